@@ -10,8 +10,9 @@ import numpy as np
 from app.base.time import ZERO, Span, snap, total_duration
 from app.edit.curves import STEP_SECONDS
 from app.edit.keep_actions import Action, Actions
-from app.edit.keep_edges import BETWEEN_WORDS, IN_PAUSE, IN_SOUND, Edges, FindCuts
+from app.edit.keep_edges import Edges, FindCuts
 from app.edit.keep_room import CLEAN, DEAD_AIR, FAULT, KEPT, WORST, Frames, Room
+from app.edit.keep_speech import BETWEEN_WORDS, IN_PAUSE, IN_SOUND
 from app.edit.operations import inserted
 from app.edit.project import Keep, Project
 
@@ -135,7 +136,7 @@ class _Reel:
         def order(edge: tuple[Frames, int]) -> float:
             keep, side = edge
             value = actions.values[actions.step_at(keep[side] - side)]
-            return float(-value if self._missing > 0 else value)
+            return -value if self._missing > 0 else value
 
         while moved and abs(self._missing) > within_seconds * room.per_second:
             moved, done = False, set[Frames]()
@@ -178,6 +179,6 @@ class _Reel:
         actions = self._actions
         if marked := [reason for frame, reason in self._marks.items() if keep[0] <= frame < keep[1]]:
             return marked[-1]
-        if actions.values[actions.step_at(keep[0]) : actions.step_at(keep[1] - 1) + 1].max() < actions.usual:
+        if max(actions.values[actions.step_at(keep[0]) : actions.step_at(keep[1] - 1) + 1]) < actions.usual:
             return "The best of what is left, to reach the length."
         return self._score.reason(span)

@@ -47,8 +47,8 @@ class Score:
 
     def reason(self, span: Span) -> str:
         """The term that adds most over the span."""
-        first = min(int(span.start / STEP_SECONDS), len(self.cues[0].values) - 1)
-        steps = slice(first, max(first + 1, round(span.end / STEP_SECONDS)))
+        first = min(int(float(span.start) / STEP_SECONDS), len(self.cues[0].values) - 1)
+        steps = slice(first, max(first + 1, round(float(span.end) / STEP_SECONDS)))
         return max(self.cues, key=lambda cue: sum(cue.values[steps])).reason
 
 

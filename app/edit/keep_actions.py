@@ -2,13 +2,14 @@
 
 from bisect import bisect_right
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from app.base.arrays import FloatArray
 from app.edit.curves import Curves
-from app.edit.keep_room import KEPT, Frames, Room
+from app.edit.keep_room import KEPT, Frames, Room, reach
 
 # All in steps.
 _LONGEST = 20
@@ -41,26 +42,32 @@ class Actions:
         self._room, self._starts = room, room.step_starts.tolist()
         values = np.nan_to_num(curves.highlight.total()).clip(-1e3, 1e3)
         count = len(values)
-        self._grades = np.maximum.reduceat(room.grades, room.step_starts)[:-1]
-        self._grades[np.diff(room.step_starts) == 0] = KEPT
-        self._values, self.values = values.tolist(), values
-        best_grade = values[self._grades == self._grades.min()]
+        grades = np.maximum.reduceat(room.grades, room.step_starts)[:-1]
+        grades[np.diff(room.step_starts) == 0] = KEPT
+        self._grades = bytearray(grades)
+        self.values: list[float] = values.tolist()
+        best_grade = values[grades == grades.min()]
         self.usual = float(np.median(best_grade))
         self._range = max(float(np.quantile(best_grade, 0.99)) - self.usual, 0.1)
-        looks = curves.moments.looks
-        self._looks = np.array(looks) if len(looks) == count else np.zeros(count, int)
+        self._looks = curves.moments.looks if len(curves.moments.looks) == count else (0,) * count
+        self._alike = _steps_by_look(np.array(self._looks))
         self._shown: dict[int, int] = {}
         middles = np.reshape(curves.moments.changes, (-1, 2)).mean(axis=1) * room.per_second
         halves = (room.step_starts[:-1] + room.step_starts[1:]) / 2
         self._shot_starts: list[int] = [0, *np.searchsorted(halves, middles).tolist(), count]
         self._fresh = _peaks(values, np.array(self._shot_starts))
-        self._worth = np.where(self._grades < KEPT, self._fresh - _GRADE_COST * self._grades, -np.inf)
+        self._worth = np.where(grades < KEPT, self._fresh - _GRADE_COST * grades, -np.inf)
+        lead = np.maximum(self._fresh - (self.usual + _GOOD * self._range), 0)
+        self._repeat_costs = [
+            (1 - _REPEAT_KEEPS) * (lead * _REPEAT_KEEPS**times) + _REPEAT_COST * self._range
+            for times in range(_MOST_REPEATS)
+        ]
 
     def frames(self, action: Action) -> Frames:
         return self._starts[action.first], self._starts[action.end]
 
     def step_at(self, frame: int) -> int:
-        return min(bisect_right(self._starts, frame), len(self._values)) - 1
+        return min(bisect_right(self._starts, frame), len(self.values)) - 1
 
     def best(self, most_steps: int) -> Action | None:
         """The best that is left. If it is too long, one nearly as good that is not, or else its best part."""
@@ -83,7 +90,7 @@ class Actions:
         if self._room.grades[frame] >= KEPT:
             return None
         # A mark in the part of a step at the very edge of the footage.
-        near = [s for s in (self.step_at(frame) + by for by in (0, -1, 1)) if 0 <= s < len(self._values)]
+        near = [s for s in (self.step_at(frame) + by for by in (0, -1, 1)) if 0 <= s < len(self.values)]
         if (step := next((s for s in near if self._grades[s] < KEPT), None)) is None:
             return None
         action, (low, high) = self._around(step, marked=True), self._limits(step)
@@ -97,35 +104,26 @@ class Actions:
         if kept is None:
             return
         self.kept(kept)
-        good = self.usual + _GOOD * self._range
-        for look in set(self._looks[action.first : action.end].tolist()):
-            if (times := self._shown.get(look, 0) + 1) <= _MOST_REPEATS:
-                self._shown[look] = times
-                alike = np.flatnonzero(self._looks == look)
-                lead = np.maximum(self._fresh[alike] - good, 0) * _REPEAT_KEEPS ** (times - 1)
-                self._worth[alike] -= (1 - _REPEAT_KEEPS) * lead + _REPEAT_COST * self._range
+        for look in set(self._looks[action.first : action.end]):
+            if (times := self._shown.get(look, 0)) < _MOST_REPEATS:
+                self._shown[look], alike = times + 1, self._alike[look]
+                self._worth[alike] -= self._repeat_costs[times][alike]
 
     def kept(self, frames: Frames) -> None:
         """No later action takes a step that these frames touch."""
-        steps = slice(self.step_at(frames[0]), self.step_at(frames[1] - 1) + 1)
-        self._grades[steps], self._worth[steps] = KEPT, -np.inf
-
-    def _shot(self, step: int) -> tuple[int, int]:
-        index = bisect_right(self._shot_starts, step)
-        return self._shot_starts[index - 1], self._shot_starts[index]
+        first, end = self.step_at(frames[0]), self.step_at(frames[1] - 1) + 1
+        self._grades[first:end], self._worth[first:end] = [KEPT] * (end - first), -np.inf
 
     def _limits(self, step: int) -> tuple[int, int]:
         """As far as an action at this step could reach: within its shot, over steps no worse than it."""
-        first, end = self._shot(step)
-        first, end = max(first, step - _LONGEST), min(end, step + _LONGEST + 1)
-        worse = (first + np.flatnonzero(self._grades[first:end] > self._grades[step])).tolist()
+        shot, grades = bisect_right(self._shot_starts, step), self._grades
         return (
-            max((at + 1 for at in worse if at < step), default=first),
-            min((at for at in worse if at > step), default=end),
+            max(reach(grades, step, -_LONGEST, grades[step]), self._shot_starts[shot - 1]),
+            min(reach(grades, step, _LONGEST + 1, grades[step]), self._shot_starts[shot]),
         )
 
     def _around(self, peak: int, *, marked: bool = False) -> Action:
-        values, (low, high), grade = self._values, self._limits(peak), int(self._grades[peak])
+        values, (low, high), grade = self.values, self._limits(peak), self._grades[peak]
         top = float(self._fresh[peak])
         least = top - _ACTION_DEPTH * max(top - self.usual, 0.3 * self._range)
         if marked:  # Where the score is low, nothing shows how far the action goes.
@@ -151,8 +149,14 @@ class Actions:
             return action
         firsts = range(max(action.first, action.peak - steps + 1), min(action.peak, action.end - steps) + 1)
         middle = action.peak - steps / 2
-        first = max(firsts, key=lambda at: sum(self._values[at : at + steps]) - 1e-3 * abs(at - middle))
+        first = max(firsts, key=lambda at: sum(self.values[at : at + steps]) - 1e-3 * abs(at - middle))
         return Action(first, first + steps, action.peak, action.grade)
+
+
+def _steps_by_look(looks: NDArray[np.intp]) -> dict[int, NDArray[np.intp]]:
+    steps = np.argsort(looks)
+    bounds = [*np.flatnonzero(np.diff(looks[steps], prepend=-1)).tolist(), len(steps)]
+    return {int(looks[steps[first]]): steps[first:end] for first, end in pairwise(bounds)}
 
 
 def _peaks(values: FloatArray, shot_starts: NDArray[np.intp]) -> FloatArray:

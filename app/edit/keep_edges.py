@@ -4,34 +4,29 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from operator import attrgetter, itemgetter
 
 from app.base.time import Span
-from app.edit.keep_room import KEPT, Frames, Room
+from app.edit.keep_room import KEPT, Frames, Room, reach
+from app.edit.keep_speech import Speech
 from app.edit.project import Project
 
 FindCuts = Callable[[Span], Sequence[Fraction]]  # The first frames of new shots, from start to end inclusive.
 
 SLIVER_SECONDS = 1
 _REACH_SECONDS = 2.5  # How far an edge goes in one move.
-_HELD_SECONDS = 0.2  # A gap between words this long is a pause too.
-_BREATH_SECONDS = 0.25  # Left beside a word, where the gap allows.
 
-# What an edge costs in each kind of place, as the seconds that it would move to avoid it.
+# Beside the costs that the sound gives an edge.
 JOINS_KEEP = -2.0  # A jump over a second or two looks like a fault.
 ON_CUT = -1.25
-IN_PAUSE = 0.0
-BETWEEN_WORDS = 1.0
-IN_SOUND = 2.5
 IN_NEXT_SHOT = 5.0
-IN_WORD = 10.0
 
 
 class Edges:
     def __init__(self, project: Project, room: Room, find_cuts: FindCuts | None) -> None:
         self._room, self._find_cuts = room, find_cuts
-        self._pauses, self._words = project.curves.pauses, project.words
-        self._changes = project.curves.moments.changes
+        self._speech = Speech(project, room)
+        changes = room.frame_array(project.curves.moments.changes).reshape(-1, 2)
+        self._befores, self._afters = changes.T.tolist()
         self._sliver, self._reach = room.frame(SLIVER_SECONDS), room.frame(_REACH_SECONDS)
 
     def settled(self, frames: Frames, core: Frames, grade: int) -> Frames:
@@ -73,7 +68,7 @@ class Edges:
 
     def is_on_cut(self, keep: Frames, side: int) -> bool:
         edge = keep[side]
-        at_wall = self._room.reach(edge, 2 * side - 1, KEPT) == edge
+        at_wall = reach(self._room.grade_bytes, edge, 2 * side - 1, KEPT) == edge
         return at_wall or any(cut[1 - side] == edge for cut in self._known_cuts(edge, edge))
 
     def _places(
@@ -81,24 +76,24 @@ class Edges:
     ) -> dict[int, float]:
         """Places with their costs, from the frame `inner` to `outer_by` beyond the edge."""
         room, outwards, edge = self._room, 2 * side - 1, keep[side]
-        outer = room.reach(edge, outer_by, grade) if outer_by else edge
-        low, high = sorted((inner, outer))
-        pauses = self._pauses_within(low - self._reach, high + self._reach)
-        places = {edge if aim is None else aim: IN_SOUND if pauses else IN_PAUSE} | pauses
+        outer = reach(room.grade_bytes, edge, outer_by, grade)
+        low, high = (inner, outer) if inner < outer else (outer, inner)
+        places = self._speech.places(low, high, edge if aim is None else aim, self._reach)
         if outer != edge + outer_by:
             beyond = outer - 1 + side
-            places[outer] = JOINS_KEEP if beyond >= 0 and room.grades[beyond] == KEPT else ON_CUT
+            joins = beyond >= 0 and room.grade_bytes[beyond] == KEPT
+            places[outer] = JOINS_KEEP if joins else ON_CUT + self._speech.word_cost(outer)
         cuts = [cut[1 - side] for cut in self._known_cuts(low - self._sliver, high + self._sliver)]
-        places |= {cut: min(places.get(cut, 0), ON_CUT) for cut in cuts}
+        if not cuts:
+            return places
+        for cut in cuts:
+            if low <= cut <= high and places.get(cut) != JOINS_KEEP:
+                places[cut] = ON_CUT + self._speech.word_cost(cut)
         # The keep's own shot ends at the first cut that is not well inside it.
         own_end = min(
             (outwards * cut for cut in cuts if outwards * (cut - edge) > -self._reach), default=math.inf
         )
-        return {
-            at: cost + IN_NEXT_SHOT * (outwards * at > own_end) + IN_WORD * self._is_in_word(at, cost)
-            for at, cost in places.items()
-            if low <= at <= high
-        }
+        return {at: cost + IN_NEXT_SHOT * (outwards * at > own_end) for at, cost in places.items()}
 
     def _first_clean(
         self, keep: Frames, side: int, ranked: Sequence[tuple[float, int]], *, mending: bool
@@ -108,7 +103,7 @@ class Edges:
             cut = self._sliver_at(at, keep[1 - side], side)
             if cut is None:
                 return at
-            if mending and not self._is_in_word(cut, ON_CUT):
+            if mending and not self._speech.word_cost(cut):
                 return cut
         return None
 
@@ -116,8 +111,10 @@ class Edges:
         """Where the last shot starts, going outwards, if the edge leaves only a sliver of it."""
         outwards = 2 * side - 1
         depth = min(self._sliver, abs(edge - other_edge) // 2)
-        low, high = sorted((edge, edge - outwards * depth))
+        low, high = (edge - depth, edge) if side else (edge, edge + depth)
         cuts = self._known_cuts(low, high)
+        if not cuts and not self._find_cuts:
+            return None
         if not any(cut[1 - side] == edge for cut in cuts):
             cuts += [(cut, cut) for cut in self._exact_cuts(low, high)]
         if any(cut[1 - side] == edge for cut in cuts):
@@ -128,13 +125,11 @@ class Edges:
 
     def _known_cuts(self, low: int, high: int) -> list[Frames]:
         """For each change that touches these frames: how far one shot surely lasts, and the next's start."""
-        room, cuts = self._room, list[Frames]()
-        first = bisect_left(self._changes, (low - 1) / room.per_second, key=itemgetter(1))
-        end = bisect_right(self._changes, (high + 1) / room.per_second, key=itemgetter(0))
-        for before, after in self._changes[first:end]:
-            frames = room.frame(before), room.frame(after)
-            exact = self._exact_cuts(frames[0] + 1, frames[1]) if frames[0] < frames[1] else []
-            cuts += [(cut, cut) for cut in exact] or [frames]
+        cuts = list[Frames]()
+        for index in range(bisect_left(self._afters, low - 1), bisect_right(self._befores, high + 1)):
+            before, after = self._befores[index], self._afters[index]
+            exact = self._exact_cuts(before + 1, after) if before < after else []
+            cuts += [(cut, cut) for cut in exact] or [(before, after)]
         return cuts
 
     def _exact_cuts(self, low: int, high: int) -> list[int]:
@@ -143,25 +138,3 @@ class Edges:
             if self._find_cuts
             else []
         )
-
-    def _pauses_within(self, low: int, high: int) -> dict[int, float]:
-        room, words = self._room, self._words
-        start, end = low / room.per_second, high / room.per_second
-        heard = self._pauses[bisect_left(self._pauses, start) : bisect_right(self._pauses, end)]
-        first, last = (bisect_left(words, time, key=attrgetter("start")) for time in (start, end))
-        places = {}
-        for index in range(first, last + 1) if words else ():
-            after = words[index - 1].end if index else -math.inf
-            before = words[index].start if index < len(words) else math.inf
-            margin = min(_BREATH_SECONDS, (before - after) / 2)
-            for time in (after + margin, before - margin):
-                if start <= time <= end:
-                    places[room.frame(time)] = IN_PAUSE if before - after >= _HELD_SECONDS else BETWEEN_WORDS
-        return places | dict.fromkeys(map(room.frame, heard), IN_PAUSE)
-
-    def _is_in_word(self, frame: int, cost: float) -> bool:
-        if not self._words or cost == JOINS_KEEP:
-            return False
-        time, slack = frame / self._room.per_second, 0.51 / self._room.per_second
-        index = bisect_right(self._words, time - slack, key=attrgetter("start"))
-        return bool(index) and time + slack < self._words[index - 1].end

@@ -1,11 +1,15 @@
-"""Which frames a reel may still take, and how gladly. In frame numbers: ten hours of fractions are slow."""
+"""Which frames a reel may still take, and how gladly.
+
+A long reel asks here thousands of times, about a few seconds each time. So times are frame numbers, since
+fractions are slow, and grades are bytes, since a call to numpy costs more than a short search does.
+"""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from app.base.time import Span
 from app.edit.curves import STEP_SECONDS
@@ -14,6 +18,7 @@ from app.edit.project import Project
 # A frame's grade. Each fault adds to it. Nothing of one grade is kept while there is enough of a lower one.
 CLEAN, DEAD_AIR, FAULT, KEPT, BARRED = 0, 1, 2, 254, 255
 WORST = KEPT - 1
+_IS_WORSE_THAN = [bytes(worst + 1).ljust(256, b"\1") for worst in range(256)]  # Tables for `translate`.
 
 Frames = tuple[int, int]  # The first, and the one after the last.
 
@@ -24,7 +29,8 @@ class Room:
         self.keeps: list[Frames] = []  # In order, and never touching.
         self.kept_frames = 0
         count = self.frame(project.take_duration)
-        self.grades = np.zeros(count + 1, np.uint8)
+        self.grade_bytes = bytearray(count + 1)
+        self.grades = np.frombuffer(self.grade_bytes, np.uint8)  # The same memory.
         for start, end in project.curves.moments.dead_air if project.reel_taste.tighten else ():
             self.grades[self.frame(start) : self.frame(end)] = DEAD_AIR
         faults = np.zeros_like(self.grades)
@@ -36,33 +42,29 @@ class Room:
             self.grades[slice(*self.frames(span))] = BARRED
         self._untouched = self.grades.copy()
         steps = len(project.curves.highlight.cues[0].values)
-        self.step_starts = np.minimum(np.rint(np.arange(steps + 1) * STEP_SECONDS * self.per_second), count)
-        self.step_starts = self.step_starts.astype(int)
+        self.step_starts = np.minimum(self.frame_array(np.arange(steps + 1) * STEP_SECONDS), count)
 
     def frame(self, seconds: Fraction | float) -> int:
         return max(round(float(seconds) * self.per_second), 0)
+
+    def frame_array(self, seconds: ArrayLike) -> NDArray[np.intp]:
+        return np.rint(np.multiply(seconds, self.per_second)).clip(0).astype(np.intp)
 
     def frames(self, span: Span) -> Frames:
         return self.frame(span.start), self.frame(span.end)
 
     def span(self, frames: Frames) -> Span:
-        return Span(*(Fraction(frame * self.rate.denominator, self.rate.numerator) for frame in frames))
-
-    def reach(self, edge: int, by: int, worst: int) -> int:
-        """How far an edge gets, going outwards by up to `by` frames over none worse than `worst`."""
-        ahead = self.grades[edge : edge + by] if by > 0 else self.grades[max(edge + by, 0) : edge][::-1]
-        blocked = ahead > worst
-        passed = int(blocked.argmax()) if blocked.any() else len(ahead)
-        return edge + passed if by > 0 else edge - passed
+        count, seconds = self.rate.as_integer_ratio()
+        return Span(Fraction(frames[0] * seconds, count), Fraction(frames[1] * seconds, count))
 
     def joined(self, frames: Frames) -> Frames:
         """Free frames, together with the keeps that they touch."""
-        (start, end), index = frames, bisect_left(self.keeps, frames)
-        before, after = self.keeps[max(index - 1, 0) : index], self.keeps[index : index + 1]
-        return (
-            next((keep[0] for keep in before if keep[1] == start), start),
-            next((keep[1] for keep in after if keep[0] == end), end),
-        )
+        start, end = frames
+        if start and self.grade_bytes[start - 1] == KEPT:
+            start = self.keeps[bisect_left(self.keeps, frames) - 1][0]
+        if self.grade_bytes[end] == KEPT:
+            end = self.keeps[bisect_left(self.keeps, frames)][1]
+        return start, end
 
     def keep(self, frames: Frames) -> None:
         self.grades[slice(*frames)] = KEPT
@@ -80,6 +82,15 @@ class Room:
     def runs(self, worst: int) -> Sequence[Frames]:
         """The stretches with no frame worse than `worst`."""
         return [(start, end) for start, end in runs(self.grades <= worst).tolist()]
+
+
+def reach(grades: bytearray, edge: int, by: int, worst: int) -> int:
+    """How far an edge gets, going outwards by up to `by` over no grade worse than `worst`."""
+    if by > 0:
+        ahead = grades[edge : edge + by].translate(_IS_WORSE_THAN[worst])
+        return edge + len(ahead.partition(b"\1")[0])
+    behind = grades[max(edge + by, 0) : edge].translate(_IS_WORSE_THAN[worst])
+    return edge - len(behind.rpartition(b"\1")[2])
 
 
 def runs(mask: NDArray[np.bool_]) -> NDArray[np.intp]:
