@@ -1,12 +1,20 @@
 """The `cutaway` command. Each subcommand imports its workflow late, so that --help is instant."""
 
+import multiprocessing
 import signal
 import sys
+from contextlib import suppress
 
 import typer
 
 from app.base.errors import CutawayError
+from app.base.log import note, note_error, start_log
 from app.cli import cutting, exporting, highlights, inspecting, setup, views
+from app.workflows.worker import WorkerProcess
+
+_OWN_CODES = 0, 1, 2
+_INTERRUPTED = 130
+_SHOW_CURSOR = "\x1b[?25h"
 
 cli = typer.Typer(
     help="Make the first cut of a video on this machine, and show why it cut there.",
@@ -38,13 +46,36 @@ for name, about, of_views, of_highlights in (
 
 
 def main() -> None:
-    # As an exception, so that partial files are removed on the way out.
+    """Run the command in a worker, so that somebody is left to explain and tidy up if a decoder fails."""
+    multiprocessing.freeze_support()
+    worker = WorkerProcess(_run_command, forked=sys.platform == "linux")
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+    code = _INTERRUPTED
+    try:
+        with suppress(KeyboardInterrupt):
+            code = worker.wait()
+    finally:
+        worker.close()
+        if code not in _OWN_CODES and sys.stderr.isatty():
+            print(_SHOW_CURSOR, file=sys.stderr)  # The progress bar hid it.
+    if code not in (*_OWN_CODES, _INTERRUPTED):
+        start_log("the watch on a command")
+        print(worker.last_words(), file=sys.stderr)
+        code = 2 if worker.suspects else 1
+    sys.exit(code)
+
+
+def _run_command() -> None:
+    note("Running a command", " ".join(sys.argv[1:]))
     try:
         cli(prog_name="cutaway")
     except CutawayError as error:
+        note_error(error)
         print(error, file=sys.stderr)
         sys.exit(2)
+    except Exception as error:
+        note_error(error)
+        raise
 
 
 if __name__ == "__main__":

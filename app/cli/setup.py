@@ -6,7 +6,11 @@ import sys
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from typing import Annotated
 
+import typer
+
+from app.base import log
 from app.cli.exporting import write
 
 
@@ -32,12 +36,22 @@ def demo() -> None:
     print_project(project, as_json=False)
     print(f"The cut of the synthetic sample take is at {video}", flush=True)
     if sys.platform != "linux" or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
-        sys.exit(subprocess.run([sys.executable, "-P", "-m", "ui.main", saved]).returncode)
+        sys.exit(subprocess.run([sys.executable, "-P", "-m", "ui.main", saved]).returncode != 0)
     print(f"There is no display, so the editor stays closed. Where there is one: cutaway-gui {saved}")
 
 
-def doctor() -> None:
+def doctor(
+    diagnostics: Annotated[
+        bool,
+        typer.Option(
+            "--diagnostics", help="Print a report to send with a fault. It names none of your files."
+        ),
+    ] = False,
+) -> None:
     """Show the device, encoders, libVLC and models, and what to do about anything missing."""
+    if diagnostics:
+        print(log.diagnostics())
+        return
     from app.workflows.doctor import examine
 
     for finding in examine():

@@ -15,9 +15,11 @@ from av.container import InputContainer
 from av.packet import Packet
 from av.stream import Discard, Stream
 
+from app.base.board import decoding
 from app.base.errors import MediaError
 from app.base.progress import Notice
 from app.base.time import clock_text
+from app.edit.take import MediaFile
 
 # FFmpeg also opens text, stills and lists of other files, none of which is footage.
 _NOT_FOOTAGE = frozenset(
@@ -35,7 +37,7 @@ class _Joined(io.RawIOBase):
     """Files read as one. FFmpeg's own `concat:` cannot take a name with a bar in it."""
 
     def __init__(self, paths: Sequence[Path]) -> None:
-        self._paths, self._position = paths, 0
+        self._paths, self._position, self.name = paths, 0, str(paths[0].absolute())
         self._starts = [0, *accumulate(path.stat().st_size for path in paths)]
 
     def readable(self) -> bool:
@@ -57,6 +59,25 @@ class _Joined(io.RawIOBase):
         return data
 
 
+def open_source(media: MediaFile, continued_in: Sequence[Path] = ()) -> InputContainer:
+    """The file of a project, unless it holds something else by now."""
+    container = open_container(media.path, continued_in)
+    if not is_unchanged(media):
+        container.close()
+        raise MediaError(
+            f"{media.path} has changed since it was cut. Put the original back, or cut the footage again."
+        )
+    return container
+
+
+def is_unchanged(media: MediaFile) -> bool:
+    """Whether the file is there, with the content that it had."""
+    try:
+        return media.path.is_file() and file_identity(media.path) == media.identity
+    except OSError:
+        return False
+
+
 def open_container(
     path: Path, continued_in: Sequence[Path] = (), *, decode_first: bool = True
 ) -> InputContainer:
@@ -71,17 +92,18 @@ def open_container(
     try:
         if path.is_dir():
             raise MediaError(f"{path} is a folder. Choose the video files inside it.")
-        if path.stat().st_size == 0:
+        if (size := path.stat().st_size) == 0:
             raise MediaError(f"{path} is empty. Copy it from the camera again.")
         # An absolute path is never taken for a protocol, whatever colons it holds.
-        container = av.open(
-            _Joined([path, *continued_in]) if continued_in else str(path.absolute()),
-            "r",
-            # `sortdts` reads an AVI by its index, which keeps time across dropped frames and damage.
-            container_options={"protocol_whitelist": "file", "fflags": "+genpts+sortdts"},
-            options={"skip_frame": "nokey" if decode_first else "all"},
-            metadata_errors="replace",
-        )
+        with decoding(path, size):
+            container = av.open(
+                _Joined([path, *continued_in]) if continued_in else str(path.absolute()),
+                "r",
+                # `sortdts` reads an AVI by its index, which keeps time across dropped frames and damage.
+                container_options={"protocol_whitelist": "file", "fflags": "+genpts+sortdts"},
+                options={"skip_frame": "nokey" if decode_first else "all"},
+                metadata_errors="replace",
+            )
     except (FileNotFoundError, NotADirectoryError):
         raise MediaError(f"{path} does not exist. Check the name, and that its drive is connected.") from None
     except PermissionError:
@@ -162,7 +184,7 @@ def _demuxed(container: InputContainer, on_damage: Callable[[], None]) -> "Itera
     read_to: tuple[int, Fraction] | None = None
     for _ in range(_READ_ATTEMPTS):
         try:
-            for packet in container.demux():
+            for packet in _watched(container):
                 if not packet.size:
                     continue
                 if recovers_silently and packet.pos is not None and packet.pts is not None:
@@ -182,6 +204,16 @@ def _demuxed(container: InputContainer, on_damage: Callable[[], None]) -> "Itera
             on_damage()
 
 
+def _watched(container: InputContainer) -> "Iterator[Packet[Any]]":
+    path, size, stored = Path(container.name), container.size or 0, container.demux()
+    while True:
+        with decoding(path, size):
+            packet = next(stored, None)
+        if packet is None:
+            return
+        yield packet
+
+
 def _has_only_decoding_times(container: InputContainer, stream: Stream) -> bool:
     name = container.format.name
     if name == "mpeg":  # It stamps only some frames, and FFmpeg works out the rest only for older codecs.
@@ -199,7 +231,8 @@ def seek(container: InputContainer, stream: Stream, timestamp: Fraction) -> bool
     if container.format.name in _BARE_STREAMS:
         return False
     try:
-        container.seek(math.floor(timestamp / time_base(stream)), stream=stream)
+        with decoding(Path(container.name), container.size or 0):
+            container.seek(math.floor(timestamp / time_base(stream)), stream=stream)
     except av.FFmpegError:
         return False
     return True

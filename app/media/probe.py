@@ -17,6 +17,7 @@ from av.container import InputContainer
 from av.stream import Disposition, Stream
 from av.video.stream import VideoStream
 
+from app.base.board import decoding
 from app.base.errors import MediaError
 from app.base.time import Span, standard_rate
 from app.edit.take import MediaFile, Picture, SoundTrack
@@ -118,7 +119,7 @@ def _opening(path: Path, container: InputContainer, video: VideoStream) -> tuple
         raise unreadable(path)
     if not is_piece and opening[0].is_keyframe and opening[0].pts != stamps[0]:
         # Frames shown before the first keyframe may lean on ones that are not there. Only the decoder knows.
-        with suppress(av.FFmpegError, StopIteration):
+        with suppress(av.FFmpegError, StopIteration), decoding(path):
             first = next(frame.pts for packet in [*opening, None] for frame in video.decode(packet))
             stamps = stamps[stamps.index(first) :] if first in stamps else stamps
 

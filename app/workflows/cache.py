@@ -3,7 +3,7 @@
 import hashlib
 import os
 import zipfile
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -11,10 +11,12 @@ from typing import Any
 import numpy as np
 
 from app.base.errors import OutputError
-from app.base.files import replacing
+from app.base.files import remove_abandoned, replacing
 from app.base.folders import cache_folder
 
 LIMIT_BYTES = 20 * 10**9
+_MARK_BYTES = 10**5
+_MARKS_BETWEEN_TRIMS = 2000
 
 Arrays = dict[str, Any]
 
@@ -25,18 +27,25 @@ def entry(kind: str, *made_from: object, suffix: str = ".npz") -> Path:
 
 
 def load(path: Path) -> Arrays | None:
-    """None if the entry is missing or damaged."""
+    """None if the entry is missing or damaged, or is not what was stored under this name."""
     try:
-        with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
-            touch(path)
-            return dict(arrays)
-    except (OSError, ValueError, EOFError, zipfile.BadZipFile):
+        with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as stored:
+            arrays = dict(stored)
+            if stored.zip is None or stored.zip.comment not in (b"", _seal(path, arrays)):
+                return None
+    except Exception:  # Damage reaches zipfile and numpy in a dozen ways that share no base.
         return None
+    touch(path)
+    return arrays
 
 
 def store(path: Path, arrays: Arrays) -> None:
-    with suppress(OutputError), replacing(path, make_folder=True) as partial, partial.open("wb") as file:
-        np.savez(file, **arrays)
+    with suppress(OutputError):
+        with replacing(path, make_folder=True) as partial, partial.open("wb+") as file:
+            np.savez(file, allow_pickle=False, **arrays)
+            with zipfile.ZipFile(file, "a") as archive:
+                archive.comment = _seal(path, arrays)
+        count(path)
 
 
 def cached(path: Path, make: Callable[[], Arrays]) -> Arrays:
@@ -57,15 +66,39 @@ def size_bytes() -> int:
     return sum(status.st_size for _, status in _entries())
 
 
-def trim(limit_bytes: int = LIMIT_BYTES, keep: Collection[Path] = ()) -> None:
+def count(path: Path) -> None:
+    """Count a new entry against the limit.
+
+    Every process adds marks to one tally, so that the whole cache is looked through only now and then.
+    """
+    with suppress(OSError):
+        with (cache_folder() / "tally").open("ab") as tally:
+            tally.write(b"|" * (path.stat().st_size // _MARK_BYTES + 1))
+            if tally.tell() < _MARKS_BETWEEN_TRIMS:
+                return
+            tally.truncate(0)
+        trim(LIMIT_BYTES - _MARKS_BETWEEN_TRIMS * _MARK_BYTES)
+
+
+def trim(limit_bytes: int) -> None:
     """Remove the entries unused for longest, until the rest fit. A limit of 0 clears the cache."""
+    for folder in cache_folder().glob("*/"):
+        remove_abandoned(folder)
     entries = sorted(_entries(), key=lambda found: found[1].st_mtime)
     excess = sum(status.st_size for _, status in entries) - limit_bytes
     for path, status in entries:
-        if excess > 0 and path not in keep:
+        if excess > 0:
             with suppress(OSError):
                 path.unlink()
                 excess -= status.st_size
+
+
+def _seal(path: Path, arrays: Arrays) -> bytes:
+    """The archive's checksums cover the values. This covers which arrays there are, and whose they are."""
+    layout = sorted(
+        (name, array.dtype.str, array.shape) for name in arrays for array in [np.asarray(arrays[name])]
+    )
+    return hashlib.sha256(ascii((path.name, layout)).encode()).hexdigest().encode()
 
 
 def _entries() -> list[tuple[Path, os.stat_result]]:

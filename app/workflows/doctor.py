@@ -6,6 +6,7 @@ import sys
 from dataclasses import dataclass
 
 from app.base.folders import cache_folder
+from app.base.log import log_path
 from app.media.encoders import working_encoders
 from inference.backbones.hub import DINOV2, SIGLIP2, HubModel
 from inference.backbones.sentences import SENTENCES
@@ -33,6 +34,7 @@ def examine() -> list[Finding]:
         *_window(),
         *(_model(model, use) for model, use in _MODELS.items()),
         Finding("Cache", str(cache_folder())),
+        Finding("Log", str(log_path())),
     ]
 
 
@@ -49,7 +51,9 @@ def _device() -> Finding:
     state = f"{device}; torch {torch_build()}"
     if not card or device.kind == "cuda":
         return Finding("Device", state)
-    if "without CUDA" in state:
+    if "without CUDA" in state and getattr(sys, "frozen", False):
+        remedy = "This bundle is for the CPU. docs/install.md says how to build one with CUDA."
+    elif "without CUDA" in state:
         remedy = (
             f"This torch cannot use your {card}. Delete .venv and run ./run again, "
             "or install the CUDA build of the same torch version as pytorch.org describes."

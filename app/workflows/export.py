@@ -7,15 +7,15 @@ from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
-from app.base.errors import EditError, MediaError, OutputError
-from app.base.files import replacing
+from app.base.errors import EditError, OutputError
+from app.base.files import remove_abandoned, replacing
 from app.base.progress import Notice, OnProgress
 from app.edit import project_file
 from app.edit.captions import spoken
 from app.edit.finish import Preset
 from app.edit.framing import with_subjects
 from app.edit.project import Project
-from app.media.container import file_identity, open_container
+from app.media.container import open_source
 from app.media.plan import plan
 from app.media.render import CONTAINERS, estimated_bytes, render
 from app.workflows.subjects import find_subjects
@@ -59,6 +59,7 @@ def check_preset(preset: Preset, paths: Iterable[Path]) -> None:
 def export(project: Project, path: Path, *, overwrite: bool, on_progress: OnProgress) -> Path:
     check_outputs([path], (media.path for media in project.media), overwrite=overwrite)
     check_preset(project.finish.preset, [path])
+    remove_abandoned(path.resolve().parent)
     suffix = path.suffix.lower()
     if suffix == project_file.SUFFIX:
         project_file.save(project, path)
@@ -78,11 +79,7 @@ def export(project: Project, path: Path, *, overwrite: bool, on_progress: OnProg
 
 def check_sources(project: Project) -> None:
     for media in project.media:
-        open_container(media.path).close()
-        if file_identity(media.path) != media.identity:
-            raise MediaError(
-                f"{media.path} has changed since it was cut. Put the original back, or cut the footage again."
-            )
+        open_source(media).close()
 
 
 def _write_video(project: Project, path: Path, on_progress: OnProgress) -> None:

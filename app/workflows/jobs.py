@@ -2,10 +2,9 @@
 
 import multiprocessing
 import os
-import signal
 import threading
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
@@ -14,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from app.base.errors import CutawayError
-from app.base.files import remove_partials
-from app.base.folders import cache_folder
+from app.base.log import note, note_error
+from app.workflows.worker import LOOK_EVERY_SECONDS, WorkerProcess
 
 
 @dataclass(frozen=True)
@@ -43,42 +42,42 @@ class Failed:
 
 class Job:
     def __init__(self, call: Call) -> None:
-        context = multiprocessing.get_context("spawn")
         self._call, self._cancelled = call, False
-        self._connection, self._workers_end = context.Pipe()
-        self._process = context.Process(target=_work, args=(self._workers_end,), daemon=True)
-        self._process.start()
-        self._workers_end.close()
+        self._connection, workers_end = multiprocessing.Pipe()
+        self._worker = WorkerProcess(_work, workers_end)
+        workers_end.close()
 
     def events(self) -> Iterator[object]:
         """Blocks. Ends with `Finished` or `Failed`, unless the job was cancelled."""
+        last = None
         try:
             self._connection.send(self._call)
-            while not isinstance(event := self._connection.recv(), Finished | Failed):
+            while not isinstance(event := self._next_event(), Finished | Failed):
                 yield event
+            last = event
         except (EOFError, OSError):
-            event = Failed(
-                "The work stopped unexpectedly. A file may be damaged, or memory may have run out."
-            )
+            pass
         finally:
-            self._process.kill()
-            self._process.join()
+            self._worker.close()
             self._connection.close()
-            _clean_up(self._call.writes_in, self._process.pid or 0)
         if not self._cancelled:
-            yield event
+            yield last or Failed(self._worker.last_words())
 
     def cancel(self) -> None:
         self._cancelled = True
-        self._process.kill()
+        self._worker.kill()
+
+    def _next_event(self) -> object:
+        while not self._connection.poll(LOOK_EVERY_SECONDS):
+            self._worker.look()
+        return self._connection.recv()
 
 
 def _work(connection: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     call: Call = connection.recv()
+    note(f"Running {call.function}")
     if hasattr(os, "nice"):
         os.nice(call.niceness)
-    threading.Thread(target=_end_with_parent, args=(call,), daemon=True).start()
     lock = threading.Lock()
 
     def send(event: object) -> None:
@@ -90,22 +89,12 @@ def _work(connection: Connection) -> None:
         function: Callable[..., object] = getattr(import_module(module), name)
         send(Finished(function(*call.args, **(call.options or {}), **dict.fromkeys(call.callbacks, send))))
     except CutawayError as error:
+        note_error(error)
         send(Failed(str(error)))
     except Exception as error:
+        note_error(error)
         send(
             Failed(
                 f"Cutaway met a fault of its own ({error}). Your edit is unharmed.", traceback.format_exc()
             )
         )
-
-
-def _end_with_parent(call: Call) -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        _clean_up(call.writes_in, os.getpid())
-        os._exit(1)
-
-
-def _clean_up(folders: Sequence[Path], process_id: int) -> None:
-    for folder in (*folders, *cache_folder().glob("*/")):
-        remove_partials(folder, process_id)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from app.base.errors import ModelError
+from app.base.log import note
 from app.base.progress import Notice, OnProgress, Progress
 from inference.backbones.hub import HubModel, ModelUnavailableError
 
@@ -24,4 +25,5 @@ def fetched(model: HubModel, on_progress: OnProgress) -> Iterator[Path]:
 
     device = best_device()
     device.on_hand_over = handed_over
+    note(f"The models run on {device}")
     on_progress(Progress("", 0, str(device)))

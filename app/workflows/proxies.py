@@ -18,6 +18,7 @@ _VERSION = 1
 _LIGHT_PIXELS_A_SECOND = 1280 * 720 * 31
 _PROXY_BYTES_A_SECOND = 500_000
 _SPARE_BYTES = 5 * 10**9
+_SHARE_OF_CACHE = 0.75  # Any more, and a take's later previews would push out its first, and its analysis.
 
 
 @dataclass(frozen=True)
@@ -46,18 +47,21 @@ def make_proxies(
     heavy = {_entry(found): found for found in everything if is_heavy(found.clip.media)}
     missing = [found for found in heavy.values() if not _announced(found, on_proxy)]
     total_seconds, seconds_done = float(sum(found.clip.media.duration for found in missing)), 0.0
+    held_bytes = sum(path.stat().st_size for path, found in heavy.items() if found not in missing)
 
     def report(seconds: float) -> None:
         on_progress(Progress("Preparing smooth playback", (seconds_done + seconds) / total_seconds))
 
     for recording in sorted(missing, key=lambda found: found.clip.offset):
         path, seconds = _entry(recording), float(recording.clip.media.duration)
+        if held_bytes + seconds * _PROXY_BYTES_A_SECOND > cache.LIMIT_BYTES * _SHARE_OF_CACHE:
+            raise OutputError("This take's previews fill the cache, so the rest of it may play slowly.")
         with replacing(path, make_folder=True) as partial:
-            cache.trim(keep=heavy)
             if shutil.disk_usage(path.parent).free < _SPARE_BYTES + seconds * _PROXY_BYTES_A_SECOND:
                 raise OutputError(f"{path.parent} is nearly full, so playback may be slow. Free some space.")
             write_proxy(recording, partial, report)
-        seconds_done += seconds
+        cache.count(path)
+        seconds_done, held_bytes = seconds_done + seconds, held_bytes + path.stat().st_size
         _announced(recording, on_proxy)
 
 
