@@ -6,6 +6,7 @@ python -m benchmarks.window FOLDER MINUTES    the memory, over so many minutes o
 Each camera is a 30 s file laid end to end 120 times, so that its proxy is soon made.
 """
 
+import multiprocessing
 import os
 import resource
 import subprocess
@@ -14,6 +15,7 @@ import tempfile
 import time
 from dataclasses import replace
 from fractions import Fraction
+from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
 from random import Random
@@ -34,8 +36,12 @@ from ui.window import Window
 
 CAMERAS = "ego_aria", "exo_cam01", "exo_cam03", "exo_cam04"
 LAUNCH = """
-import os, sys, ui.main, ui.window
-ui.window.ProgramMonitor.paint_over = lambda self, _: self.image.isNull() or os._exit("torch" in sys.modules)
+import os, sys, ui.main
+def warm_up(begin=ui.main.processes.warm_up):
+    begin()
+    from ui.window import ProgramMonitor
+    ProgramMonitor.paint_over = lambda self, _: self.image.isNull() or os._exit("torch" in sys.modules)
+ui.main.processes.warm_up = warm_up
 ui.main.main()
 """
 
@@ -86,8 +92,8 @@ def milliseconds(work) -> float:
     return 1000 * (time.perf_counter() - began)
 
 
-def resident_megabytes() -> float:
-    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() / 10**6
+def resident_megabytes(process_id: int) -> float:
+    return int(Path(f"/proc/{process_id}/statm").read_text().split()[1]) * resource.getpagesize() / 10**6
 
 
 def scrub(window: Window, random: Random) -> float:
@@ -231,12 +237,15 @@ def memory(window: Window, minutes: float) -> None:
         )()
         play(window, 1.5)
         wait(seconds=0.5)
-        sizes.append(resident_megabytes())
-    thirds = ", ".join(f"{np.mean(third):.0f}" for third in np.array_split(sizes, 3))
-    print(f"Memory in each third of {minutes:g} minutes of use: {thirds} MB, at most {max(sizes):.0f}")
+        workers = [resident_megabytes(worker.pid) for worker in multiprocessing.active_children()]
+        sizes.append((resident_megabytes(os.getpid()), sum(workers)))
+    for whose, used in zip(("window's", "workers'"), np.transpose(sizes), strict=True):
+        thirds = ", ".join(f"{np.mean(third):.0f}" for third in np.array_split(used, 3))
+        print(f"The {whose} memory in each third of {minutes:g} min: {thirds} MB, at most {max(used):.0f}")
 
 
 if __name__ == "__main__":
+    __spec__ = find_spec("ui.main")  # Workers import this first, as in the editor. Ours would load Qt.
     os.environ["CUTAWAY_HOME"] = str(Path(sys.argv[1]) / "home")
     if sys.argv[2:] == ["build"]:
         hour(Path(sys.argv[1]))

@@ -39,8 +39,8 @@ def action_table(window: "Window") -> list[Action]:
                 Action("sample", "Try the synthetic sample", "", files.open_sample, _ALWAYS),
             ],
             [
-                Action("save", "Save", "Ctrl+S", files.saving.save, icon="content-save-outline"),
-                Action("save_as", "Save as…", "Ctrl+Shift+S", files.saving.save_as),
+                Action("save", "Save", "Ctrl+S", files.saving.save, Needs.SAVABLE, "content-save-outline"),
+                Action("save_as", "Save as…", "Ctrl+Shift+S", files.saving.save_as, Needs.SAVABLE),
                 Action("export", "Export…", "Ctrl+E", window.exports.ask, icon="export-variant"),
                 Action("read_back", "Read a finished timeline back…", "", window.exports.read_timeline),
             ],
@@ -86,6 +86,19 @@ def action_table(window: "Window") -> list[Action]:
                     menu="&Edit/Swap this shot",
                 )
                 for n in range(1, 10)
+            ],
+            [
+                *(
+                    Action(
+                        f"crop_{way.lower()}",
+                        f"Move it {way.lower()}",
+                        f"Ctrl+Shift+{way}",
+                        partial(do.move_crop, *step),
+                        menu="&Edit/This shot's crop",
+                    )
+                    for way, step in {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}.items()
+                ),
+                Action("crop_reset", "Put it back", "Ctrl+0", do.reset_crop, menu="&Edit/This shot's crop"),
             ],
             [
                 Action(
@@ -208,9 +221,13 @@ def action_table(window: "Window") -> list[Action]:
                     _ALWAYS,
                 ),
             ],
+            [Action("clear_cache", "Clear the cache…", "", window.clear_cache, _ALWAYS)],
+        ],
+        "&Help": [
+            [Action("keys", "Keys…", "F1 ?", window.show_keys, _ALWAYS, "keyboard-outline")],
             [
-                Action("clear_cache", "Clear the cache…", "", window.clear_cache, _ALWAYS),
-                Action("keys", "Keys…", "F1 ?", window.show_keys, _ALWAYS, "keyboard-outline"),
+                Action("diagnostics", "Copy diagnostics", "", window.copy_diagnostics, _ALWAYS),
+                Action("log", "Show the log file", "", window.show_log, _ALWAYS),
             ],
         ],
     }

@@ -29,6 +29,7 @@ from ui.widgets import caption, tooltip
 class Needs(Enum):
     NOTHING = auto()
     PROJECT = auto()  # To look at, perhaps while it is analysed.
+    SAVABLE = auto()
     EDITABLE = auto()
 
 
@@ -92,7 +93,12 @@ class Actions(dict[str, QAction]):
 
     def _follow_session(self) -> None:
         session = self._session
-        met = {Needs.NOTHING: True, Needs.PROJECT: session.is_open, Needs.EDITABLE: session.editable}
+        met = {
+            Needs.NOTHING: True,
+            Needs.PROJECT: session.is_open,
+            Needs.SAVABLE: session.savable,
+            Needs.EDITABLE: session.editable,
+        }
         enabled = {action.name: met[action.needs] for action in self.table}
         enabled["export"] = session.editable and bool(session.committed.keeps)
         history = session.history

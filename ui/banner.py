@@ -34,7 +34,7 @@ class Banners(QWidget):
     ) -> None:
         """With `once`, a choice also dismisses the message. A `lasting` one outlives `clear`."""
         self._lasting |= {message} if lasting else set()
-        self._remove(message)
+        self.withdraw(message)
         text = label(message, wrap=True)
         text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         text.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -42,8 +42,8 @@ class Banners(QWidget):
             button(name, run, primary=not index) for index, (name, run) in enumerate((choices or {}).items())
         ]
         for choice in buttons if once else ():
-            choice.clicked.connect(lambda: self._remove(message))
-        parts = row(text, *buttons, *([button(close, lambda: self._remove(message))] if close else []))
+            choice.clicked.connect(lambda: self.withdraw(message))
+        parts = row(text, *buttons, *([button(close, lambda: self.withdraw(message))] if close else []))
         parts.setContentsMargins(12, 4, 8, 4)
         parts.setStretch(0, 1)
         frame = self._shown[message] = configured(QFrame(), objectName="banner")
@@ -53,9 +53,9 @@ class Banners(QWidget):
 
     def clear(self) -> None:
         for message in set(self._shown) - self._lasting:
-            self._remove(message)
+            self.withdraw(message)
 
-    def _remove(self, message: str) -> None:
+    def withdraw(self, message: str) -> None:
         if frame := self._shown.pop(message, None):
             frame.hide()
             frame.deleteLater()

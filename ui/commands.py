@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import partial
 
 from app.base.time import Span
-from app.edit import operations, review
+from app.edit import framing, operations, review
 from app.edit.project import Shot
 from ui.monitors.player import Player
 from ui.session import Session
@@ -13,6 +13,7 @@ from ui.timeline.gestures import edge_near
 _REPLAY_SECONDS = Fraction(2)
 _KEEP_AROUND_SECONDS = 2
 _SCRAP_SECONDS = Fraction(1, 2)
+_CROP_STEP = 0.05  # Of the export's frame.
 
 
 class Commands:
@@ -109,6 +110,15 @@ class Commands:
             to = edge.time + frames / session.project.timeline.rate
             if session.edit(edge.name, lambda project: edge.moved(project, to)) and not self._player.speed:
                 session.seek(review.nearest_edge(session.project, to) or to)
+
+    def move_crop(self, across: int, down: int) -> None:
+        if shot := self._shot():
+            move = partial(framing.shift_crop, shot=shot, across=across * _CROP_STEP, down=down * _CROP_STEP)
+            self._session.edit("Move the crop", move)
+
+    def reset_crop(self) -> None:
+        if shot := self._shot():
+            self._session.edit("Reset the crop", partial(framing.reset_crop, shot=shot))
 
     def toggle_marker(self, text: str = "") -> None:
         self._session.edit(

@@ -38,9 +38,7 @@ class Exports(QObject):
 
     def start(self, path: Path) -> None:
         arguments = self._session.committed, path
-        call = Call(
-            "app.workflows.export.export", arguments, {"overwrite": True}, writes_in=(path.resolve().parent,)
-        )
+        call = Call("app.workflows.export.export", arguments, {"overwrite": True})
         self._started.append(self._jobs.start("Exporting", call, lambda _: self._announce(path)))
 
     def read_timeline(self) -> None:

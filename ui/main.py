@@ -7,6 +7,8 @@ import signal
 import sys
 from pathlib import Path
 
+from app.base.log import start_log
+from ui.decoding import processes
 from ui.libraries import QT_REMEDY, missing_for_qt
 
 
@@ -15,6 +17,7 @@ def main() -> None:
     parser = argparse.ArgumentParser("cutaway-gui", description="Open the Cutaway editor.")
     parser.add_argument("paths", nargs="*", type=Path, metavar="FILE", help="footage, folders, or a project")
     paths = parser.parse_args().paths
+    start_log("the window")
     os.environ.setdefault("QT_LOGGING_RULES", "qt.multimedia.*=false")
     if sys.platform == "linux":
         if os.environ.get("DISPLAY"):
@@ -24,6 +27,7 @@ def main() -> None:
     if missing := missing_for_qt():
         parser.exit(2, f"The editor needs {missing}, which is not installed.\n{QT_REMEDY}\n")
 
+    processes.warm_up()
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
 
@@ -38,7 +42,9 @@ def main() -> None:
     window.show()
     if paths:
         QTimer.singleShot(0, lambda: window.documents.open(paths))
-    sys.exit(application.exec())
+    code = application.exec()
+    processes.stop()
+    sys.exit(code)
 
 
 if __name__ == "__main__":

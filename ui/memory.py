@@ -2,23 +2,21 @@
 
 import ctypes
 import sys
+import threading
+import time
+from functools import cache
 
-from PySide6.QtCore import QTimer
-
-from ui.workers import Worker
-
-_EVERY_MILLISECONDS = 3000
+_EVERY_SECONDS = 3
 
 
-class MemoryTrimmer:
-    """glibc keeps each decoding thread's freed frames for that thread, which adds up to hundreds of MB."""
+@cache
+def keep_trimming() -> None:
+    """glibc keeps each thread's freed pictures for that thread, which adds up to hundreds of MB."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
 
-    def __init__(self) -> None:
-        self._worker, self._timer = Worker("memory"), QTimer(interval=_EVERY_MILLISECONDS)
-        if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-            self._timer.timeout.connect(lambda: self._worker.run_latest(lambda: trim(0)))
-            self._timer.start()
+        def keep_on() -> None:
+            while True:
+                time.sleep(_EVERY_SECONDS)
+                trim(0)
 
-    def stop(self) -> None:
-        self._timer.stop()
-        self._worker.close()
+        threading.Thread(target=keep_on, name="memory", daemon=True).start()

@@ -72,6 +72,11 @@ class Session(QObject):
         return self.history is not None and not self.busy
 
     @property
+    def savable(self) -> bool:
+        """Even while a job reworks it, but not while it lies hidden behind the draft of other footage."""
+        return self.history is not None and not (self.busy and self._preview is not None)
+
+    @property
     def unsaved(self) -> bool:
         return self.history is not None and self.history.project is not self.saved
 

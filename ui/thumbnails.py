@@ -9,11 +9,10 @@ from PySide6.QtGui import QImage
 
 from app.base.errors import CutawayError
 from app.edit.take import Camera, Clip
-from app.media.frames import TakeReader
+from ui.decoding.background import BackgroundDecoder
+from ui.monitors.composing import read_image, whole_picture
 from ui.monitors.player import Player
 from ui.monitors.previews import Previews
-from ui.monitors.stills import read_image, whole_picture
-from ui.workers import Worker
 
 _BOX = QSize(160, 160)
 _MOST_KEPT, _MOST_WAITING = 1200, 200
@@ -27,13 +26,13 @@ class Thumbnails(QObject):
     def __init__(self, previews: Previews, player: Player) -> None:
         super().__init__()
         self._previews, self._player = previews, player
-        self._worker, self._reader = Worker("thumbnails"), TakeReader(4)
+        self._decoder = BackgroundDecoder("thumbnails", 4)
         self._images: OrderedDict[_Key, QImage] = OrderedDict()
         self._waiting: OrderedDict[_Key, tuple[Camera, Fraction]] = OrderedDict()
         self._fetching: _Key | None = None
         self._announce = QTimer(self, singleShot=True, interval=80)
         self._announce.timeout.connect(self.arrived)
-        previews.changed.connect(lambda: self._worker.run(self._reader.close))
+        previews.changed.connect(self._look_again)
         player.state_changed.connect(self._fetch_next)
 
     def at(self, camera: Camera, take_time: Fraction) -> QImage | None:
@@ -53,14 +52,20 @@ class Thumbnails(QObject):
 
     def stop(self) -> None:
         self._waiting.clear()
-        self._worker.close(self._reader.close)
+        self._decoder.close()
+
+    def _look_again(self) -> None:
+        self._decoder.let_go()
+        for key in [key for key, image in self._images.items() if image.isNull()]:
+            del self._images[key]
+        self._announce.start()
 
     def _fetch_next(self) -> None:
         """The last asked for comes first, as the likeliest to be in view. Playback comes before all."""
         if self._fetching is None and self._waiting and not self._player.speed:
             self._fetching, (camera, time) = self._waiting.popitem()
-            work = partial(read_image, self._reader, self._previews.light(camera), time, whole_picture(_BOX))
-            self._worker.run(work, self._store, self._store)
+            wanted = whole_picture(self._previews.light(camera), time, _BOX)
+            self._decoder.ask(partial(read_image, wanted), self._store, self._store)
 
     def _store(self, result: QImage | CutawayError) -> None:
         assert self._fetching is not None

@@ -7,17 +7,19 @@ from pathlib import Path
 from types import TracebackType
 from typing import cast
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer, QUrl
+from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget
 
 from app.base.errors import CutawayError
+from app.base.log import diagnostics, log_path, note_error
 from app.workflows import cache
 from app.workflows.learned import Kind
 from ui.action_table import action_table
 from ui.actions import Actions, ControlsKeepTheirKeys
 from ui.banner import Banners
 from ui.commands import Commands
+from ui.decoding.processes import SWITCH_SECONDS
 from ui.dialogs.messages import ask, ask_text, opened, show_error
 from ui.dialogs.shortcuts import ShortcutsDialog
 from ui.dialogs.teach import TeachDialog
@@ -25,7 +27,7 @@ from ui.docks import Docks
 from ui.documents import Documents
 from ui.exports import Exports
 from ui.jobs import Jobs
-from ui.memory import MemoryTrimmer
+from ui.memory import keep_trimming
 from ui.monitors.angles import AngleMonitors
 from ui.monitors.player import Player
 from ui.monitors.previews import Previews
@@ -54,13 +56,14 @@ class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         configured(self, acceptDrops=True, windowIcon=application_icon())
-        # Each Qt or NumPy call hands Python to a busy thread for this long, which is 5 ms by default.
-        sys.setswitchinterval(0.0002)
+        sys.setswitchinterval(SWITCH_SECONDS)
+        keep_trimming()
         apply_theme()
         self.session, self.jobs, self.banners = Session(), Jobs(), Banners()
         self.documents = Documents(self, self.session, self.jobs, self.banners)
         self.exports = Exports(self, self.session, self.documents, self.jobs, self.banners)
         self.previews = Previews(self.session, self.jobs)
+        self._offline_news = ""
         self.player = Player(self.session, self.previews)
         self.commands = Commands(self.session, self.player)
         self.thumbnails = Thumbnails(self.previews, self.player)
@@ -74,7 +77,7 @@ class Window(QMainWindow):
             Cameras(self.session, self.documents),
         )
         self.start_screen, self.vlc = StartScreen(self.documents), VlcView()
-        self._may_close, self._trimmer = False, MemoryTrimmer()
+        self._may_close = False
         self._lay_out()
         self._join_up()
         self._follow_session()
@@ -121,6 +124,8 @@ class Window(QMainWindow):
         self.jobs.noticed.connect(self.banners.say)
         self.jobs.mentioned.connect(self.session.said)
         self.documents.cut_made.connect(self._present_cut)
+        self.previews.changed.connect(self.timeline.listen_again)
+        self.previews.presence.changed.connect(self._follow_presence)
         self.angles.chosen.connect(self._camera_clicked)
         self.timeline.camera_chosen.connect(self.commands.swap_camera)
         self.exports.play_asked.connect(self._play_file)
@@ -176,11 +181,20 @@ class Window(QMainWindow):
         question = f"The cache holds {megabytes:,.0f} MB of analysis and previews, and no edit or model."
         ask(self, question, {"Clear it": clear})
 
+    def copy_diagnostics(self) -> None:
+        QApplication.clipboard().setText(diagnostics())
+        self.session.said.emit("Copied the versions and the end of the log, with no names, paths or words.")
+
+    def show_log(self) -> None:
+        QDesktopServices.openUrl(QUrl.fromLocalFile(log_path()))
+        self.banners.say(f"The log is {log_path()}")
+
     def show_fault(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
         """For whatever nothing else caught."""
         details = "".join(traceback.format_exception(kind, error, trace))
+        note_error(error)
         print(details, file=sys.stderr)
         self.player.pause()
         self.banners.say(
@@ -220,7 +234,7 @@ class Window(QMainWindow):
             settings().setValue("monitors", self._monitors.saveState())
         self.docks.remember()
         self.jobs.stop()
-        self._trimmer.stop()
+        self.previews.presence.stop()
         self.session.blockSignals(True)
         self.player.blockSignals(True)
         for part in (self.player, self.program, self.angles, self.timeline, self.thumbnails, self.documents):
@@ -243,6 +257,13 @@ class Window(QMainWindow):
         self.setWindowTitle(
             f"{session.name}{' •' * session.unsaved} – Cutaway" if session.history else "Cutaway"
         )
+
+    def _follow_presence(self) -> None:
+        self.banners.withdraw(self._offline_news)
+        if lost := sorted(self.previews.presence.lost):
+            others = f" and {len(lost) - 1} more" * (len(lost) > 1)
+            self._offline_news = f"{lost[0]}{others} went offline. The edit is whole. Reconnect the drive."
+            self.banners.say(self._offline_news)
 
     def _present_cut(self) -> None:
         project = self.session.project

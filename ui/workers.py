@@ -44,12 +44,12 @@ class Worker(QObject):
             self._waiting.cancel()
         self._waiting = self.run(work, then, failed)
 
-    def close(self, last: Callable[[], object] = lambda: None) -> None:
-        """Waits for the work asked for, and delivers no more answers."""
+    def close(self, last: Callable[[], object] = lambda: None, *, wait: bool = True) -> None:
+        """The work asked for is still done, but no more answers are delivered."""
         if not self._closed:
             self._closed = True
             self._pool.submit(last)
-            self._pool.shutdown()
+            self._pool.shutdown(wait)
 
     def _deliver(
         self, future: Future[Any], then: Callable[[Any], object], failed: Callable[[CutawayError], object]

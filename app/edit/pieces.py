@@ -36,6 +36,10 @@ class Dissolve(NamedTuple):
     before: Shot
     after: Shot
 
+    def share(self, frame: int) -> float:
+        """How much of the shot after the jump shows in this frame."""
+        return (self.frames.index(frame) + 0.5) / len(self.frames)
+
 
 def dissolves(project: Project) -> list[Dissolve]:
     """One at each jump. None takes more than half of a shot, and the cut keeps its length."""

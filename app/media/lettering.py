@@ -1,7 +1,5 @@
 """Burning captions into the picture: white on a dark band, large enough for a phone."""
 
-import unicodedata
-from bisect import bisect_right
 from typing import NamedTuple
 
 import cv2
@@ -9,18 +7,15 @@ import numpy as np
 from av.video.frame import VideoFrame
 from av.video.reformatter import ColorTrc
 
-from app.base.arrays import FloatArray
-from app.edit.captions import LINE_COLUMNS, Caption, captions
-from app.edit.framing import output_size
-from app.edit.project import Project
+from app.base.arrays import FloatArray, Image
+from app.edit.captions import Caption
 from app.media.colour import Colour
 from app.media.fonts import BUILT_IN, face, fonts_for
+from app.media.framed import WIDEST_CAPTION, letter_pixels, printable
 from app.media.planes import duplicate, planes
 
-_LETTER_SIZE = 0.056  # Of the frame's shorter side.
-_LETTER_WIDTH, _LINE_HEIGHT, _BASELINE, _PADDING = 0.56, 1.5, 1.1, 0.35  # In letter sizes.
+_LINE_HEIGHT, _BASELINE, _PADDING = 1.5, 1.1, 0.35  # In letter sizes.
 _WEIGHT = 600
-_WIDEST = 0.9
 _MARGIN, _UPRIGHT_MARGIN = 0.07, 0.22  # Below the captions. Phone apps put their own buttons low down.
 _BAND_OPACITY = 0.65
 _WHITES: dict[int, float] = {
@@ -38,21 +33,13 @@ class _Sign(NamedTuple):
 
 
 class Lettering:
-    def __init__(self, project: Project, colour: Colour) -> None:
-        self._width, self._height = output_size(project)
-        self._colour, self._size = colour, max(round(_LETTER_SIZE * min(self._width, self._height)), 6)
-        columns = int(_WIDEST * self._width / (_LETTER_WIDTH * self._size))
-        self._captions = captions(project, min(columns, LINE_COLUMNS))
-        self._fonts = fonts_for(_composed("".join(line for one in self._captions for line in one.lines)))
+    def __init__(self, frame_size: tuple[int, int], colour: Colour, letters: str) -> None:
+        self._width, self._height = frame_size
+        self._colour, self._size, self._fonts = colour, letter_pixels(frame_size), fonts_for(letters)
         self._sign: _Sign | None = None
 
-    def burned(self, frame: VideoFrame, output_time: float) -> VideoFrame:
-        index = bisect_right(self._captions, output_time, key=lambda caption: caption.start) - 1
-        if index < 0 or output_time >= self._captions[index].end:
-            return frame
-        if self._sign is None or self._sign.caption is not self._captions[index]:
-            self._sign = self._drawn(self._captions[index])
-        _, top, left, ink, clear = self._sign
+    def burned(self, frame: VideoFrame, caption: Caption) -> VideoFrame:
+        _, top, left, ink, clear = self._sign_for(caption)
         step = 1 << self._colour.bits - 8
         black, span = (0, 256 * step - 1) if self._colour.full_range else (16 * step, 219 * step)
         frame = duplicate(frame)
@@ -65,15 +52,28 @@ class Lettering:
             under[:] = under * through + rest * (1 - through) + white + 0.5
         return frame
 
+    def burned_rgb(self, image: Image, caption: Caption) -> Image:
+        _, top, left, ink, clear = self._sign_for(caption)
+        image = image.copy()
+        under = image[top:, left:][: ink.shape[0], : ink.shape[1]]
+        under[:] = under * clear[..., None] + 255 * ink[..., None] + 0.5
+        return image
+
+    def _sign_for(self, caption: Caption) -> _Sign:
+        sign = self._sign  # Read once, since two monitors may share this.
+        if sign is None or sign.caption != caption:
+            sign = self._sign = self._drawn(caption)
+        return sign
+
     def _drawn(self, caption: Caption) -> _Sign:
-        lines = [self._line(_composed(line)) for line in caption.lines]
+        lines = [self._line(printable(line)) for line in caption.lines]
         width = max(line.shape[1] for line in lines)
         margins = [
             ((0, 0), ((width - n) // 2, (width - n + 1) // 2)) for n in (line.shape[1] for line in lines)
         ]
         ink = np.vstack([np.pad(line, margin) for line, margin in zip(lines, margins, strict=True)])
         band = np.vstack([np.pad(np.ones_like(line), m) for line, m in zip(lines, margins, strict=True)])
-        shrink = min(_WIDEST * self._width / width, self._height / 2 / len(ink), 1)
+        shrink = min(WIDEST_CAPTION * self._width / width, self._height / 2 / len(ink), 1)
         size = [max(2 * round(side * shrink / 2), 2) for side in (width, len(ink))]
         ink, band = (
             np.asarray(cv2.resize(layer, size, interpolation=cv2.INTER_AREA), np.float32)
@@ -107,9 +107,3 @@ class Lettering:
             else:
                 runs.append((font, character))
         return [(font, run) for font, run in runs if run]
-
-
-def _composed(text: str) -> str:
-    return "".join(
-        c for c in unicodedata.normalize("NFC", text) if unicodedata.category(c) not in {"Cc", "Cs"}
-    )

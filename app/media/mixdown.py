@@ -61,7 +61,8 @@ class Mixdown:
     """For one thread at a time."""
 
     def __init__(self, project: Project) -> None:
-        self._sources = [_Source(project, source) for source in project.sound]
+        self._project = project
+        self._sources: dict[SoundSource, _Source] = {}
         self._readers: OrderedDict[_Piece, SoundReader] = OrderedDict()
         self._clicks: dict[tuple[_Source, int], bool] = {}
         self._runs = [
@@ -95,11 +96,14 @@ class Mixdown:
         """The master, and each other source where none before it is rolling."""
         positions = np.arange(start, start + count)
         sound, unfilled = np.zeros((count, 2), np.float32), np.ones((count, 1), np.float32)
-        for source in self._sources:
+        for chosen in self._project.sound:
+            if not unfilled.any():  # Laying a source out opens each of its files, so it waits until needed.
+                break
+            source = self._sources[chosen] = self._sources.get(chosen) or _Source(self._project, chosen)
             share = np.zeros_like(unfilled)
             for low, high in source.rolling:
                 if low < start + count and start < high:
-                    fade = _HANDOVER_SAMPLES if len(self._sources) > 1 else _FADE_SAMPLES
+                    fade = _HANDOVER_SAMPLES if len(self._project.sound) > 1 else _FADE_SAMPLES
                     share += unfilled * _ramp(positions, low, high, fade)
             if not share.any():
                 continue

@@ -5,11 +5,11 @@ from fractions import Fraction
 
 from av.video.frame import VideoFrame
 
-from app.edit.pieces import dissolves
+from app.edit.framing import output_size
 from app.edit.project import Project, Shot
 from app.edit.take import MediaFile
 from app.media.colour import Colour
-from app.media.framed import export_target
+from app.media.framed import Finishing, export_target, shown_time
 from app.media.frames import TakeReader
 from app.media.planes import blended
 
@@ -17,14 +17,14 @@ from app.media.planes import blended
 class Pictures:
     def __init__(self, project: Project, colour: Colour) -> None:
         self._project, self._colour, self._rate = project, colour, project.timeline.rate
-        self._dissolves = {frame: dissolve for dissolve in dissolves(project) for frame in dissolve.frames}
+        self._finishing = Finishing(project)
         # The two sides of a dissolve may be far apart in one file.
         self._reader, self._outgoing_reader = TakeReader(), TakeReader(open_files=2)
         self._lettering = None
         if project.finish.burn_captions:
             from app.media.lettering import Lettering  # OpenCV takes a tenth of a second to load.
 
-            self._lettering = Lettering(project, colour)
+            self._lettering = Lettering(output_size(project), colour, self._finishing.letters)
 
     def close(self) -> None:
         self._reader.close()
@@ -37,11 +37,11 @@ class Pictures:
     def frame(self, number: int, last: int | None = None) -> VideoFrame:
         """`last` is the last frame that will be asked for before some are passed over."""
         time, shots = number / self._rate, self._project.shots
-        if dissolve := self._dissolves.get(number):
+        if dissolve := self._finishing.dissolves.get(number):
             frame = blended(
                 self._of(dissolve.before, time, self._outgoing_reader),
                 self._of(dissolve.after, time, self._reader),
-                (dissolve.frames.index(number) + 0.5) / len(dissolve.frames),
+                dissolve.share(number),
             )
         else:
             shot = shots[bisect_right(shots, time, key=lambda shot: shot.output_start) - 1]
@@ -51,20 +51,14 @@ class Pictures:
                     shot.span.start + last / self._rate - shot.output_start, shot.span.end - 1 / self._rate
                 )
             frame = self._of(shot, time, self._reader, until)
-        return self._lettering.burned(frame, float(time)) if self._lettering else frame
+        caption = self._finishing.caption_at(time)
+        return self._lettering.burned(frame, caption) if self._lettering and caption else frame
 
     def _of(
         self, shot: Shot, output_time: Fraction, reader: TakeReader, until: Fraction | None = None
     ) -> VideoFrame:
-        """Beyond its edges a shot runs on, and holds its last frame where its camera stopped."""
-        camera, take_time = (
-            self._project.camera(shot.camera),
-            shot.span.start + output_time - shot.output_start,
-        )
-        within = min(max(take_time, shot.span.start), shot.span.end - 1 / self._rate)
-        if take_time != within:
-            (rolling,) = (span for span in camera.rolling(self._rate) if within in span)
-            take_time = min(max(take_time, rolling.start), rolling.end - 1 / self._rate)
+        camera = self._project.camera(shot.camera)
+        take_time, within = shown_time(self._project, shot, output_time)
         return reader.frame_at(
             camera, take_time, export_target(self._project, camera, within, self._colour), until
         )

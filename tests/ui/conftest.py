@@ -20,7 +20,7 @@ def window(qtbot, cutaway_home):
     yield made
     made.close_now()
     made.deleteLater()
-    ours = ("feed", "job", "stills", "thumbnails", "waveform", "recovery", "project file")
+    ours = ("feed", "job", "stills", "thumbnails", "waveform", "presence", "recovery", "project file")
     qtbot.waitUntil(lambda: not [thread for thread in threading.enumerate() if thread.name.startswith(ours)])
 
 

@@ -1,14 +1,17 @@
 import time
+from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
 from app.base.time import Span
 from app.edit.operations import drop
-from tests.footage import ffmpeg, find_piece, make_clip, make_project, noise
-from tests.ui.user import stamp_of
+from app.edit.project import Word
+from tests.footage import decode_frames, ffmpeg, find_piece, make_clip, make_project, noise
+from tests.ui.user import pixels_of, stamp_of
 
 
 class RecordingSpeaker:
@@ -108,10 +111,25 @@ def test_the_monitor_shows_turned_footage_upright(user, tmp_path):
     assert user.window.program.image.height() > user.window.program.image.width()
 
 
-def test_footage_that_goes_offline_is_shown_so_and_the_edit_stays(user, numbered, tmp_path):
-    gone = numbered.with_paths(lambda media: tmp_path / media.path.name)
-    user.open(gone)
-    user.wait(lambda: "Offline" in user.window.program.note)
-    user.press("Space")
-    user.wait(lambda: not user.window.player.speed)
-    assert user.session.project is gone
+def test_the_monitor_shows_dissolves_and_captions_as_they_are_exported(user, numbered, tmp_path):
+    project = drop(drop(numbered, Span(Fraction(1), Fraction(5))), Span(Fraction(6), Fraction(12)))
+    project = replace(project, timeline=replace(project.timeline, width=640, height=360))
+    finish = replace(project.finish, dissolve_seconds=Fraction(1, 2), burn_captions=True)
+    user.open(replace(project, finish=finish, words=(Word(0.2, 0.6, "WHISK THE EGGS"),)))
+    user.window.exports.start(tmp_path / "cut.mp4")
+    user.wait_for_jobs()
+    exported = decode_frames(tmp_path / "cut.mp4").astype(int)
+
+    def shown(project, take_frame):
+        user.open(project)
+        user.session.seek(Fraction(take_frame, 30))
+        user.wait(lambda: user.window.program.is_exact)
+        smooth = Qt.TransformationMode.SmoothTransformation
+        return pixels_of(user.window.program.image.scaled(96, 64, mode=smooth))[..., ::-1]
+
+    finished = user.session.project
+    for take_frame, output_frame, part in ((10, 10, np.s_[55:59, 38:58]), (29, 29, ...), (151, 31, ...)):
+        errors = [
+            np.abs(shown(p, take_frame) - exported[output_frame])[part].mean() for p in (finished, project)
+        ]
+        assert errors[0] < errors[1] / 2

@@ -12,11 +12,13 @@ LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 SLOW_MILLISECONDS = 240_000
 
 
-def stamp_of(image):
-    if image.isNull():
-        return None
+def pixels_of(image):
     image = image.convertToFormat(QImage.Format.Format_RGB32)
-    return read_stamp(np.array(image.constBits()).reshape(image.height(), -1, 4)[..., :3])
+    return np.array(image.constBits()).reshape(image.height(), -1, 4)[..., :3]
+
+
+def stamp_of(image):
+    return None if image.isNull() else read_stamp(pixels_of(image))
 
 
 class User:

@@ -12,8 +12,9 @@ from PySide6.QtWidgets import QDialog, QWidget
 from app.base.time import standard_rate
 from app.edit.take import Camera, Sync
 from ui.dialogs.sync_lanes import SyncLanes
+from ui.monitors.composing import whole_picture
 from ui.monitors.screen import Screen
-from ui.monitors.stills import Stills, whole_picture
+from ui.monitors.stills import Stills
 from ui.widgets import button, column, configured, label, row
 
 _HELP = (
@@ -78,8 +79,9 @@ class SyncDialog(QDialog):
             camera, time = self.lanes.cameras[index], self.lanes.playhead
             title.setText(f"{camera.name}: starts at {float(camera.clips[0].offset):.3f} s")
             if camera.picture and time in camera.clip_at(time).span:
-                stills.fetch(camera, time, partial(whole_picture, screen.box), screen.show_image)
+                stills.fetch(partial(whole_picture, camera, time, screen.box), screen.show_result)
             else:
+                stills.forget()
                 screen.show_note("Not rolling here" if camera.picture else "Sound only")
 
     def _finish(self) -> None:

@@ -1,9 +1,9 @@
 """Each camera's waveform on one clock, to be dragged into place."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
@@ -13,12 +13,12 @@ from app.base.arrays import FloatArray
 from app.base.time import ZERO, clock_text, snap
 from app.edit.take import Camera, Sync
 from app.media.levels import LEVELS_A_SECOND
-from app.workflows.sound import as_heights, camera_levels
+from ui.decoding.background import BackgroundDecoder
+from ui.decoding.waveforms import camera_waveform
 from ui.theme import faded, theme
 from ui.timeline import rasters
 from ui.timeline.viewport import Viewport
 from ui.widgets import configured
-from ui.workers import Worker
 
 _GUTTER, _RULER = 130, 24
 
@@ -41,7 +41,7 @@ class SyncLanes(QWidget):
         self.view = Viewport(_GUTTER, 800, self._lead + end + longest, float(1 / rate))
         self.view.show(longest * 0.85, self._lead + end - longest * 0.7)
         self.setMinimumHeight(_RULER + min(22 * len(cameras), 300))
-        self._listener = Worker("waveforms")
+        self._listener = BackgroundDecoder("waveforms")
         self._listen(0)
 
     def stop(self) -> None:
@@ -136,17 +136,14 @@ class SyncLanes(QWidget):
             painter.fillRect(QRectF(x - 3, lane.top(), 6, lane.height()), QColor(theme().highlight))
 
     def _listen(self, index: int) -> None:
-        """One camera after another, so that closing waits for one at most."""
-
         def heard(wave: FloatArray) -> None:
             self._waves[index] = wave
             self.update()
             self._listen(index + 1)
 
         if index < len(self.cameras):
-            camera = self.cameras[index].moved(-self.cameras[index].clips[0].offset)
-            count = math.ceil((camera.clips[-1].span.end + 1) * LEVELS_A_SECOND)
-            self._listener.run(lambda: as_heights(camera_levels(camera, 0, count)), heard)
+            work = partial(camera_waveform, self.cameras[index])
+            self._listener.ask(work, heard, lambda _: self._listen(index + 1))
 
     def _move(self, by: Fraction) -> None:
         if by:

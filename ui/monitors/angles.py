@@ -7,11 +7,13 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from app.base.errors import CutawayError
 from app.workflows.proxies import is_heavy
+from ui.monitors.composing import whole_picture
 from ui.monitors.player import Player
 from ui.monitors.previews import Previews
 from ui.monitors.screen import Screen
-from ui.monitors.stills import Stills, whole_picture
+from ui.monitors.stills import Stills
 from ui.session import Session
 from ui.theme import ON_CAMERA_COLOUR, camera_colours, theme
 from ui.widgets import configured, tooltip
@@ -34,9 +36,9 @@ class AngleScreen(Screen):
         if event.button() is Qt.MouseButton.LeftButton:
             self.chosen.emit()
 
-    def arrived(self, image: QImage) -> None:
+    def arrived(self, result: QImage | CutawayError) -> None:
         if self.wanted:
-            self.show_image(image)
+            self.show_image(result) if isinstance(result, QImage) else self.show_note("Cannot be read")
 
     def paint_over(self, painter: QPainter) -> None:
         live = self.standing == "Live"
@@ -125,7 +127,9 @@ class AngleMonitors(QWidget):
         angle = project.angle_at(time)
         standings = {angle.runner_up: "Runner-up", angle.camera: "Live"} if angle else {}
         for screen in self.screens:
-            camera = self._previews.light(project.camera(screen.name))
+            source = project.camera(screen.name)
+            camera = self._previews.light(source)
+            screen.stills.forget()
             clip, screen.wanted = camera.clip_at(time), False
             is_rolling = time in clip.span.snapped(project.timeline.rate)
             if (standing := standings.get(screen.name, "") * is_rolling) != screen.standing:
@@ -133,9 +137,11 @@ class AngleMonitors(QWidget):
                 screen.update()
             if not is_rolling:
                 screen.show_note("Not rolling")
+            elif (offline := self._previews.presence.offline) and source.clip_at(time).media.path in offline:
+                screen.show_note("Offline")
             elif self._player.speed and is_heavy(clip.media):
                 screen.show_note("Plays once its preview is ready")  # The program needs the processor.
             else:
                 screen.wanted = True
-                offline = partial(lambda screen, _: screen.show_note("Offline"), screen)
-                screen.stills.fetch(camera, time, partial(whole_picture, screen.box), screen.arrived, offline)
+                screen.expect_picture()
+                screen.stills.fetch(partial(whole_picture, camera, time, screen.box), screen.arrived)

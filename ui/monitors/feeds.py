@@ -4,6 +4,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator
 from contextlib import closing
+from fractions import Fraction
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QSize
@@ -13,9 +14,10 @@ from app.base.errors import CutawayError
 from app.base.time import nearest_frame
 from app.edit.project import Project
 from app.edit.take import Camera
-from app.media.frames import TakeReader
-from app.media.mixdown import Mixdown, to_samples
-from ui.monitors.stills import program_picture, read_image
+from app.media.mixdown import SAMPLE_RATE, to_samples
+from ui.decoding.decoder import Decoder, Place
+from ui.decoding.readers import Readers, sound_only
+from ui.monitors.composing import Composer, read_image
 
 Item = TypeVar("Item")
 
@@ -61,18 +63,19 @@ def pictures(
     route: Project, cameras: dict[str, Camera], box: QSize, step: int, due: Callable[[], int]
 ) -> Generator[tuple[int, QImage], None, None]:
     """Output frames with their numbers. Those that `due` has passed already are skipped."""
-    rate, number = route.timeline.rate, due()
-    with closing(TakeReader()) as reader:
+    rate, number, composer = route.timeline.rate, due(), Composer(route)
+    with closing(Decoder()) as decoder:
         while 0 <= number < nearest_frame(route.output_duration, rate):
             take_time = route.to_take_time(number / rate)
-            if angle := route.angle_at(take_time):
-                target = program_picture(route, route.camera(angle.camera), take_time, box)
-                yield number, read_image(reader, cameras[angle.camera], take_time, target)
+            if route.angle_at(take_time):
+                yield number, read_image(composer.at(take_time, box, cameras), decoder)
             number = max(number + step, due()) if step > 0 else min(number + step, due())
 
 
 def sound(route: Project, first_sample: int) -> Generator[bytes, None, None]:
-    end = to_samples(route.output_duration)
-    with closing(Mixdown(route)) as mixdown:
+    heard, end = sound_only(route), to_samples(route.output_duration)
+    master = route.camera(route.sound[0].camera)
+    with closing(Decoder()) as decoder:
         for start in range(first_sample, end, _SOUND_BLOCK_SAMPLES):
-            yield mixdown.read(start, min(_SOUND_BLOCK_SAMPLES, end - start)).astype("float32").tobytes()
+            place = Place.of(master, route.to_take_time(Fraction(start, SAMPLE_RATE)))
+            yield decoder.call(place, Readers.sound, heard, start, min(_SOUND_BLOCK_SAMPLES, end - start))

@@ -50,6 +50,10 @@ class Player(QObject):
         self._return_to: Fraction | None = None
         self._timer = QTimer(self, interval=5, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
+        self._rehearsed: object = None
+        self._idle = QTimer(self, singleShot=True, interval=500)
+        self._idle.timeout.connect(self._rehearse)
+        session.changed.connect(self._idle.start)
         session.sought.connect(lambda: self.play(self.speed) if self.speed else None)
         session.changed.connect(self._follow_edit)
         previews.changed.connect(self._follow_edit)
@@ -88,9 +92,10 @@ class Player(QObject):
         self._follow_edit()
 
     def stop(self) -> None:
+        self._idle.stop()
         self.pause()
         for feed in self._stopping:
-            feed.thread.join()
+            feed.thread.join(1)  # No longer, since its decoder may hang.
 
     def _begin(
         self, played: Project, start: Fraction, end: Fraction, speed: int, return_to: Fraction | None
@@ -105,6 +110,14 @@ class Player(QObject):
             self._sound = Feed(feeds.sound(played, to_samples(self._first / rate)), _SOUND_BLOCKS_AHEAD)
         self._timer.start()
         self.state_changed.emit()
+
+    def _rehearse(self) -> None:
+        """The sound's first block looks into every file of a card, which the decoder then remembers."""
+        if self._session.is_open and (project := self._session.project).sound:
+            master = project.camera(project.sound[0].camera)
+            if len(master.clips) > 1 and master != self._rehearsed:
+                self._rehearsed = master
+                self._retire(Feed(feeds.sound(project, 0), 1))
 
     def _start_pictures(self) -> None:
         assert self._route is not None

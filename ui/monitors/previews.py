@@ -6,11 +6,12 @@ from app.edit.take import Camera, MediaFile
 from app.workflows.jobs import Call
 from app.workflows.proxies import Proxy, is_heavy, light_camera
 from ui.jobs import Jobs, RunningJob
+from ui.monitors.presence import Presence
 from ui.session import Session
 
 
 class Previews(QObject):
-    changed = Signal()
+    changed = Signal()  # The files to read, or whether they can be.
 
     def __init__(self, session: Session, jobs: Jobs) -> None:
         super().__init__()
@@ -19,6 +20,8 @@ class Previews(QObject):
         self._light: dict[str, tuple[Camera, Camera]] = {}
         self._asked_for: set[str] = set()
         self._job: RunningJob | None = None
+        self.presence = Presence(session)
+        self.presence.changed.connect(self._follow_presence)
         session.edited.connect(self._make)
 
     def light(self, camera: Camera) -> Camera:
@@ -31,6 +34,12 @@ class Previews(QObject):
         self._proxies, self._light, self._asked_for = {}, {}, set()
         self.changed.emit()
         self._make()
+
+    def _follow_presence(self) -> None:
+        self.changed.emit()
+        if not self.presence.offline:  # Making the proxies may have failed meanwhile.
+            self._asked_for = set()
+            self._make()
 
     def _make(self) -> None:
         if self._session.history is None:

@@ -7,13 +7,15 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter
 
 from app.base.errors import CutawayError
 from app.edit import framing
+from ui.monitors.composing import Composer
 from ui.monitors.player import Player
 from ui.monitors.previews import Previews
 from ui.monitors.screen import Screen
-from ui.monitors.stills import Stills, program_picture
+from ui.monitors.stills import Stills
 from ui.session import Session
 
 _SETTLE_MILLISECONDS = 120
+_CROP_TIP = "Drag to move this shot's crop (Ctrl+Shift+arrows). Double-click to put it back."
 
 
 class ProgramMonitor(Screen):
@@ -22,6 +24,8 @@ class ProgramMonitor(Screen):
         self._session, self._previews, self._player = session, previews, player
         self._quick, self._exact = Stills(8), Stills(1)
         previews.changed.connect(self._quick.let_go)
+        previews.changed.connect(self._exact.let_go)
+        self._composer: Composer | None = None
         self._asked = self._shown = 0
         self.is_exact = False
         self._held_at: QPointF | None = None
@@ -29,6 +33,7 @@ class ProgramMonitor(Screen):
         self._settled = QTimer(self, singleShot=True, interval=_SETTLE_MILLISECONDS)
         self._settled.timeout.connect(partial(self._fetch, from_source=True))
         player.picture_due.connect(self.show_image)
+        player.picture_due.connect(self.expect_picture)
         for signal in (
             session.changed,
             session.playhead_moved,
@@ -73,36 +78,41 @@ class ProgramMonitor(Screen):
     def _offer_dragging(self) -> None:
         cropped = self._session.is_open and framing.is_cropped(self._session.project)
         self.setCursor(Qt.CursorShape.OpenHandCursor if cropped else Qt.CursorShape.ArrowCursor)
-        self.setToolTip("Drag to move this shot's crop. Double-click to put it back." if cropped else "")
+        self.setToolTip(_CROP_TIP if cropped else "")
 
     def _refresh(self) -> None:
         self._player.box = self.box
         self._asked += 2  # A proxy's picture takes this number, and the source's the next.
         self.is_exact = False
         self._settled.stop()
+        self._quick.forget()
+        self._exact.forget()
         if self._player.speed:
+            self.expect_picture()
             self._shown = self._asked
         elif self._session.is_open:
             self._fetch(from_source=False)
 
     def _fetch(self, *, from_source: bool) -> None:
         project, time = self._session.project, self._session.playhead
-        if not (angle := project.angle_at(time)):
+        angle, presence = project.angle_at(time), self._previews.presence
+        if not angle or (note := presence.note_on(project.camera(angle.camera).clip_at(time).media)):
             self._shown = self._asked
-            self.show_note("No camera is rolling here.")
+            self.show_note(note if angle else "No camera is rolling here.")
             return
-        camera = project.camera(angle.camera)
-        used = camera if from_source else self._previews.light(camera)
-        if used is not camera:
+        if not self._composer or self._composer.project is not project:
+            self._composer = Composer(project)
+        used = {c.name: c if from_source else self._previews.light(c) for c in project.picture_cameras}
+        is_exact = used[angle.camera] is project.camera(angle.camera)
+        if not is_exact:
             self._settled.start()
-        number, target = (
-            self._asked + (used is camera),
-            partial(program_picture, project, camera, time, self.box),
+        if not from_source:
+            self.expect_picture()
+        (self._exact if from_source else self._quick).fetch(
+            partial(self._composer.at, time, self.box, used), partial(self._arrived, self._asked + is_exact)
         )
-        stills = self._exact if from_source else self._quick
-        stills.fetch(used, time, target, partial(self._arrived, number), partial(self._arrived, number))
 
     def _arrived(self, number: int, result: QImage | CutawayError) -> None:
         if number >= self._shown:
             self._shown, self.is_exact = number, number > self._asked
-            self.show_image(result) if isinstance(result, QImage) else self.show_note(f"Offline. {result}")
+            self.show_result(result)

@@ -1,13 +1,15 @@
 """A widget that shows one picture. Its surround is dark in either theme, as pictures are judged best so."""
 
-from PySide6.QtCore import QRectF, QSize, QSizeF, Qt, Signal
+from PySide6.QtCore import QRectF, QSize, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from app.base.errors import CutawayError
 from ui.theme import DARK
 from ui.widgets import configured
 
 _BADGE_HEIGHT = 18
+_LATE_MILLISECONDS = 2000
 
 
 class Screen(QWidget):
@@ -18,6 +20,9 @@ class Screen(QWidget):
         configured(self, accessibleName=name)
         self.image = QImage()
         self.note = ""  # Shown where there is no picture.
+        self.is_late = False
+        self._patience = QTimer(self, singleShot=True, interval=_LATE_MILLISECONDS)
+        self._patience.timeout.connect(self._say_late)
         self.setMinimumSize(64, 36)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -40,14 +45,29 @@ class Screen(QWidget):
             size.height(),
         )
 
+    def expect_picture(self) -> None:
+        """If none comes soon, the screen says that the one it shows is not the one asked for."""
+        if not self._patience.isActive():
+            self._patience.start()
+
     def show_image(self, image: QImage) -> None:
-        self.image, self.note = image, ""
-        self.update()
+        self._show(image, "")
 
     def show_note(self, note: str) -> None:
-        if note != self.note or not self.image.isNull():
-            self.image, self.note = QImage(), note
+        self._show(QImage(), note)
+
+    def show_result(self, result: QImage | CutawayError) -> None:
+        self.show_image(result) if isinstance(result, QImage) else self.show_note(str(result))
+
+    def _show(self, image: QImage, note: str) -> None:
+        self._patience.stop()
+        if not note or note != self.note or self.is_late:
+            self.image, self.note, self.is_late = image, note, False
             self.update()
+
+    def _say_late(self) -> None:
+        self.is_late = True
+        self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.resized.emit()
@@ -63,6 +83,9 @@ class Screen(QWidget):
                 painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
                 painter.drawImage(self.picture_rect, self.image)
             self.paint_over(painter)
+            if self.is_late:
+                corner, fill = Qt.Corner.TopLeftCorner, QColor(0, 0, 0)
+                self.paint_badge(painter, "Waiting for the decoder…", corner, fill, QColor("white"))
 
     def paint_over(self, painter: QPainter) -> None:
         """For labels and borders."""

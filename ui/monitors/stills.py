@@ -1,58 +1,44 @@
-"""Single pictures, decoded away from the window's thread."""
+"""Single pictures for a monitor."""
 
 from collections.abc import Callable
-from fractions import Fraction
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage
 
 from app.base.errors import CutawayError
-from app.edit.project import Project
-from app.edit.take import Camera
-from app.media.conform import Fit, Target
-from app.media.framed import monitor_target
-from app.media.frames import TakeReader
-from ui.workers import Worker
+from ui.decoding.background import BackgroundDecoder
+from ui.decoding.readers import Composition
+from ui.monitors.composing import read_image
+
+_RETRY_MILLISECONDS = 3000
+
+Then = Callable[[QImage | CutawayError], object]
 
 
-class Stills:
+class Stills(BackgroundDecoder):
+    """A picture that cannot be had is asked for again and again, until another is wanted."""
+
     def __init__(self, open_files: int = 2) -> None:
-        self._worker, self._reader = Worker("stills"), TakeReader(open_files)
+        super().__init__("stills", open_files)
+        self._wanted: tuple[Callable[[], Composition], Then] | None = None
+        self._retry = QTimer(singleShot=True, interval=_RETRY_MILLISECONDS)
+        self._retry.timeout.connect(lambda: self._wanted and self.fetch(*self._wanted))
 
-    def fetch(
-        self,
-        camera: Camera,
-        take_time: Fraction,
-        target: Callable[[], Target],
-        then: Callable[[QImage], object],
-        failed: Callable[[CutawayError], object] = lambda _: None,
-    ) -> None:
-        """In place of the last picture asked for, if its decoding has not begun."""
-        self._worker.run_latest(lambda: read_image(self._reader, camera, take_time, target()), then, failed)
+    def fetch(self, compose: Callable[[], Composition], then: Then) -> None:
+        wanted = self._wanted = compose, then
 
-    def let_go(self) -> None:
-        """Close the files, whose decoders hold tens of MB each. They open again when they are needed."""
-        self._worker.run(self._reader.close)
+        def failed(error: CutawayError) -> None:
+            if wanted is self._wanted:
+                self._retry.start()
+            then(error)
+
+        self._retry.stop()
+        self.ask(lambda decoder: read_image(compose(), decoder), then, failed)
+
+    def forget(self) -> None:
+        """No picture is wanted any more."""
+        self._wanted = None
 
     def close(self) -> None:
-        self._worker.run_latest(lambda: None)
-        self._worker.close(self._reader.close)
-
-
-def read_image(reader: TakeReader, camera: Camera, take_time: Fraction, target: Target) -> QImage:
-    pixels = reader.image_at(camera, take_time, target)
-    height, width, _ = pixels.shape
-    image = QImage(pixels.data, width, height, 3 * width, QImage.Format.Format_RGB888)
-    return image.convertToFormat(QImage.Format.Format_RGB32)  # A copy, in the layout that Qt draws fastest.
-
-
-def whole_picture(box: QSize) -> Target:
-    return Target(_even(box.width()), _even(box.height()), Fit.OWN_SHAPE, rgb=True)
-
-
-def program_picture(project: Project, camera: Camera, take_time: Fraction, box: QSize) -> Target:
-    return monitor_target(project, camera, take_time, _even(box.width()), _even(box.height()))
-
-
-def _even(pixels: int) -> int:
-    return max(pixels - pixels % 2, 16)
+        self._retry.stop()
+        super().close()

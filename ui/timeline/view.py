@@ -1,6 +1,5 @@
 """The timeline widget: it shows the session, and turns the mouse into intent."""
 
-import math
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
@@ -23,7 +22,8 @@ from PySide6.QtWidgets import QToolTip, QWidget
 from app.base.arrays import FloatArray
 from app.base.time import snap
 from app.edit.project import Project
-from app.workflows.sound import as_heights, take_levels
+from ui.decoding.background import BackgroundDecoder
+from ui.decoding.waveforms import take_waveform
 from ui.session import WAIT, Session
 from ui.theme import faded, theme
 from ui.thumbnails import Thumbnails
@@ -33,7 +33,6 @@ from ui.timeline.model import TimelineModel
 from ui.timeline.painting import Painting
 from ui.timeline.viewport import Viewport
 from ui.widgets import configured, tooltip
-from ui.workers import Worker
 
 
 class TimelineView(QWidget):
@@ -53,7 +52,7 @@ class TimelineView(QWidget):
         self._drawn_playhead = QRect()
         self._drag: Callable[[float], object] | None = None
         self._held_edge: Edge | None = None
-        self._listener = Worker("waveform")
+        self._listener = BackgroundDecoder("waveform")
         self._loudness: FloatArray | None = None
         self._heard: object = None
         session.changed.connect(self._follow_project)
@@ -67,6 +66,12 @@ class TimelineView(QWidget):
 
     def stop(self) -> None:
         self._listener.close()
+
+    def listen_again(self) -> None:
+        """If the waveform could not be had, since a file may be back."""
+        if self._loudness is None and self._session.is_open:
+            self._heard = None
+            self._listen(self._session.project)
 
     def redraw(self) -> None:
         self._still = None
@@ -214,10 +219,7 @@ class TimelineView(QWidget):
     def _listen(self, project: Project) -> None:
         if (heard := (project.sound, [camera.clips for camera in project.cameras])) != self._heard:
             self._heard, self._loudness = heard, None
-            seconds = math.ceil(project.take_duration)
-            self._listener.run_latest(
-                lambda: as_heights(take_levels(project, seconds)), partial(self._show_sound, heard)
-            )
+            self._listener.ask(partial(take_waveform, project), partial(self._show_sound, heard))
 
     def _show_sound(self, heard: object, loudness: FloatArray) -> None:
         if heard == self._heard:

@@ -1,0 +1,92 @@
+"""What a decoding process can be asked for."""
+
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from app.base.arrays import FloatArray, Image
+from app.base.errors import OutputError
+from app.edit.captions import Caption
+from app.edit.curves import Curves, Score
+from app.edit.project import Angle, Project
+from app.edit.take import Camera
+from app.media.colour import SDR
+from app.media.conform import Target
+from app.media.frames import TakeReader
+from app.media.mixdown import Mixdown
+from app.workflows.sound import as_heights, camera_levels, take_levels
+
+if TYPE_CHECKING:
+    from app.media.lettering import Lettering
+
+
+class Layer(NamedTuple):
+    camera: Camera
+    take_time: Fraction
+    target: Target
+
+
+class Composition(NamedTuple):
+    layer: Layer
+    outgoing: Layer | None = None  # In a dissolve.
+    share: float = 1.0  # Of `layer`, in a dissolve.
+    caption: Caption | None = None
+    letters: str = ""  # Of all the captions, which choose the fonts together.
+
+
+class Readers:
+    def __init__(self, open_files: int) -> None:
+        self._frames, self._outgoing_frames = TakeReader(open_files), TakeReader(1)
+        self._mixing: tuple[Project, Mixdown] | None = None
+
+    def close(self) -> None:
+        self._frames.close()
+        self._outgoing_frames.close()
+        if self._mixing:
+            self._mixing[1].close()
+            self._mixing = None
+
+    def picture(self, wanted: Composition) -> Image:
+        image = self._frames.image_at(*wanted.layer)
+        if wanted.outgoing:
+            share, outgoing = np.float32(wanted.share), self._outgoing_frames.image_at(*wanted.outgoing)
+            image = (image * share + outgoing * (1 - share) + np.float32(0.5)).astype(np.uint8)
+        if wanted.caption and (lettering := _lettering(image.shape[1::-1], wanted.letters)):
+            image = lettering.burned_rgb(image, wanted.caption)
+        return image
+
+    def sound(self, project: Project, start: int, count: int) -> bytes:
+        if not self._mixing or self._mixing[0] is not project:
+            self.close()
+            self._mixing = project, Mixdown(project)
+        return self._mixing[1].read(start, count).astype("float32").tobytes()
+
+    def take_waveform(self, project: Project, seconds: int) -> FloatArray:
+        return as_heights(take_levels(project, seconds))
+
+    def camera_waveform(self, camera: Camera, count: int) -> FloatArray:
+        return as_heights(camera_levels(camera, 0, count))
+
+
+def sound_only(project: Project) -> Project:
+    """It sounds the same, without the thousands of shots and scores that would be slow to send."""
+    return replace(
+        project,
+        angles=tuple(Angle(span, "") for span in project.footage),
+        words=project.words if project.finish.music else (),
+        finish=replace(project.finish, subjects=()),
+        curves=Curves(Score(()), {}),
+    )
+
+
+@lru_cache(2)
+def _lettering(size: tuple[int, int], letters: str) -> "Lettering | None":
+    from app.media.lettering import Lettering  # OpenCV takes a tenth of a second to load.
+
+    try:
+        return Lettering(size, SDR, letters)
+    except OutputError:  # A font is missing, as the export will say. The picture is still worth showing.
+        return None

@@ -1,0 +1,66 @@
+"""Noticing footage that goes offline, and comes back."""
+
+import threading
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from app.edit.take import MediaFile
+from ui.decoding.decoder import forgive
+from ui.session import Session, file_state
+
+_EVERY_SECONDS = 1.5
+
+
+class Presence(QObject):
+    """It polls, since no system reports every unplugged drive or dropped share."""
+
+    changed = Signal()
+    _looked = Signal(object, object)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._is_stopped, self._woken = session, False, threading.Event()
+        self._watched: frozenset[Path] = frozenset()
+        self._online: frozenset[Path] = frozenset()
+        self.offline: frozenset[Path] = frozenset()
+        self.lost: frozenset[Path] = (
+            frozenset()
+        )  # Those that were there earlier, while their project was open.
+        self._looked.connect(self._note, Qt.ConnectionType.QueuedConnection)
+        session.edited.connect(self._follow_project)
+        threading.Thread(target=self._watch, name="presence", daemon=True).start()
+
+    def stop(self) -> None:
+        self._is_stopped = True
+        self._woken.set()
+
+    def note_on(self, media: MediaFile) -> str:
+        """What a monitor says in place of this file's picture, if anything."""
+        if media.path not in self.offline:
+            return ""
+        return f"Offline: {media.path} cannot be found. Its picture comes back when it does."
+
+    def _follow_project(self) -> None:
+        watched = frozenset(media.path for media in self._session.committed.media)
+        if watched != self._watched:
+            self._watched = watched
+            self._woken.set()
+
+    def _watch(self) -> None:
+        while not self._is_stopped:
+            self._woken.clear()
+            watched = self._watched
+            self._looked.emit(watched, frozenset(path for path in watched if not _is_there(path)))
+            self._woken.wait(_EVERY_SECONDS)
+
+    def _note(self, watched: frozenset[Path], offline: frozenset[Path]) -> None:
+        self.lost, self._online = offline & (self._online | self.lost), watched - offline
+        if offline != self.offline and not self._is_stopped:
+            self.offline = offline
+            forgive()
+            self.changed.emit()
+
+
+def _is_there(path: Path) -> bool:
+    return file_state(path) is not None  # Which, unlike `exists`, takes a drive's errors for absence.
