@@ -1,6 +1,7 @@
 """Exact time: seconds as fractions, half-open spans, and frame rates."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -54,6 +55,19 @@ def merged(spans: Iterable[Span], *, bridging: Fraction = ZERO) -> list[Span]:
         elif span.duration > 0:
             union.append(span)
     return union
+
+
+def touching(union: list[Span], span: Span) -> slice:
+    """Which spans overlap `span` or meet it. They must be in order, and not overlap each other."""
+    first = bisect_left(union, span.start, key=lambda other: other.end)
+    return slice(first, bisect_right(union, span.end, lo=first, key=lambda other: other.start))
+
+
+def claim(union: list[Span], span: Span) -> list[Span]:
+    """Add `span` to the union, and give the parts of it that were not there before."""
+    near = touching(union, span)
+    fresh, union[near] = span.without(union[near]), merged([*union[near], span])
+    return fresh
 
 
 def total_duration(spans: Iterable[Span]) -> Fraction:

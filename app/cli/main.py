@@ -33,6 +33,7 @@ for command in (
     inspecting.score,
     setup.demo,
     setup.doctor,
+    setup.models,
 ):
     cli.command()(command)
 for name, about, of_views, of_highlights in (

@@ -58,3 +58,27 @@ def doctor(
         print(f"{finding.subject:<9} {finding.state}")
         if finding.remedy:
             print(f"{'':<9} {finding.remedy}")
+
+
+def models(
+    to: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", readable=False, help="Also copy them into this folder.")
+    ] = None,
+    source: Annotated[
+        Path | None,
+        typer.Option(
+            "--from", metavar="FOLDER", readable=False, help="Take them from a folder that --to filled."
+        ),
+    ] = None,
+) -> None:
+    """Fetch every pretrained model now, or carry them to a machine with no network."""
+    from app.cli.progress import reporting
+    from app.workflows.model_folders import fetch_all, take_from
+
+    if to and source:
+        raise typer.BadParameter("Pass --to where there is a network, and --from where there is none.")
+    with reporting() as report:
+        if source:
+            take_from(source, on_progress=report)
+        else:
+            fetch_all(to, on_progress=report)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from app.base.time import Span, merged, total_duration
+from app.base.time import Span, merged, total_duration, touching
 from app.edit.project import Angle, Keep, Project, Status
 
 _CHOSEN, _KEPT = "You chose this camera in your editor.", "You kept this in your editor."
@@ -32,15 +32,19 @@ def adopt(project: Project, shots: Sequence[tuple[Span, str]]) -> Project:
         else Keep(run, _KEPT, Status.OVERRIDDEN)
         for run in runs
     )
-    drops = merged(piece for span in (*project.drops, *before) for piece in span.without(runs))
+    kept = merged(runs)
+    drops = merged(p for span in (*project.drops, *before) for p in span.without(kept[touching(kept, span)]))
     length = None if project.length is None else total_duration(runs)
     return replace(project, keeps=keeps, drops=tuple(drops), length=length)
 
 
 def _with_cameras(project: Project, shots: Sequence[tuple[Span, str]]) -> Project:
     angles: list[Angle] = []
+    shots = sorted(shots)
+    spans = [span for span, _ in shots]
     for old in project.angles:
-        parts = sorted((part, camera) for span, camera in shots if (part := span.overlap(old.span)))
+        near = shots[touching(spans, old.span)]
+        parts = [(part, camera) for span, camera in near if (part := span.overlap(old.span))]
         for camera in {camera for _, camera in parts}:
             same = replace(old, status=_confirmed(old.status))
             new = same if camera == old.camera else Angle(old.span, camera, _CHOSEN, Status.OVERRIDDEN)

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from app.edit.take import Camera
+from app.edit.take import Camera, MediaFile
 
 MOST_CAMERAS = 64
 MOST_HOURS = 100
+MOST_CAMERA_HOURS = 1000  # Each camera has curves as long as the take, and the project's file must hold them.
 LONGEST_SIDE = 16384
 
 
@@ -14,10 +15,21 @@ def past_a_limit(cameras: Sequence[Camera]) -> str | None:
     if len(cameras) > MOST_CAMERAS:
         path = cameras[MOST_CAMERAS].clips[0].media.path
         return f"{path} brings the take to over {MOST_CAMERAS} cameras. Open fewer, or put them in sequence"
+    hours = min(MOST_HOURS, MOST_CAMERA_HOURS // max(len(cameras), 1))
     for clip in (clip for camera in cameras for clip in camera.clips):
-        path, picture = clip.media.path, clip.media.picture
-        if max(-clip.span.start, clip.span.end) > MOST_HOURS * 3600:
-            return f"{path} brings the take to over {MOST_HOURS} hours. Check its offset, or open less"
-        if picture and max(picture.width, picture.height) > LONGEST_SIDE:
-            return f"{path} is over {LONGEST_SIDE} pixels across. Make a smaller copy of it"
+        if passed := file_past_a_limit(clip.media):
+            return passed
+        if max(-clip.span.start, clip.span.end) > hours * 3600:
+            many = f" of {len(cameras)} cameras" * (hours < MOST_HOURS)
+            path = clip.media.path
+            return f"{path} brings the take to over {hours} hours{many}. Check its offset, or open less"
+    return None
+
+
+def file_past_a_limit(media: MediaFile) -> str | None:
+    """Known from its header, so that such a file is refused before any of it is listened to."""
+    if media.duration > MOST_HOURS * 3600:
+        return f"{media.path} is over {MOST_HOURS} hours long, or damaged. Split it, or copy it again"
+    if media.picture and max(media.picture.width, media.picture.height) > LONGEST_SIDE:
+        return f"{media.path} is over {LONGEST_SIDE} pixels across. Make a smaller copy of it"
     return None

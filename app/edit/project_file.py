@@ -5,12 +5,12 @@ import os
 import re
 from fractions import Fraction
 from itertools import pairwise
-from pathlib import Path
+from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 
 from pydantic import TypeAdapter, ValidationError
 
 from app.base.errors import ProjectError
-from app.base.files import replacing
+from app.base.files import read_at_most, replacing
 from app.base.time import merged, total_duration
 from app.edit.limits import LONGEST_SIDE, past_a_limit
 from app.edit.project import Project
@@ -22,6 +22,7 @@ MOST_BYTES = 300 * 10**6  # A hundred hours of four cameras come to about a quar
 
 _PROJECT = TypeAdapter(Project)
 _NUMBER_LIST = re.compile(r"\[\n[-+\d.e,\s]+\]")
+_ON_WINDOWS = re.compile(r"[/\\]?([A-Za-z]:[/\\].*)|(\\\\.*)", re.DOTALL)
 _SPAN = re.compile(r'\{\n\s+("start": "[-\d/]+",)\n\s+("end": "[-\d/]+")\n\s+\}')
 
 
@@ -42,9 +43,12 @@ def load(path: Path) -> Project:
         f"{path} is not a Cutaway project. Choose a {SUFFIX} file that Cutaway saved."
     )
     try:
-        if path.stat().st_size > MOST_BYTES:
-            raise not_a_project
-        document = json.loads(path.read_bytes())
+        if (data := read_at_most(path, MOST_BYTES)) is None:
+            raise ProjectError(
+                f"{path} is over {MOST_BYTES // 10**6} MB, which no project is. "
+                f"Choose a {SUFFIX} file that Cutaway saved."
+            )
+        document = json.loads(data)
     except OSError as error:
         raise ProjectError(f"Cannot open {path}: {error.strerror}. Check the name and the drive.") from None
     except json.JSONDecodeError as error:
@@ -55,9 +59,11 @@ def load(path: Path) -> Project:
         raise not_a_project from None
     if not isinstance(document, dict) or document.get("format") != "cutaway":
         raise not_a_project
-    if document.get("version") != VERSION:
+    if type(version := document.get("version")) is not int or version < 1:
+        raise damaged("it has no format version")
+    if version > VERSION:
         raise ProjectError(
-            f"{path} has format version {document.get('version')}, and this Cutaway reads {VERSION}. "
+            f"{path} has format version {version}, and this Cutaway reads {VERSION}. "
             "Update Cutaway to open it."
         )
     try:
@@ -70,7 +76,7 @@ def load(path: Path) -> Project:
         raise damaged("it holds an impossible number") from None
     if broken:
         raise damaged(broken)
-    return _followed(project, Path(str(document.get("saved_in"))), path.absolute().parent)
+    return _followed(project, str(document.get("saved_in")), path.absolute().parent)
 
 
 def broken_rule(project: Project) -> str | None:
@@ -113,13 +119,29 @@ def _is_possible(clip: Clip) -> bool:
     return clip.media.duration > 0 and rate > 0 and abs(clip.drift_ppm) < 10**5
 
 
-def _followed(project: Project, saved_in: Path, now_in: Path) -> Project:
+def _followed(project: Project, saved_in: str, now_in: Path) -> Project:
     """If the project and its footage were moved together, point at the footage where it is now."""
+    folder = _as_written(saved_in)
 
     def followed(media: MediaFile) -> Path:
-        if media.path.anchor != saved_in.anchor or os.path.isfile(media.path):
-            return media.path
-        moved = Path(os.path.normpath(now_in / os.path.relpath(media.path, saved_in)))
-        return moved if os.path.isfile(moved) else media.path
+        written = _as_written(str(media.path))
+        here = Path(written.as_posix())
+        if not written.anchor:  # As someone who edits the file would mean it.
+            return now_in / here
+        if not here.anchor:  # A drive of another system: never found, but it keeps its name and its way back.
+            here = Path("/") / here
+        shared = next((one for one in (folder, *folder.parents) if written.is_relative_to(one)), None)
+        if shared is None or os.path.isfile(here):
+            return here
+        up = [os.pardir] * (len(folder.parts) - len(shared.parts))
+        moved = Path(os.path.normpath(now_in.joinpath(*up, *written.parts[len(shared.parts) :])))
+        return moved if os.path.isfile(moved) else here
 
-    return project if saved_in == now_in else project.with_paths(followed)
+    return project.with_paths(followed)
+
+
+def _as_written(path: str) -> PurePath:
+    """In the manner of the system that wrote it, which need not be this one."""
+    if found := _ON_WINDOWS.fullmatch(path):
+        return PureWindowsPath(found[1] or found[2])
+    return PurePosixPath(path.replace(os.sep, "/"))

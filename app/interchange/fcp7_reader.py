@@ -1,18 +1,21 @@
 """Reading the picture of an FCP7 XML timeline. OpenTimelineIO's reader would show disabled clips."""
 
+from collections.abc import Iterator
 from fractions import Fraction
+from functools import cache
+from io import BytesIO
 from pathlib import Path
-from xml.etree.ElementTree import Element, ParseError, fromstring
+from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from app.base.time import Span
-from app.interchange.placed import Placed, location_of, nested, not_a_timeline
+from app.interchange.placed import MOST_LEVELS, TOO_DEEP, Placed, location_of, nested, not_a_timeline
+
+_MOST_CLIPS = 500_000  # With a nested sequence's counted each time that it is used.
+_MOST_NESTED = 40
 
 
-def read(path: Path) -> list[Placed]:
-    try:
-        root = fromstring(path.read_bytes())
-    except (ParseError, LookupError, ValueError) as error:
-        raise not_a_timeline(path, f"it is not well-formed XML ({error})") from None
+def read(data: bytes, path: Path) -> list[Placed]:
+    root = _parsed(data, path)
     if root.tag != "xmeml":
         raise not_a_timeline(path, "it is FCPXML" if root.tag == "fcpxml" else "it is another kind of XML")
     # Each file or sequence is defined once, and named by its id from then on.
@@ -22,19 +25,53 @@ def read(path: Path) -> list[Placed]:
     if len(sequences) != 1:
         raise not_a_timeline(path, f"it holds {len(sequences)} sequences")
     try:
-        return _sequence(sequences[0], defined)
+        _require_few_clips(sequences[0], defined)
+        return _sequence(sequences[0], defined, {})
     except (ValueError, ArithmeticError) as error:
         raise not_a_timeline(path, str(error)) from None
-    except RecursionError:
-        raise not_a_timeline(path, "a sequence contains itself") from None
 
 
 _Defined = dict[tuple[str, str | None], Element]
 
 
-def _sequence(sequence: Element, defined: _Defined) -> list[Placed]:
+def _parsed(data: bytes, path: Path) -> Element:
+    if b"<!ENTITY" in data.replace(b"\0", b""):  # They can make a small file into a vast one.
+        raise not_a_timeline(path, "it defines XML entities")
+    level = 0
+    element: Element
+    try:
+        for event, element in iterparse(BytesIO(data), ("start", "end")):  # noqa: B007
+            level += 1 if event == "start" else -1
+            if level > MOST_LEVELS:
+                raise not_a_timeline(path, TOO_DEEP)
+    except (ParseError, LookupError, ValueError) as error:
+        raise not_a_timeline(path, f"it is not well-formed XML ({error})") from None
+    return element  # The last to end.
+
+
+def _require_few_clips(outermost: Element, defined: _Defined) -> None:
+    """A few sequences that each use the next many times unfold into more clips than any memory holds."""
+
+    @cache
+    def clips(sequence: Element, level: int) -> int:
+        if level > _MOST_NESTED:
+            raise ValueError(f"a sequence contains itself, or lies inside more than {_MOST_NESTED} others")
+        inner = (item.find("sequence") for track in _tracks(sequence) for item in track.iterfind("clipitem"))
+        return sum(1 if one is None else clips(_whole(one, defined), level + 1) for one in inner)
+
+    if clips(outermost, 0) > _MOST_CLIPS:
+        raise ValueError(f"with its nested sequences it holds over {_MOST_CLIPS:,} clips")
+
+
+def _tracks(sequence: Element) -> Iterator[Element]:
+    return filter(_is_on, sequence.iterfind("media/video/track"))
+
+
+def _sequence(sequence: Element, defined: _Defined, known: dict[Element, list[Placed]]) -> list[Placed]:
+    if sequence in known:
+        return known[sequence]
     rate, placed = _rate(sequence), []
-    for track in filter(_is_on, sequence.iterfind("media/video/track")):
+    for track in _tracks(sequence):
         items = [item for item in track if item.tag in {"clipitem", "generatoritem", "transitionitem"}]
         for index, item in enumerate(items):
             if item.tag != "clipitem" or not _is_on(item):
@@ -50,11 +87,12 @@ def _sequence(sequence: Element, defined: _Defined) -> list[Placed]:
             span = Span(start / rate, end / rate)
             if (inner := item.find("sequence")) is not None:
                 window = Span(source_start, source_start + span.duration)
-                placed += nested(_sequence(_whole(inner, defined), defined), window, span.start)
+                placed += nested(_sequence(_whole(inner, defined), defined, known), window, span.start)
             elif (file := item.find("file")) is not None:
                 file = _whole(file, defined)
                 location = file.findtext("pathurl") or file.findtext("name") or item.findtext("name") or ""
                 placed.append(Placed(location_of(location.strip()), span, source_start))
+    known[sequence] = placed
     return placed
 
 

@@ -1,6 +1,9 @@
 """OpenTimelineIO: one track of picture and one of sound."""
 
+import json
+import re
 from fractions import Fraction
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +14,12 @@ from opentimelineio.opentime import RationalTime, TimeRange
 from app.base.time import ZERO, Span
 from app.edit.project import Project
 from app.interchange.events import Event, picture_events, sound_events
-from app.interchange.placed import Placed, location_of, nested, not_a_timeline
+from app.interchange.placed import MOST_LEVELS, TOO_DEEP, Placed, location_of, nested, not_a_timeline
 from app.interchange.text import one_line
 from app.interchange.timecode import file_frames, file_rate, file_start
+
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]')
+_LEVEL_STEPS = {"[": 1, "{": 1, "]": -1, "}": -1}
 
 
 def write(project: Project, title: str) -> str:
@@ -57,16 +63,21 @@ def _range(start: Fraction, duration: Fraction, rate: Fraction) -> Any:
     return TimeRange(*(RationalTime(float(time * rate), float(rate)) for time in (start, duration)))
 
 
-def read(path: Path) -> list[Placed]:
+def read(data: bytes, path: Path) -> list[Placed]:
     try:
-        timeline = otio.core.deserialize_json_from_string(path.read_text("utf-8-sig"))
+        text = data.decode(json.detect_encoding(data))
+        # The library would follow any depth, until its stack ran out.
+        levels = accumulate(_LEVEL_STEPS.get(found[0], 0) for found in _STRING_OR_BRACKET.finditer(text))
+        if any(level > MOST_LEVELS for level in levels):
+            raise not_a_timeline(path, TOO_DEEP)
+        timeline = otio.core.deserialize_json_from_string(text)
         if isinstance(timeline, schema.SerializableCollection) and len(timeline) == 1:
             timeline = timeline[0]
         if not isinstance(timeline, schema.Timeline):
             raise not_a_timeline(path, "it does not hold exactly one timeline")
         return _placed(timeline.tracks)
     except UnicodeError:
-        raise not_a_timeline(path, "it is not UTF-8 text") from None
+        raise not_a_timeline(path, "it is not Unicode text") from None
     except (otio.exceptions.OTIOError, ValueError, KeyError, TypeError, ArithmeticError) as error:
         raise not_a_timeline(path, " ".join(str(error).split())[:200].rstrip(".")) from None
 

@@ -8,6 +8,10 @@ from urllib.parse import unquote
 from app.base.errors import ProjectError
 from app.base.time import Span
 
+MOST_BYTES = 100 * 10**6
+MOST_LEVELS = 200  # Of elements or brackets: about 40 timelines, one inside the other.
+TOO_DEEP = f"it is nested more than {MOST_LEVELS} levels deep"
+
 
 @dataclass(frozen=True)
 class Placed:

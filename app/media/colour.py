@@ -1,6 +1,8 @@
 """How pixels stand for colours, and lookup tables from HDR and wide gamuts to what an export holds."""
 
+import zlib
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -71,7 +73,7 @@ def table_between(source: Colour, wanted: Colour) -> Path | None:
     if tags[:2] == tags[2:]:
         return None
     path = cache_folder() / "colour" / f"{'-'.join(f'{tag:d}' for tag in tags)}-v{_VERSION}.cube"
-    if not path.exists():
+    if not _is_whole(path):
         axis = np.linspace(0, 1, _POINTS)
         signal = np.stack(np.meshgrid(axis, axis, axis, indexing="ij")[::-1], axis=-1).reshape(-1, 3)
         light = _nits(signal, source.transfer) / _WHITE_NITS if source.is_hdr else signal**_DISPLAY_GAMMA
@@ -82,8 +84,21 @@ def table_between(source: Colour, wanted: Colour) -> Path | None:
         else:
             shown = np.minimum(_rolled_off(light) if source.is_hdr else light, 1) ** (1 / _DISPLAY_GAMMA)
         with replacing(path, make_folder=True) as partial:
-            np.savetxt(partial, shown, fmt="%.5f", header=f"LUT_3D_SIZE {_POINTS}", comments="")
+            np.savetxt(table := BytesIO(), shown, fmt="%.5f", header=f"LUT_3D_SIZE {_POINTS}", comments="")
+            partial.write_bytes(_checksum_line(table.getvalue()) + table.getvalue())
     return path
+
+
+def _is_whole(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return file.readline() == _checksum_line(file.read())
+    except OSError:
+        return False
+
+
+def _checksum_line(table: bytes) -> bytes:
+    return b"# %d\n" % zlib.crc32(table)
 
 
 def _nits(signal: FloatArray, transfer: int) -> FloatArray:

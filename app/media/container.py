@@ -21,10 +21,16 @@ from app.base.progress import Notice
 from app.base.time import clock_text
 from app.edit.take import MediaFile
 
-# FFmpeg also opens text, stills and lists of other files, none of which is footage.
-_NOT_FOOTAGE = frozenset(
-    {"tty", "bin", "xbin", "adf", "idf", "image2", "hls", "dash", "concat", "sdp", "imf"}
-)
+# FFmpeg also opens text and stills, neither of which is footage.
+_NOT_FOOTAGE = frozenset({"tty", "bin", "xbin", "adf", "idf", "image2"})
+# These it must not even open, since opening one follows it to other files, or waits for a broadcast.
+_LISTS = frozenset({"hls", "dash", "concat", "sdp", "rtp", "imf", "vobsub", "webm_dash_manifest"})
+_OPEN_OPTIONS = {
+    "protocol_whitelist": "file",
+    "format_whitelist": ",".join(sorted(av.formats_available - _LISTS)),
+    # `sortdts` reads an AVI by its index, which keeps time across dropped frames and damage.
+    "fflags": "+genpts+sortdts",
+}
 _BARE_STREAMS = frozenset({"h264", "hevc"})
 _FRAMING_BYTES = 256  # More than Matroska or FLV puts between two packets.
 _HOLE_SECONDS = Fraction(1, 10)
@@ -99,8 +105,7 @@ def open_container(
             container = av.open(
                 _Joined([path, *continued_in]) if continued_in else str(path.absolute()),
                 "r",
-                # `sortdts` reads an AVI by its index, which keeps time across dropped frames and damage.
-                container_options={"protocol_whitelist": "file", "fflags": "+genpts+sortdts"},
+                container_options=dict(_OPEN_OPTIONS),
                 options={"skip_frame": "nokey" if decode_first else "all"},
                 metadata_errors="replace",
             )

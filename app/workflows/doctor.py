@@ -8,16 +8,8 @@ from dataclasses import dataclass
 from app.base.folders import cache_folder
 from app.base.log import log_path
 from app.media.encoders import working_encoders
-from inference.backbones.hub import DINOV2, SIGLIP2, HubModel
-from inference.backbones.sentences import SENTENCES
-from inference.backbones.whisper import WHISPER
-
-_MODELS = {
-    DINOV2: "all footage",
-    WHISPER: "speech",
-    SENTENCES: "what is said",
-    SIGLIP2: "search and several tripods",
-}
+from app.workflows.model_folders import USES
+from inference.backbones.hub import HubModel
 
 
 @dataclass(frozen=True)
@@ -32,7 +24,7 @@ def examine() -> list[Finding]:
         _device(),
         Finding("Encoders", ", ".join(working_encoders())),
         *_window(),
-        *(_model(model, use) for model, use in _MODELS.items()),
+        *(_model(model, use) for model, use in USES.items()),
         Finding("Cache", str(cache_folder())),
         Finding("Log", str(log_path())),
     ]

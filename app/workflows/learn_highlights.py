@@ -124,7 +124,7 @@ def _taught(
     digests = [(e.side.name, hashlib.sha256(segments[e].tobytes()).hexdigest()) for e in examples]
 
     def checkpoint(turn: int) -> Path:
-        checkpoints.add(path := cache.entry("training", VERSION, digests, turn, suffix=".pt"))
+        checkpoints.add(path := cache.entry("training", VERSION, digests, turn))
         return path
 
     ranker, accuracy = teach(

@@ -89,7 +89,7 @@ def learn_views(
     for stage, sources in reversed(stages.items()):
         taught, held_out, seen = _split(sources)
         start = style.detector if stage == "detector" else style.selector or style.detector
-        checkpoints.append(cache.entry("training", digest(taught, start), VERSION, suffix=".pt"))
+        checkpoints.append(cache.entry("training", digest(taught, start), VERSION))
 
         def report(fraction: float, stage: str = stage) -> None:
             on_progress(Progress(f"Training the {stage}", fraction))

@@ -1,8 +1,10 @@
 """The models that the user has taught, by kind and name. Cheap to import: the window lists them."""
 
+import hashlib
 import math
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -56,13 +58,16 @@ def checked_name(name: str) -> str:
 
 
 def save(kind: Kind, name: str, model: Learned, *, version: str) -> Path:
-    """Replace any model of that name, all at once. `version` names the features and layout that it needs."""
+    """Replace any model of that name, all at once. `version` is its format's number, then its backbones."""
+    path = _path(kind, name)
+    with suppress(OSError, SafetensorError), safe_open(path, "numpy") as earlier:
+        _refuse_newer(path, earlier.metadata() or {}, version)
     if not all(np.isfinite(tensor).all() for tensor in model.tensors.values()):
         raise ModelError(f'Training "{name}" went astray, and nothing was saved. Try with more examples.')
     tensors = {key: np.ascontiguousarray(tensor) for key, tensor in model.tensors.items()}
     metadata = model.about | {"version": version, "weight": repr(float(model.weight))}
-    with replacing(path := _path(kind, name), make_folder=True) as partial:
-        partial.write_bytes(serialised(tensors, metadata))
+    with replacing(path, make_folder=True) as partial:
+        partial.write_bytes(serialised(tensors, metadata | {"checksum": _checksum(tensors, metadata)}))
     return path
 
 
@@ -74,7 +79,10 @@ def load(kind: Kind, name: str, *, version: str) -> Learned:
     try:
         with safe_open(path, "numpy") as file:
             about = dict(file.metadata() or {})
+            _refuse_newer(path, about, version)
             tensors = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118
+        if about.pop("checksum") != _checksum(tensors, about):
+            raise ValueError("checksum")
         found_version, weight = about.pop("version"), float(about.pop("weight"))
         if not 0 <= weight <= 1 or not all(np.isfinite(tensor).all() for tensor in tensors.values()):
             raise ValueError(weight)
@@ -85,6 +93,20 @@ def load(kind: Kind, name: str, *, version: str) -> Learned:
             f"{path} is from another version of Cutaway. Teach it again with `cutaway learn {kind}`."
         )
     return Learned(tensors, weight, about)
+
+
+def _refuse_newer(path: Path, about: dict[str, str], version: str) -> None:
+    found = re.match(r"[0-9]{1,6}\b", about.get("version", ""))
+    if found and int(found[0]) > int(version.split()[0]):
+        raise ModelError(f"{path} is from a newer Cutaway. Update this one, or choose another model's name.")
+
+
+def _checksum(tensors: dict[str, Any], about: dict[str, str]) -> str:
+    """Safetensors has none, and a damaged weight would quietly change every cut."""
+    digest = hashlib.sha256(ascii(sorted(about.items())).encode())
+    for key, tensor in sorted(tensors.items()):
+        digest.update(ascii((key, tensor.dtype.str, tensor.shape)).encode() + tensor.tobytes())
+    return digest.hexdigest()
 
 
 def _folder(kind: Kind) -> Path:

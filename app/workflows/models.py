@@ -10,11 +10,18 @@ from app.base.progress import Notice, OnProgress, Progress
 from inference.backbones.hub import HubModel, ModelUnavailableError
 
 
+def downloaded(model: HubModel, on_progress: OnProgress) -> Path:
+    try:
+        return model.fetch(lambda fraction: on_progress(Progress(f"Downloading {model.name}", fraction)))
+    except ModelUnavailableError as error:
+        raise ModelError(str(error)) from error
+
+
 @contextmanager
 def fetched(model: HubModel, on_progress: OnProgress) -> Iterator[Path]:
     """The model's folder. Load it inside the block, so that a damaged one is reported too."""
     try:
-        yield model.fetch(lambda fraction: on_progress(Progress(f"Downloading {model.name}", fraction)))
+        yield downloaded(model, on_progress)
     except ModelUnavailableError as error:
         raise ModelError(str(error)) from error
     from inference.backbones.device import best_device

@@ -7,13 +7,14 @@ from itertools import takewhile
 from pathlib import Path
 
 from app.base.errors import EditError, ProjectError
+from app.base.files import read_at_most
 from app.base.progress import Notice, OnProgress
-from app.base.time import ZERO, Span, clock_text, merged, snap
+from app.base.time import ZERO, Span, claim, clock_text, snap
 from app.edit.adopt import adopt
 from app.edit.project import Project
 from app.edit.take import Camera, Clip
 from app.interchange import fcp7_reader
-from app.interchange.placed import Placed, not_a_timeline
+from app.interchange.placed import MOST_BYTES, Placed, not_a_timeline
 from app.interchange.timecode import file_rate
 
 SUFFIXES = ".otio", ".xml"
@@ -33,12 +34,13 @@ def read_back(project: Project, path: Path, *, on_progress: OnProgress) -> Proje
 
     rate, cuts = project.timeline.rate, {shot.span.start for shot in project.shots}
     shots: list[tuple[Span, str]] = []
+    used: list[Span] = []
     for shown, one, camera, clip in sorted(_uncovered(known), key=lambda found: found[0]):
         source_start = _source_start(one, clip) + shown.start - one.span.start
         start = _take_start(clip, source_start, rate, shots[-1][0].end if shots else None, cuts)
         span = Span(start, start + snap(shown.end, rate) - snap(shown.start, rate))
         parts = [part for rolling in camera.rolling(rate) if (part := rolling.overlap(span))]
-        fresh = [piece for part in parts for piece in part.without(used for used, _ in shots)]
+        fresh = [piece for part in parts for piece in claim(used, part)]
         if fresh != parts:
             on_progress(
                 Notice(f"{path.name} repeats a moment at {clock_text(shown.start)}. Only the first is kept.")
@@ -55,13 +57,16 @@ def _read(path: Path) -> list[Placed]:
     if path.suffix.lower() not in SUFFIXES:
         raise not_a_timeline(path, f"its name does not end in {' or '.join(SUFFIXES)}")
     try:
-        if path.suffix.lower() == ".xml":
-            return fcp7_reader.read(path)
-        from app.interchange import otio  # Its library is slow to load.
-
-        return otio.read(path)
+        data = read_at_most(path, MOST_BYTES)
     except OSError as error:
         raise ProjectError(f"Cannot open {path}: {error.strerror}. Check the name and the drive.") from None
+    if data is None:
+        raise not_a_timeline(path, f"it is over {MOST_BYTES // 10**6} MB")
+    if path.suffix.lower() == ".xml":
+        return fcp7_reader.read(data, path)
+    from app.interchange import otio  # Its library is slow to load.
+
+    return otio.read(data, path)
 
 
 def _source(project: Project, location: str, timeline: Path) -> tuple[Camera, Clip] | None:
@@ -88,8 +93,7 @@ def _source(project: Project, location: str, timeline: Path) -> tuple[Camera, Cl
 def _uncovered(known: list[tuple[Placed, Camera, Clip]]) -> Iterator[tuple[Span, Placed, Camera, Clip]]:
     above: list[Span] = []
     for one, camera, clip in reversed(known):
-        yield from ((shown, one, camera, clip) for shown in one.span.without(above))
-        above = merged([*above, one.span])
+        yield from ((shown, one, camera, clip) for shown in claim(above, one.span))
 
 
 def _source_start(one: Placed, clip: Clip) -> Fraction:

@@ -18,7 +18,7 @@ from inference.view_switch.windows import INPUTS, Narration, Track, Views, Windo
 from resources import HEADS
 
 SHIPPED_STYLE = HEADS / "view_style.safetensors"
-VERSION = f"1 {DINOV2.revision}"  # Raise it when the network or its inputs change.
+VERSION = f"1 {DINOV2.revision}"  # A release that changes it must still read this one.
 DETECTOR_INPUTS = [name for name in INPUTS if name != "candidates"]
 
 Weights = dict[str, FloatArray]

@@ -8,14 +8,14 @@ import numpy as np
 from app.base.arrays import FloatArray
 from app.base.errors import ModelError
 from app.base.progress import OnProgress
-from app.workflows import close_looks, features, learned
+from app.workflows import learned
 from app.workflows.close_looks import XCLIP, SegmentVectors
 from app.workflows.steps import Steps
 from inference.backbones.hub import DINOV2
 from inference.highlight.ranker import Ranker, rank
 from inference.highlight.segments import segment_features, segment_middles
 
-VERSION = f"1 {DINOV2.revision} {features.VERSION} {XCLIP.revision} {close_looks.VERSION}"
+VERSION = f"1 {DINOV2.revision} {XCLIP.revision}"  # A release that changes it must still read this one.
 
 
 class Backbone(StrEnum):

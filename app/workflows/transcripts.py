@@ -9,11 +9,12 @@ from pathlib import Path
 import pysubs2
 
 from app.base.errors import MediaError
+from app.base.files import read_at_most
 from app.base.time import clock_text
 from app.edit.project import Word
 
 SUFFIXES = (".srt", ".vtt")
-_MOST_BYTES = 20 << 20
+MOST_BYTES = 20 * 10**6
 _SLOWEST_LETTERS_A_SECOND = 6  # A caption may stay up long after its words were said.
 _CAPTION_GAP_SECONDS = 0.02  # Marks where a caption ends, for text that has no stops.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
@@ -74,10 +75,11 @@ def _where_damaged(text: str, kind: str) -> str:
 
 def _text(path: Path) -> str:
     try:
-        with path.open("rb") as file:
-            data = file.read(_MOST_BYTES + 1)
-        if len(data) > _MOST_BYTES:
-            raise MediaError(f"{path} is too large for a transcript. Choose an SRT or WebVTT file.")
+        if (data := read_at_most(path, MOST_BYTES)) is None:
+            raise MediaError(
+                f"{path} is over {MOST_BYTES // 10**6} MB, too large for a transcript. "
+                "Choose an SRT or WebVTT file."
+            )
         return "".join(f"{line.strip()}\n" for line in data.decode(json.detect_encoding(data)).splitlines())
     except OSError as error:
         raise MediaError(f"Cannot open {path}: {error.strerror}. Check the name and the drive.") from None

@@ -1,9 +1,10 @@
 """The one training loop: seeded, with progress, and able to go on after its process was killed."""
 
-import pickle
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -57,19 +58,31 @@ def weights(network: torch.nn.Module) -> dict[str, FloatArray]:
 
 
 def _keep(network: torch.nn.Module, optimiser: torch.optim.Optimizer, epochs: int, path: Path) -> None:
-    with suppress(OSError, RuntimeError):  # A full disk costs only the chance to resume.
+    arrays: dict[str, Any] = {f"network/{name}": values for name, values in weights(network).items()}
+    for index, state in optimiser.state_dict()["state"].items():
+        arrays |= {f"{index}/{name}": tensor.numpy() for name, tensor in state.items()}
+    with suppress(OSError):  # A full disk costs only the chance to resume.
         path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_suffix(".partial")
-        torch.save((epochs, network.state_dict(), optimiser.state_dict()), partial)
+        with (partial := path.with_suffix(".partial")).open("wb") as file:
+            np.savez(file, epochs=epochs, count=len(arrays), **arrays)
         partial.replace(path)
 
 
 def _resume(network: torch.nn.Module, optimiser: torch.optim.Optimizer, path: Path) -> int:
     """How many epochs are done. A checkpoint that is missing or damaged counts for none."""
+    parts: defaultdict[str, dict[str, torch.Tensor]] = defaultdict(dict)
     try:
-        epochs, network_state, optimiser_state = torch.load(path, weights_only=True)
-    except (OSError, RuntimeError, EOFError, pickle.UnpicklingError):
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
+            arrays = dict(stored)
+        epochs, count = int(arrays.pop("epochs")), int(arrays.pop("count"))
+    except Exception:  # Damage reaches zipfile and numpy in a dozen ways that share no base.
         return 0
-    network.load_state_dict(network_state)
-    optimiser.load_state_dict(optimiser_state)
-    return int(epochs)
+    if count != len(arrays):
+        return 0
+    for key, values in arrays.items():
+        part, _, name = key.partition("/")
+        parts[part][name] = torch.from_numpy(values)
+    network.load_state_dict(parts.pop("network"))
+    states = {int(index): state for index, state in parts.items()}
+    optimiser.load_state_dict(optimiser.state_dict() | {"state": states})
+    return epochs

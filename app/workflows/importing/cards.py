@@ -9,6 +9,7 @@ from pathlib import Path
 from app.base.errors import MediaError
 from app.base.progress import Notice, OnProgress, Progress
 from app.base.time import clock_text
+from app.edit.limits import file_past_a_limit
 from app.edit.take import MediaFile
 from app.media.container import unreadable
 from app.media.probe import EXPORT_MARK, probe
@@ -122,11 +123,12 @@ def _is_raw_sound_of(path: Path, filmed: set[Path]) -> bool:
 
 def _probed(path: Path) -> MediaFile | MediaError:
     try:
-        return probe(path)
+        media = probe(path)
     except MediaError as error:
         return error
     except OSError:  # A failing card may give a file's header and not its middle.
         return unreadable(path)
+    return MediaError(f"{passed}.") if (passed := file_past_a_limit(media)) else media
 
 
 def _cut_short_notices(footage: Sequence[MediaFile]) -> list[Notice]:

@@ -6,13 +6,18 @@ from pathlib import Path
 from app.base.errors import MediaError
 from app.base.progress import OnProgress, Progress
 from app.edit.project import Project
-from app.media.container import file_identity
+from app.media.container import file_identity, is_unchanged
 from app.workflows.importing.cards import files_in
 
 
+def astray(project: Project) -> list[Path]:
+    """The files that are missing, or hold something other than what was cut."""
+    return [media.path for media in project.media if not is_unchanged(media)]
+
+
 def relinked(project: Project, folder: Path, *, on_progress: OnProgress) -> Project:
-    """With each missing file replaced by the same content under `folder`, whatever its name is now."""
-    missing = {media.identity: media.path for media in project.media if not media.path.exists()}
+    """With each file that is astray replaced by its content under `folder`, whatever its name is now."""
+    missing = {media.identity: media.path for media in project.media if not is_unchanged(media)}
     names = {path.name for path in missing.values()}
     candidates = sorted(files_in(folder), key=lambda path: path.name not in names)
     found: dict[str, Path] = {}

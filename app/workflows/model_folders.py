@@ -1,0 +1,48 @@
+"""All the pretrained models, and carrying them to a machine with no network."""
+
+import shutil
+from pathlib import Path
+
+from app.base.errors import ModelError
+from app.base.files import replacing
+from app.base.progress import Notice, OnProgress, Progress
+from app.workflows.close_looks import XCLIP
+from app.workflows.models import downloaded
+from inference.backbones.hub import DINOV2, SIGLIP2, HubModel
+from inference.backbones.sentences import SENTENCES
+from inference.backbones.whisper import WHISPER
+
+USES = {
+    DINOV2: "all footage",
+    WHISPER: "speech",
+    SENTENCES: "what is said",
+    SIGLIP2: "search and several tripods",
+    XCLIP: "learning with --backbone xclip",
+}
+
+
+def fetch_all(to: Path | None, *, on_progress: OnProgress) -> None:
+    """Onto this machine, and also `to` a folder that another can take them from."""
+    for model in USES:
+        folder = downloaded(model, on_progress)
+        if to:
+            _copy(model, folder, model.place(to), on_progress)
+        on_progress(Notice(f"{model.name} is {f'in {to}' if to else 'here'}."))
+
+
+def take_from(root: Path, *, on_progress: OnProgress) -> None:
+    found = {model: model.local_folder(root) for model in USES}
+    if not any(found.values()):
+        raise ModelError(f"{root} holds no model. Choose a folder that `cutaway models --to FOLDER` filled.")
+    for model, folder in found.items():
+        if folder:
+            _copy(model, folder, model.place(), on_progress)
+        on_progress(Notice(f"{model.name} is {'here' if model.local_folder() else f'not in {root}'}."))
+
+
+def _copy(model: HubModel, source: Path, target: Path, on_progress: OnProgress) -> None:
+    """As plain files, since a memory stick may hold no links."""
+    for done, file in enumerate(model.files):
+        on_progress(Progress(f"Copying {model.name}", done / len(model.files)))
+        with replacing(target / file, make_folder=True) as partial:
+            shutil.copyfile(source / file, partial)
