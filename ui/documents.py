@@ -1,5 +1,6 @@
 """Opening and reworking projects. A failure or a cancel leaves the open one as it was."""
 
+import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -13,6 +14,7 @@ from app.edit.finish import Subject
 from app.edit.project import Project
 from app.edit.take import Camera, from_zero
 from app.workflows.brief import Brief
+from app.workflows.importing.relink import astray
 from app.workflows.importing.takes import Take
 from app.workflows.jobs import Call
 from resources import SAMPLE_TAKE
@@ -24,6 +26,7 @@ from ui.recovery import Orphan, Recovery, orphans
 from ui.saving import Saving
 from ui.session import FileState, Origin, Session, file_state
 from ui.settings import remember_project
+from ui.workers import Worker
 
 _FIND_TAKES = "app.workflows.importing.takes.find_takes"
 _FIRST_CUT = "app.workflows.first_cut."
@@ -36,6 +39,7 @@ class Documents(QObject):
         super().__init__()
         self._window, self._session, self._jobs, self._banners = window, session, jobs, banners
         self.saving, self._recovery = Saving(window, session), Recovery(session)
+        self._checker = Worker("project file's footage")
         self._job: RunningJob | None = None
         self._refining: RunningJob | None = None
         self._framing: RunningJob | None = None
@@ -44,6 +48,7 @@ class Documents(QObject):
 
     def stop(self) -> None:
         self.saving.stop()
+        self._checker.close(wait=False)
         self._recovery.close()
 
     def choose_files(self) -> None:
@@ -74,6 +79,9 @@ class Documents(QObject):
                 lasting=True,
                 once=True,
             )
+
+    def find_footage(self) -> None:
+        choose_folder(self._window, "Choose the folder that holds the footage", self._relink)
 
     def rework(self, name: str, workflow: str, *arguments: object) -> None:
         """Replace the project with what a workflow of first_cut makes, as one step that can be undone."""
@@ -177,16 +185,18 @@ class Documents(QObject):
         self._load(orphan.path, show)
 
     def _check_footage(self, project: Project) -> None:
-        if missing := [media.path for media in project.media if not media.path.exists()]:
-            others = f" and {len(missing) - 1} more" * (len(missing) > 1)
-            find = partial(
-                choose_folder, self._window, "Choose the folder that holds the footage", self._relink
-            )
+        def say(paths: list[Path]) -> None:
+            if not paths or self._session.committed.media != project.media:
+                return
+            others = f" and {len(paths) - 1} more" * (len(paths) > 1)
+            state = "changed after the cut was made" if os.path.isfile(paths[0]) else "cannot be found"
             self._banners.say(
-                f"{missing[0]}{others} cannot be found. The edit is whole.",
-                {"Find the footage…": find},
+                f"{paths[0]}{others} {state}. The edit is whole.",
+                {"Find the footage…": self.find_footage},
                 once=True,
             )
+
+        self._checker.run_latest(partial(astray, project), say)
 
     def _relink(self, folder: Path) -> None:
         def relinked(project: Project) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
-from app.base.files import replacing
+from app.base.files import remove_abandoned, replacing
 from app.base.folders import data_folder
 from app.edit import project_file
 from app.edit.project import Project
@@ -58,6 +58,10 @@ def lock(path: Path) -> QLockFile:
 
 def orphans() -> list[Orphan]:
     found = []
+    remove_abandoned(_folder())
+    for path in _folder().glob("*.lock"):  # Taking and releasing removes those of windows that were killed.
+        if (stale := lock(path)).tryLock(0):
+            stale.unlock()
     for path in sorted(_folder().glob(f"*{project_file.SUFFIX}"), key=os.path.getmtime):
         owner = lock(_folder() / f"{path.name.partition(' ')[0]}.lock")
         if owner.tryLock(0):

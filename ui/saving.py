@@ -8,20 +8,25 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from app.base.errors import CutawayError
+from app.base.folders import data_folder
 from app.edit import project_file
 from app.edit.project import Project
 from app.workflows.export import check_outputs
 from app.workflows.importing.devices import output_folder
 from ui.dialogs.messages import ask, choose_output, show_error
+from ui.recovery import lock
 from ui.session import FileState, Origin, Session, file_state
 from ui.settings import remember_project
 from ui.workers import Worker
+
+_LOCK_MILLISECONDS = 30_000
 
 
 class Saving:
     def __init__(self, window: QWidget, session: Session) -> None:
         self._window, self._session, self._files = window, session, Worker("project file")
         self._given_up: Project | None = None
+        self._last_written: tuple[object, Path, FileState] | None = None  # The session hears of it later.
 
     def stop(self) -> None:
         self._files.close()
@@ -34,18 +39,19 @@ class Saving:
         )
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
-        origin = self._session.origin
-        if origin is None:
-            self.save_as(then)
-        elif file_state(origin.path) not in (origin.state, None):
-            question = f"{origin.path.name} was changed elsewhere since it was opened here."
-            ask(self._window, question, {"Save under another name…": partial(self.save_as, then)})
+        if origin := self._session.origin:
+            self._write(origin.path, then, seen=origin.state)
         else:
-            self._write(origin.path, then)
+            self.save_as(then)
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
         suggested = self.suggested_path(project_file.SUFFIX)
-        choose_output(self._window, "Save the project", suggested, partial(self._write, then=then))
+        choose_output(
+            self._window,
+            "Save the project",
+            suggested,
+            lambda path: self._write(path, then, file_state(path)),
+        )
 
     def suggested_path(self, suffix: str) -> Path:
         """A name that is free, beside the project or the footage."""
@@ -69,15 +75,29 @@ class Saving:
         else:
             then()
 
-    def _write(self, path: Path, then: Callable[[], object]) -> None:
+    def _write(self, path: Path, then: Callable[[], object], seen: FileState) -> None:
+        """`seen` is the file as the user last opened it, or chose to replace it."""
         project, history = self._session.committed, self._session.history
 
         def write() -> FileState:
             check_outputs([path], (media.path for media in project.media), overwrite=True)
-            project_file.save(project, path)
-            return file_state(path)
+            # Or two windows could both find the file unchanged, and then both write it.
+            (turn := lock(data_folder() / "saving.lock")).tryLock(_LOCK_MILLISECONDS)
+            try:
+                state = file_state(path)
+                if state not in (seen, None) and (history, path, state) != self._last_written:
+                    return None
+                project_file.save(project, path)
+                self._last_written = history, path, (state := file_state(path))
+                return state
+            finally:
+                turn.unlock()
 
         def written(state: FileState) -> None:
+            if state is None:
+                question = f"{path.name} was changed elsewhere since it was opened here."
+                ask(self._window, question, {"Save under another name…": partial(self.save_as, then)})
+                return
             remember_project(path)
             if self._session.history is history:
                 self._session.note_saved(project, Origin(path, state))
