@@ -14,21 +14,27 @@ ROOT = Path(__file__).parents[1]
 
 
 @pytest.mark.parametrize(
-    ("system", "has_card", "build"),
+    ("system", "cards", "build"),
     [
-        ("linux", False, "cpu"),
-        ("linux", True, ""),
-        ("win32", False, "cpu"),
-        ("win32", True, "cu130"),
-        ("darwin", False, ""),
+        ("linux", "", "cpu"),
+        ("linux", "NVIDIA-SMI has failed because it couldn't communicate with the NVIDIA driver.\n", "cpu"),
+        ("linux", "580.95.05, 8.6\n580.95.05, 6.1\n", ""),
+        ("linux", "535.261.03, 8.6\n", "cu126"),
+        ("linux", "580.95.05, 6.1\n", "cu126"),
+        ("linux", "570.169, 12.0\n", ""),
+        ("win32", "", "cpu"),
+        ("win32", "581.57, 7.5\n", "cu130"),
+        ("darwin", "", ""),
     ],
 )
-def test_run_picks_the_build_of_torch(system, has_card, build):
-    assert runpy.run_path(str(ROOT / "run"))["torch_index"](system, has_card).rpartition("/")[2] == build
+def test_run_picks_the_build_of_torch(system, cards, build):
+    assert runpy.run_path(str(ROOT / "run"))["torch_index"](system, cards).rpartition("/")[2] == build
 
 
 def test_a_wheel_holds_all_that_the_main_job_needs(tmp_path):
-    left_out = shutil.ignore_patterns(".*", "__pycache__", "*.egg-info", "build", "demo", "docs", "tests")
+    left_out = shutil.ignore_patterns(
+        ".*", "__pycache__", "*.egg-info", "build", "demo", "dist", "docs", "tests"
+    )
     source, site = shutil.copytree(ROOT, tmp_path / "source", ignore=left_out), tmp_path / "site"
     subprocess.run(
         [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", site, source], check=True
@@ -44,3 +50,65 @@ def test_a_wheel_holds_all_that_the_main_job_needs(tmp_path):
         program = [sys.executable, "-S", site / "bin" / command[0]]
         subprocess.run([*program, *command[1:]], cwd=tmp_path, env=environment, check=True)
     assert [stamp.number for stamp in stamps(tmp_path / "cut.mp4")] == list(range(3000, 3120))
+
+
+@pytest.fixture
+def installer(tmp_path):
+    """A bundle's install.sh, beside programs that only note their arguments."""
+    if sys.platform != "linux":
+        pytest.skip("install.sh is for Linux")
+    bundle = shutil.copytree(ROOT / "packaging/bundle/linux", tmp_path / "My downloads")
+    shutil.copy(ROOT / "resources/icons/cutaway.svg", bundle / "share")
+    (bundle / "_internal").mkdir()
+    for name in ("cutaway", "cutaway-gui"):
+        (bundle / name).write_text('#!/bin/sh\nprintf "%s\\n" "$@"\n')
+        (bundle / name).chmod(0o755)
+    return bundle / "install.sh"
+
+
+def run_at(home, *command):
+    environment = {"HOME": str(home), "PATH": os.defpath, "LANG": "C.UTF-8"}
+    return subprocess.run(command, env=environment, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("name", ["Zoë van Dijk", """100% "$HOME" `id` & it's a\\b"""])
+def test_the_desktop_opens_a_project_with_the_installed_editor(installer, tmp_path, name):
+    if not all(map(shutil.which, ("gio", "desktop-file-validate", "update-mime-database"))):
+        pytest.skip("needs libglib2.0-bin, desktop-file-utils and shared-mime-info")
+    home, project = tmp_path / name, tmp_path / "a cut.cutaway"
+    project.write_text('{"format": "cutaway"}')
+    assert run_at(home, installer).returncode == 0
+    shutil.rmtree(installer.parent)
+    entry = home / ".local/share/applications/cutaway.desktop"
+    validated = run_at(home, "desktop-file-validate", entry)
+    assert (validated.returncode, validated.stdout) == (0, "")
+    assert "content-type: application/x-cutaway" in run_at(home, "gio", "info", project).stdout
+    assert run_at(home, "gio", "open", project).stdout == f"{project}\n"
+
+
+def test_upgrading_and_uninstalling_leave_only_the_users_files(installer, tmp_path):
+    home = tmp_path / "a home"
+    taught = home / ".local/share/cutaway/style.safetensors"
+    taught.parent.mkdir(parents=True)
+    taught.touch()
+    installed = home / ".local/lib/cutaway"
+    assert run_at(home, installer).returncode == 0
+    (installed / "_internal/outdated").touch()
+    assert run_at(home, installer).returncode == 0
+    assert not (installed / "_internal/outdated").exists()
+    assert run_at(home, installed / "install.sh").returncode == 0
+    assert run_at(home, home / ".local/bin/cutaway", "a b").stdout == "a b\n"
+    assert run_at(home, installed / "install.sh", "--uninstall").returncode == 0
+    assert list(home.rglob("*cutaway*")) == [taught.parent]
+    assert taught.exists()
+
+
+def test_another_installation_is_left_alone(installer, tmp_path):
+    theirs = tmp_path / ".local/bin/cutaway"
+    theirs.parent.mkdir(parents=True)
+    theirs.write_text("pip's")
+    refused = run_at(tmp_path, installer)
+    assert refused.returncode == 2
+    assert str(theirs) in refused.stderr
+    run_at(tmp_path, installer, "--uninstall")
+    assert theirs.read_text() == "pip's"
