@@ -13,7 +13,6 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 import torch
-import transformers
 from safetensors import SafetensorError
 
 from inference.arrays import Image
@@ -25,6 +24,7 @@ _GPU_BATCH_RANGE = 8, 64  # A larger batch would hold up the first curves, and d
 
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
+Read = Callable[[Path], torch.nn.Module]
 
 
 @dataclass
@@ -35,17 +35,26 @@ class Device:
     batch_size: int
     lanes: int = 2  # Batches at work at once, so that one is prepared and sent while another is computed.
     on_hand_over: Callable[[str], None] = lambda _: None
-    _models: "WeakKeyDictionary[Any, tuple[Any, Path]]" = field(default_factory=WeakKeyDictionary)
+    _models: "WeakKeyDictionary[Any, tuple[Read, Path]]" = field(default_factory=WeakKeyDictionary)
     _handing_over: threading.Lock = field(default_factory=threading.Lock)
 
     def __str__(self) -> str:
         return f"{self.name} ({self.kind}, {str(self.precision).removeprefix('torch.')})"
 
     def load(self, model_class: Any, folder: Path) -> Any:
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        model = self.surely(lambda: self._loaded(model_class, folder))
-        self._models[model] = model_class, folder
+        """One of transformers' models."""
+        from transformers import logging
+
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
+        return self.hold(
+            partial(model_class.from_pretrained, local_files_only=True, use_safetensors=True), folder
+        )
+
+    def hold(self, read: Read, folder: Path) -> Any:
+        """The model that `read` finds in the folder, on this device for as long as the device works."""
+        model = self.surely(lambda: self._loaded(read, folder))
+        self._models[model] = read, folder
         return model
 
     def run(
@@ -86,10 +95,10 @@ class Device:
         batch = (batch - batch.new_tensor(mean)) / batch.new_tensor(deviation)
         return batch.permute(0, 3, 1, 2).to(self.precision)
 
-    def _loaded(self, model_class: Any, folder: Path) -> Any:
+    def _loaded(self, read: Read, folder: Path) -> Any:
         try:
-            model = model_class.from_pretrained(folder, local_files_only=True, use_safetensors=True)
-        except (OSError, ValueError, SafetensorError) as error:
+            model = read(folder)
+        except (OSError, ValueError, KeyError, SafetensorError) as error:
             # In the hub's cache, a model's files lie two folders below the one that is its own.
             own = folder.parents[1] if folder.parent.name == "snapshots" else None
             remedy = f"Delete {own}, and it will be fetched again." if own else "Choose another folder."

@@ -8,11 +8,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 import torch
-from transformers import Dinov2Model
 
 from inference.arrays import FloatArray, Image
 from inference.backbones.device import best_device
 from inference.backbones.halving import halving
+from inference.backbones.vit import VisionTransformer
 
 _PATCH_PIXELS = 14
 _PATCHES = 112  # 14 by 8 for 16:9. The cost is nearly proportional to it.
@@ -22,7 +22,7 @@ _MEAN, _DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 class Dinov2:
     def __init__(self, folder: Path) -> None:
         self.device = best_device()
-        self._model = self.device.load(Dinov2Model, folder)
+        self._model = self.device.hold(VisionTransformer, folder)
 
     @halving
     @torch.inference_mode()
@@ -30,7 +30,7 @@ class Dinov2:
         """(images, 768): the class token, then the mean of the patch tokens."""
         rows = []
         for _, alike in groupby(map(_on_patch_grid, images), key=lambda image: image.shape):
-            tokens = self._model(self.device.pixels(list(alike), _MEAN, _DEVIATION)).last_hidden_state.float()
+            tokens = self._model(self.device.pixels(list(alike), _MEAN, _DEVIATION)).float()
             rows.append(torch.cat([tokens[:, 0], tokens[:, 1:].mean(dim=1)], dim=1).cpu().numpy())
         return np.concatenate(rows)
 
