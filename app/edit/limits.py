@@ -6,7 +6,7 @@ from app.edit.take import Camera, MediaFile
 
 MOST_CAMERAS = 64
 MOST_HOURS = 100
-MOST_CAMERA_HOURS = 1000  # Each camera has curves as long as the take, and the project's file must hold them.
+MOST_CAMERA_HOURS = 500  # Each camera has curves as long as the take, and the project's file must hold them.
 LONGEST_SIDE = 16384
 
 

@@ -3,36 +3,54 @@
 import json
 import os
 import re
+from dataclasses import fields
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 
+import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
 from app.base.errors import ProjectError
 from app.base.files import read_at_most, replacing
 from app.base.time import merged, total_duration
+from app.edit.curves import Score
 from app.edit.limits import LONGEST_SIDE, past_a_limit
 from app.edit.project import Project
 from app.edit.take import Clip, MediaFile
 
 SUFFIX = ".cutaway"
 VERSION = 1
-MOST_BYTES = 300 * 10**6  # A hundred hours of four cameras come to about a quarter of this.
+MOST_BYTES = 300 * 10**6  # A hundred hours of four cameras come to about half of this.
 
+_MOST_SECONDS, _MOST_SCORE = 10**12, 10**6
 _PROJECT = TypeAdapter(Project)
 _NUMBER_LIST = re.compile(r"\[\n[-+\d.e,\s]+\]")
 _ON_WINDOWS = re.compile(r"[/\\]?([A-Za-z]:[/\\].*)|(\\\\.*)", re.DOTALL)
 _SPAN = re.compile(r'\{\n\s+("start": "[-\d/]+",)\n\s+("end": "[-\d/]+")\n\s+\}')
 
+_last_saved: dict[str, tuple[object, str]] = {}
+
 
 def save(project: Project, path: Path) -> None:
-    document = {"format": "cutaway", "version": VERSION, "saved_in": path.absolute().parent}
-    text = json.dumps(document | _PROJECT.dump_python(project), indent=2, ensure_ascii=False, default=str)
-    text = _SPAN.sub(r"{\1 \2}", _NUMBER_LIST.sub(lambda numbers: "".join(numbers[0].split()), text))
+    header = {"format": "cutaway", "version": VERSION, "saved_in": path.absolute().parent}
+    text = ",\n".join([_members(header), *(_part(project, field.name) for field in fields(Project))])
     with replacing(path) as partial:
         # The bytes of a file name that is not UTF-8 become JSON escapes, and come back the same.
-        partial.write_text(text + "\n", encoding="utf-8", errors="backslashreplace")
+        partial.write_text(f"{{\n{text}\n}}\n", encoding="utf-8", errors="backslashreplace")
+
+
+def _part(project: Project, name: str) -> str:
+    """Every edit is saved against a crash, and most of a long take's file is what no edit touches."""
+    value, last = getattr(project, name), _last_saved.get(name)
+    if last is None or last[0] is not value:
+        last = _last_saved[name] = value, _members(_PROJECT.dump_python(project, include={name}))
+    return last[1]
+
+
+def _members(document: dict[str, object]) -> str:
+    text = json.dumps(document, indent=2, ensure_ascii=False, default=str)[2:-2]
+    return _SPAN.sub(r"{\1 \2}", _NUMBER_LIST.sub(lambda numbers: "".join(numbers[0].split()), text))
 
 
 def load(path: Path) -> Project:
@@ -100,6 +118,8 @@ def broken_rule(project: Project) -> str | None:
     lengths = {len(cue.values) for score in scores for cue in score.cues}
     if set(project.curves.views) != set(rolling) or len(lengths) != 1 or not all(s.cues for s in scores):
         return "its curves do not match its cameras"
+    if not _is_in_scale(project, scores):
+        return "it holds an impossible number"
     angles, keeps = [angle.span for angle in project.angles], [keep.span for keep in project.keeps]
     if any(span.duration <= 0 or span.snapped(rate) != span for span in (*angles, *keeps, *project.drops)):
         return "a span is empty, or falls between frames"
@@ -112,6 +132,19 @@ def broken_rule(project: Project) -> str | None:
     if total_duration(shot.span for shot in project.shots) != total_duration(keeps):
         return "a keep lies outside the footage"
     return None
+
+
+def _is_in_scale(project: Project, scores: list[Score]) -> bool:
+    """So that nothing made of its numbers can overflow."""
+    spans = [*project.drops, *(fault.span for score in scores for fault in score.faults)]
+    times: list[Fraction | float] = [time for span in spans for time in (span.start, span.end)]
+    times += [time for word in project.words for time in (word.start, word.end)]
+    times += [*project.curves.pauses, *(marker.time for marker in project.markers), project.length or 0]
+    times += [media.timecode or 0 for media in project.media]
+    values = (np.abs(cue.values) for score in scores for cue in score.cues)
+    return all(abs(time) < _MOST_SECONDS for time in times) and not any(
+        (v > _MOST_SCORE).any() for v in values
+    )
 
 
 def _is_possible(clip: Clip) -> bool:

@@ -70,6 +70,7 @@ def read(data: bytes, path: Path) -> list[Placed]:
         levels = accumulate(_LEVEL_STEPS.get(found[0], 0) for found in _STRING_OR_BRACKET.finditer(text))
         if any(level > MOST_LEVELS for level in levels):
             raise not_a_timeline(path, TOO_DEEP)
+        json.loads(text)  # It can also crash on what is not JSON.
         timeline = otio.core.deserialize_json_from_string(text)
         if isinstance(timeline, schema.SerializableCollection) and len(timeline) == 1:
             timeline = timeline[0]

@@ -238,8 +238,8 @@ def _last_before_a_hole(tail: Sequence[_Stamp]) -> _Stamp:
 def _timecode(tags: dict[str, str], picture: Picture | None, sample_rate: int) -> Fraction | None:
     if picture is None:
         reference = tags.get("time_reference", "")  # Broadcast WAV: samples since midnight.
-        return Fraction(int(reference), sample_rate) if reference.isdecimal() else None
-    match = re.fullmatch(r"(\d+):(\d+):(\d+)([:;.])(\d+)", tags.get("timecode", ""))
+        return Fraction(int(reference), sample_rate) if re.fullmatch(r"\d{1,12}", reference) else None
+    match = re.fullmatch(r"(\d{1,3}):(\d\d?):(\d\d?)([:;.])(\d{1,5})", tags.get("timecode", ""))
     if not match:
         return None
     rate = standard_rate(picture.rate) if 23 < picture.rate < 61 else picture.rate

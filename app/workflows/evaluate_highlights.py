@@ -1,8 +1,10 @@
 """How well the highlight score agrees with people who rated the same videos."""
 
+import json
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -11,6 +13,7 @@ from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
 from app.base.arrays import FloatArray
 from app.base.errors import MediaError
+from app.base.files import read_at_most
 from app.base.progress import Notice, OnProgress, Progress
 from app.edit.curves import STEP_SECONDS
 from app.edit.moments import ReelTaste
@@ -20,6 +23,7 @@ from app.workflows.library import readable_features, videos_in
 from inference.learning.metrics import average_precision_at, kendall_tau, precision_at, spearman_rho
 
 _TOP = 5
+_MOST_BYTES = 20 * 10**6
 _RANDOM_DRAWS = _OTHER_RATERS = 5
 
 
@@ -107,18 +111,26 @@ def agreement(scores: FloatArray, raters: FloatArray) -> Agreement:
     return Agreement(*np.mean(rows, axis=0).tolist())
 
 
-def _ratings(media: MediaFile, on_progress: OnProgress) -> Ratings | None:
-    path = media.path.with_suffix(".json")
+def read_ratings(path: Path, seconds: Fraction) -> Ratings:
+    """Of a video that is so long."""
     try:
-        ratings = Ratings.model_validate_json(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
+        data = read_at_most(path, _MOST_BYTES) or b""
+        ratings = Ratings.model_validate_json(data.decode(json.detect_encoding(data)))
     except OSError as error:
-        fault = f"cannot be opened ({error.strerror})"
-    except ValidationError:
-        fault = 'needs a "step" in seconds, and "raters": a list of scores for each'
-    else:
-        rated_seconds = ratings.step * ratings.table().shape[1]
-        if abs(rated_seconds - media.duration) <= 2 * ratings.step + 0.05 * media.duration:
-            return ratings
-        fault = f"rates {rated_seconds:.0f} s of its {float(media.duration):.0f} s"
-    on_progress(Notice(f"Left out: {media.path}, since {path.name} {fault}."))
-    return None
+        raise MediaError(f"{path.name} cannot be opened ({error.strerror}).") from None
+    except (ValidationError, UnicodeError):
+        raise MediaError(
+            f'{path.name} needs a "step" in seconds, and "raters": a list of scores for each.'
+        ) from None
+    rated_seconds = ratings.step * ratings.table().shape[1]
+    if not abs(rated_seconds - seconds) <= 2 * min(ratings.step, seconds) + 0.05 * seconds:
+        raise MediaError(f"{path.name} rates {rated_seconds:.0f} s of its {float(seconds):.0f} s.")
+    return ratings
+
+
+def _ratings(media: MediaFile, on_progress: OnProgress) -> Ratings | None:
+    try:
+        return read_ratings(media.path.with_suffix(".json"), media.duration)
+    except MediaError as error:
+        on_progress(Notice(f"Left out: {media.path}, since {error}"))
+        return None

@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from importlib import import_module
 from multiprocessing.connection import Connection
-from pathlib import Path
 from typing import Any
 
 from app.base.errors import CutawayError
@@ -25,7 +24,6 @@ class Call:
     args: tuple[Any, ...]
     options: dict[str, Any] | None = None
     callbacks: tuple[str, ...] = ("on_progress",)  # What is passed to these comes back as events.
-    writes_in: tuple[Path, ...] = ()  # Folders to clear of partial files if the worker is killed.
     niceness: int = 10  # The window comes first.
 
 

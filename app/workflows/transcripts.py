@@ -5,8 +5,9 @@ import json
 import re
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
-import pysubs2
+from pysubs2.time import timestamp_to_ms
 
 from app.base.errors import MediaError
 from app.base.files import read_at_most
@@ -20,8 +21,16 @@ _CAPTION_GAP_SECONDS = 0.02  # Marks where a caption ends, for text that has no 
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"\s*(?:[{_UNSPACED}][^\w\s]*|[^\s{_UNSPACED}]+)")
 _NOT_SPOKEN = re.compile(r"<(?:/?[a-zA-Z][^<>]*|[\d:.]+)>|\{\\[^{}]*\}|\[[^\[\]]*\]|[♪♫\ufeff]")
-# WebVTT's comments and the names of its cues, which pysubs2 would add to the caption before them.
-_BETWEEN_CUES = re.compile(r"(?<=\n\n)(?:NOTE\b.*\n(?:.+\n)*|(?!.*-->).+\n(?=.*-->))")
+_TIME = r"(?:([0-9]{1,3}):)?([0-9]{1,2}):([0-9]{1,2})[.,]([0-9]{1,3})"
+_TIMES = re.compile(rf"{_TIME}\s*-->\s*{_TIME}(?![0-9])")
+_MEANT_AS_TIMES = re.compile(r"\d\s*-->|-->\s*\d|\d:\d\d[.,]\d+\s?[-–—]*>\s?\d")
+_COMMENT = re.compile(r"\n\nNOTE\b.*(?:\n.+)*")
+
+
+class _Cue(NamedTuple):
+    start: int  # In milliseconds.
+    end: int
+    text: str
 
 
 def read_transcript(path: Path, seconds: float) -> tuple[Word, ...]:
@@ -40,37 +49,48 @@ def read_transcript(path: Path, seconds: float) -> tuple[Word, ...]:
 
 
 def _captions(path: Path) -> list[tuple[float, float, str]]:
-    text = _text(path)
-    kind = "vtt" if text.lstrip().startswith("WEBVTT") else "srt"
-    events = pysubs2.SSAFile.from_string(_BETWEEN_CUES.sub("", text), kind, keep_html_tags=True).events
-    if len(events) < len(re.findall(r"\d\s*-->|-->\s*\d", text)):
-        raise MediaError(
-            f"{path} has a damaged time{_where_damaged(text, kind)}. "
-            "Write it as 00:00:01,000 --> 00:00:02,500."
-        )
     captions, shown, shown_until = [], [""], -1
-    for event in sorted(events):
-        if event.end < event.start:
+    for cue in sorted(_cues(path), key=lambda cue: cue[:2]):
+        if cue.end < cue.start:
             raise MediaError(
-                f"The caption at {clock_text(event.start / 1000)} in {path} ends before it starts. Fix it."
+                f"The caption at {clock_text(cue.start / 1000)} in {path} ends before it starts. Fix it."
             )
-        lines = html.unescape(_NOT_SPOKEN.sub("", event.text)).split("\\N")
+        lines = html.unescape(_NOT_SPOKEN.sub("", cue.text)).replace("\\N", "\n").split("\n")
         lines = [" ".join(line.split()) for line in lines if line.strip()]
         # Automatic captions scroll: each begins with the last line of the one before.
-        scrolls = event.start <= shown_until and (len(lines) > 1 or event.duration < 50)
+        scrolls = cue.start <= shown_until and (len(lines) > 1 or cue.end - cue.start < 50)
         if said := " ".join(lines[scrolls and lines[:1] == shown[-1:] :]):
-            captions.append((event.start / 1000, event.end / 1000, said))
-        shown, shown_until = lines, event.end
+            captions.append((cue.start / 1000, cue.end / 1000, said))
+        shown, shown_until = lines, cue.end
     if not captions:
         raise MediaError(f"{path} holds no timed captions. Choose an SRT or WebVTT file of the narration.")
     return captions
 
 
-def _where_damaged(text: str, kind: str) -> str:
-    for number, line in enumerate(text.split("\n"), 1):
-        if "-->" in line and not pysubs2.SSAFile.from_string(f"{line}\nword\n", kind).events:
-            return f" on line {number}"
-    return ""
+def _cues(path: Path) -> list[_Cue]:
+    """pysubs2's own reader drops a caption's last line if that is a number, and reads comments as speech."""
+    lines = _text(path).split("\n")
+    is_vtt = next(filter(None, lines), "").startswith("WEBVTT")
+    heads = [number for number, line in enumerate(lines) if ">" in line and _MEANT_AS_TIMES.search(line)]
+    is_numbered = bool(heads) and lines[heads[0] - 1].isdecimal()
+    cues = []
+    for head, following in pairwise([*heads, len(lines)]):
+        if not (times := _TIMES.search(lines[head])):
+            raise MediaError(
+                f"{path} has a damaged time on line {head + 1}. Write it as 00:00:01,000 --> 00:00:02,500."
+            )
+        body = lines[head + 1 : following]
+        if body[-2:-1] == [""] or (is_numbered and body and body[-1].isdecimal()):
+            body.pop()  # The name or number of the next.
+        text, parts = "\n".join(["", *body]), times.groups("0")
+        cues.append(
+            _Cue(
+                timestamp_to_ms(parts[:4]),
+                timestamp_to_ms(parts[4:]),
+                _COMMENT.sub("", text) if is_vtt else text,
+            )
+        )
+    return cues
 
 
 def _text(path: Path) -> str:

@@ -55,9 +55,10 @@ class HubModel:
             ) from error
 
     def _downloaded(self, on_fraction: Callable[[float], None]) -> Path:
-        from huggingface_hub import get_hf_file_metadata, hf_hub_url
+        from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
         from huggingface_hub.utils import WeakFileLock  # type: ignore[attr-defined]
 
+        constants.HF_HUB_DISABLE_TELEMETRY = True  # Or the client tells the hub what else is installed.
         commit = self.revision
         for file in self.files:
             # The models are public, so the user's token is never sent.

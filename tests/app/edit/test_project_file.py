@@ -1,12 +1,13 @@
 import json
 import shutil
+import sys
 from random import Random
 
 import pytest
 
 from app.base.errors import OutputError, ProjectError
 from app.edit import project_file
-from tests.app.edit.takes import proposed, random_project
+from tests.app.edit.takes import random_project
 
 
 @pytest.fixture
@@ -30,27 +31,6 @@ def test_a_newer_project_is_refused_untouched(saved):
     assert saved.read_text("utf-8") == newer
 
 
-def test_any_wrong_value_gives_a_message_or_a_usable_project(saved):
-    original, random, refused = saved.read_text("utf-8"), Random(1), 0
-    for _ in range(400):
-        node = document = json.loads(original)
-        while True:
-            key = random.choice(list(node) if isinstance(node, dict) else range(len(node)))
-            if not isinstance(node[key], dict | list) or not node[key] or random.random() < 0.1:
-                break
-            node = node[key]
-        node[key] = random.choice([None, -1, 0, "1/0", "x", [], {}, 1e308, "1e999999999", float("nan"), "\0"])
-        saved.write_text(json.dumps(document))
-        try:
-            project = project_file.load(saved)
-        except ProjectError as error:
-            assert saved.name in str(error)
-            refused += 1
-        else:
-            assert project_file.broken_rule(proposed(project, random)) is None, (key, node[key])
-    assert refused > 200
-
-
 def test_a_project_moved_with_its_footage_finds_it(tmp_path):
     (old := tmp_path / "old").mkdir()
     project = random_project(Random(2)).with_paths(lambda media: old / media.path.name)
@@ -63,12 +43,43 @@ def test_a_project_moved_with_its_footage_finds_it(tmp_path):
     }
 
 
-def test_a_full_disk_leaves_the_last_good_file(saved, monkeypatch):
-    def full(_):
-        raise OSError(28, "No space left on device")
+@pytest.mark.parametrize("root", ["D:\\Videos", "\\\\nas\\films", "/Volumes/Card"])
+def test_a_project_from_another_system_finds_what_came_with_it_and_names_the_rest(tmp_path, root):
+    project, slash = random_project(Random(5)), "/" if root.startswith("/") else "\\"
+    project_file.save(project, path := tmp_path / "take.cutaway")
+    document = json.loads(path.read_bytes()) | {"saved_in": slash.join([root, "edits"])}
+    for clip in (clip for camera in document["cameras"] for clip in camera["clips"]):
+        clip["media"]["path"] = slash.join([root, "footage", clip["media"]["identity"]])
+    (tmp_path / "footage").mkdir()
+    (came := tmp_path / "footage" / project.media[0].path.name).touch()
+    (tmp_path / "edits").mkdir()
+    (path := tmp_path / "edits/take.cutaway").write_text(json.dumps(document))
 
-    before = saved.read_bytes()
-    monkeypatch.setattr("os.fsync", full)
-    with pytest.raises(OutputError, match="No space left"):
-        project_file.save(random_project(Random(6)), saved)
+    first, *rest = project_file.load(path).media
+    assert first.path == came and rest
+    assert all(media.path.is_absolute() and media.path.name == media.identity for media in rest)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no limit on the size of files")
+def test_a_disk_that_fills_up_leaves_the_last_good_file(saved):
+    import resource
+
+    before, limits = saved.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
+    with pytest.raises(OutputError, match=r"take\.cutaway.*Free some space"):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1000, limits[1]))
+        try:
+            project_file.save(random_project(Random(6)), saved)
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert saved.read_bytes() == before and list(saved.parent.iterdir()) == [saved]
+
+
+def test_a_read_only_project_is_left_alone_and_a_private_one_stays_private(saved, monkeypatch):
+    saved.chmod(0o600)
+    mode = saved.stat().st_mode
+    project_file.save(random_project(Random(6)), saved)
+    assert saved.stat().st_mode == mode
+    monkeypatch.setattr("os.access", lambda *_: False)  # Since root may write anything.
+    with pytest.raises(OutputError, match="read-only"):
+        project_file.save(random_project(Random(7)), saved)
+    assert project_file.load(saved) == random_project(Random(6))

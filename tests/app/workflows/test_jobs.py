@@ -2,6 +2,7 @@ import os
 import signal
 import time
 
+from app.base import board
 from app.base.files import replacing
 from app.base.progress import Progress
 from app.workflows.jobs import Call, Failed, Finished, Job
@@ -25,12 +26,29 @@ def test_a_job_reports_and_answers():
 
 def test_a_worker_that_dies_or_is_cancelled_leaves_the_earlier_file_and_nothing_else(tmp_path):
     (path := tmp_path / "cut.mp4").write_text("an earlier export")
-    *_, last = Job(Call(f"{__name__}.write_and_then", (path, "die"), writes_in=(tmp_path,))).events()
+    *_, last = Job(Call(f"{__name__}.write_and_then", (path, "die"))).events()
     assert isinstance(last, Failed) and "stopped unexpectedly" in last.message
 
-    job = Job(Call(f"{__name__}.write_and_then", (path, "hang"), writes_in=(tmp_path,)))
+    job = Job(Call(f"{__name__}.write_and_then", (path, "hang")))
     events = job.events()
     assert next(events) == Progress("Writing", 0.5)
     job.cancel()
     assert list(events) == []
     assert list(tmp_path.iterdir()) == [path] and path.read_text() == "an earlier export"
+
+
+def decode(path, calls, seconds, *, on_progress):
+    board.PATIENCE_SECONDS = 0.6
+    for _ in range(calls):
+        with board.decoding(path):
+            time.sleep(seconds)
+    time.sleep(1.5 * (calls > 1))  # As a model takes its time, outside any decoder.
+
+
+def test_a_decoder_that_hangs_is_ended_and_named_but_slow_work_is_not(tmp_path):
+    stuck, slow = (
+        Job(Call(f"{__name__}.decode", (tmp_path / "寿司.mp4", *pace))) for pace in [(1, 600), (30, 0.05)]
+    )
+    assert list(slow.events()) == [Finished(None)]
+    (failure,) = stuck.events()
+    assert "寿司.mp4 stopped answering" in failure.message

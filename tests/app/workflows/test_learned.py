@@ -48,3 +48,12 @@ def test_a_training_that_diverged_leaves_the_old_model():
 def test_merit_grows_with_accuracy_and_with_evidence():
     assert learned.merit(0.5, 1000) == learned.merit(0.6, 6) == learned.merit(1, 0) == 0
     assert 0 < learned.merit(0.8, 10) < learned.merit(0.8, 100) < learned.merit(0.95, 100) < 0.9
+
+
+def test_a_newer_model_is_neither_read_nor_replaced():
+    newer = (path := learned.save("views", "mine", MODEL, version="2 backbone")).read_bytes()
+    with pytest.raises(ModelError, match="newer Cutaway"):
+        learned.load("views", "mine", version="1 backbone")
+    with pytest.raises(ModelError, match="newer Cutaway"):
+        learned.save("views", "mine", MODEL, version="1 backbone")
+    assert path.read_bytes() == newer

@@ -1,0 +1,55 @@
+"""Random sequences of edits, undo, redo, cutting again, saving and loading."""
+
+from itertools import pairwise
+from random import Random
+
+from app.base.time import merged, total_duration
+from app.edit import project_file
+from app.edit.history import History
+from tests.app.edit.takes import proposed, random_project, randomly_edited
+
+STEPS = 16
+
+
+def prepared(folder):
+    return lambda seed: sequence(seed, folder / "take.cutaway")
+
+
+def sequence(seed, path):
+    random = Random(seed)
+    history = History(random_project(random))
+    states, at = [history.project], 0  # What undo and redo must give, kept apart from History.
+    for step in [
+        *random.choices(["edit", "cut", "undo", "redo", "reopen"], [20, 4, 4, 2, 1], k=STEPS),
+        "reopen",
+    ]:
+        before = history.project
+        if step in ("edit", "cut"):
+            after = randomly_edited(before, random) if step == "edit" else proposed(before, random)
+            assert step == "edit" or _locks(after) == _locks(before), "a lock moved"
+            history.commit(step, after)
+            if after != before:
+                states, at = [*states[: at + 1], after], at + 1
+        elif step == "reopen":
+            project_file.save(before, path)
+            history, states, at = History(project_file.load(path)), [before], 0
+        else:
+            getattr(history, step)()
+            at = max(at - 1, 0) if step == "undo" else min(at + 1, len(states) - 1)
+        assert history.project == states[at], step
+        _check(history.project)
+    return "every rule held at every step"
+
+
+def _locks(project):
+    several = len(project.cameras) > 1
+    angles = [angle for angle in project.angles if angle.status.locked and several]
+    return angles, [keep for keep in project.keeps if keep.status.locked], project.drops
+
+
+def _check(project):
+    shots, keeps = [shot.span for shot in project.shots], [keep.span for keep in project.keeps]
+    assert (broken := project_file.broken_rule(project)) is None, broken
+    assert merged(shots) == merged(keeps) and total_duration(shots) == total_duration(merged(keeps))
+    assert all(one.output_span.end == two.output_start for one, two in pairwise(project.shots))
+    assert all(project.shot_at(shot.span.start) is shot for shot in project.shots)
