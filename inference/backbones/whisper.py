@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from inference.arrays import FloatArray
 from inference.backbones.halving import halving
 from inference.backbones.hub import HubModel
-
-if TYPE_CHECKING:
-    import torch
 
 WHISPER = HubModel(
     "openai/whisper-base",
@@ -39,45 +36,41 @@ class Whisper:
 
     def __init__(self, folder: Path) -> None:
         from tokenizers import Tokenizer
-        from transformers import WhisperFeatureExtractor, WhisperForConditionalGeneration
 
         from inference.backbones.device import best_device
+        from inference.backbones.whisper_network import WhisperNetwork
 
         self.device = best_device()
-        self._model = self.device.load(WhisperForConditionalGeneration, folder)
-        self._settings = self._model.generation_config
+        self._network = self.device.hold(WhisperNetwork, folder)
+        self._settings = self._network.settings
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._slash = self._tokenizer.token_to_id("/")  # Usually banned, but recipes need "3/4 cup".
-        self._spectra = WhisperFeatureExtractor(self._model.config.num_mel_bins)
 
     @halving
     def transcribe(self, sounds: Sequence[FloatArray]) -> list[list[Heard]]:
         """The words of each sound, which is at 16 kHz and at most 30 s long. Call it through `device.run`."""
-        import torch
-
         levelled = [sound * (0.5 / max(float(np.abs(sound).max()), 1e-6)) for sound in sounds]
-        spectra = self._spectra(levelled, sampling_rate=16000, return_tensors="pt").input_features
-        spectra = spectra.to(self.device.kind, self.device.precision)
-        encoded = torch.cat([self._model.model.encoder(one[None]).last_hidden_state for one in spectra])
         ticks = [len(sound) // _TICK_SAMPLES for sound in sounds]
         return [
             self._words(language, tokens, attention[..., :count]) if tokens else []
-            for count, (language, tokens, attention) in zip(ticks, self._decode(encoded, ticks), strict=True)
+            for count, (language, tokens, attention) in zip(ticks, self._decode(levelled, ticks), strict=True)
         ]
 
-    def _decode(self, encoded: "torch.Tensor", ticks: list[int]) -> list[tuple[int, list[int], FloatArray]]:
+    def _decode(self, sounds: list[FloatArray], ticks: list[int]) -> list[tuple[int, list[int], FloatArray]]:
         """Greedily. For each sound: its language, its tokens, and where each of them was listened for."""
         import torch
 
-        decoder, settings = _Decoder(self._model, encoded), self._settings
+        from inference.backbones.whisper_network import Dictation
+
+        decoder, settings = Dictation(self._network, sounds, self._settings.alignment_heads), self._settings
         end = settings.eos_token_id
 
-        def everywhere(token: int) -> "torch.Tensor":
-            return torch.full((len(ticks),), token, device=encoded.device)
+        def everywhere(token: int) -> torch.Tensor:
+            return torch.full((len(ticks),), token, device=self.device.kind)
 
         opening = decoder.step(everywhere(settings.decoder_start_token_id))
         silence = opening.softmax(-1)[:, settings.no_timestamps_token_id - 1].tolist()
-        known = torch.tensor(list(settings.lang_to_id.values()), device=encoded.device)
+        known = torch.tensor(list(settings.lang_to_id.values()), device=self.device.kind)
         votes = opening[:, known].softmax(-1)
         # A short or noisy window takes the language of its neighbours.
         languages = known[(votes + 0.9 * votes.mean(0)).argmax(-1)]
@@ -140,50 +133,6 @@ class Whisper:
                 )
             first = end
         return words if any(letter.isalnum() for word in words for letter in word.text) else []
-
-
-class _Decoder:
-    """Whisper's decoder, a token at a time, and then once more to see where it listened.
-
-    The library's word times need every attention map of both networks, which costs more than the words do.
-    """
-
-    def __init__(self, model: Any, encoded: "torch.Tensor") -> None:
-        self._model, self._encoded = model, encoded
-        self._cache: Any = None
-        self._tokens: list[torch.Tensor] = []
-
-    def step(self, token: "torch.Tensor") -> "torch.Tensor":
-        found = self._model.model.decoder(
-            input_ids=token[:, None],
-            encoder_hidden_states=self._encoded,
-            cache=self._cache,
-            use_cache=True,
-        )
-        self._cache = found.past_key_values
-        self._tokens.append(token)
-        scores: torch.Tensor = self._model.proj_out(found.last_hidden_state[:, 0])
-        return scores.float()
-
-    def attention(self, row: int, first: int, count: int) -> FloatArray:
-        """(heads, tokens, ticks), before the softmax, for `count` steps from step `first`."""
-        import torch
-
-        decoder = self._model.model.decoder
-        tokens = torch.stack(self._tokens, 1)[row : row + 1, : first + count]
-        state = decoder.embed_tokens(tokens) + decoder.embed_positions.weight[: tokens.shape[1]]
-        causal = torch.full((tokens.shape[1],) * 2, -torch.inf).triu(1).to(state)[None, None]
-        maps = []
-        for number, layer in enumerate(decoder.layers):
-            state = state + layer.self_attn(layer.self_attn_layer_norm(state), attention_mask=causal)[0]
-            cross, kept = layer.encoder_attn, self._cache.cross_attention_cache.layers[number]
-            queries = cross.q_proj(layer.encoder_attn_layer_norm(state))[0] * cross.scaling
-            scores = queries.unflatten(1, (cross.num_heads, -1)).transpose(0, 1) @ kept.keys[row].mT
-            heads = self._model.generation_config.alignment_heads
-            maps += [scores[head, first:] for at, head in heads if at == number]
-            state = state + cross.out_proj((scores.softmax(-1) @ kept.values[row]).transpose(0, 1).flatten(1))
-            state = state + layer.fc2(layer.activation_fn(layer.fc1(layer.final_layer_norm(state))))
-        return np.asarray(torch.stack(maps).float().cpu().numpy())
 
 
 def _is_speech(silence: float, log_probability: float) -> bool:
