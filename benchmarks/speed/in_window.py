@@ -1,0 +1,101 @@
+"""Works the real window through some steps, given as JSON, and prints how long each took."""
+
+import json
+import os
+import sys
+import time
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from app.workflows.jobs import Call
+from benchmarks.window import wait
+from ui.decoding import processes
+from ui.window import Window
+
+_PATIENCE_SECONDS = 3600
+
+
+class User:
+    def __init__(self) -> None:
+        self.window, self._began, self._failures = Window(), 0.0, []
+        self.window.jobs.failed.connect(lambda failure: self._failures.append(failure.message))
+        self.window.resize(1440, 860)
+        self.window.show()
+
+    def do(self, step: str, *arguments: str) -> None:
+        self._began = time.perf_counter()
+        getattr(self, step)(*arguments)
+
+    def drop(self, *paths: str) -> None:
+        """As far as the first curves."""
+        session, scored = self.window.session, []
+        # A draft's curves are flat until some footage has been seen.
+        session.changed.connect(
+            lambda: (
+                scored
+                or (session.is_open and session.project.curves.highlight.total().std() and scored.append(1))
+            )
+        )
+        self.window.documents.open(list(map(Path, paths)))
+        self._dropped = self._began
+        self._until("the first curves, from the drop", lambda: scored)
+
+    def cut(self) -> None:
+        self._began = self._dropped
+        self._until("the cut, from the drop", lambda: self.window.session.editable)
+
+    def open(self, project: str) -> None:
+        """Without proxies, which would run beside the next step."""
+        self.window.documents.open([Path(project)])
+        self._until("opening the project", lambda: self.window.session.editable)
+        self.no_proxies()
+
+    def no_proxies(self) -> None:
+        self.window.jobs.stop()
+
+    def proxies(self) -> None:
+        self._until("proxies", self._is_idle)
+
+    def search(self, text: str) -> None:
+        box: QLineEdit = self.window.controls.query
+        box.setText(text)
+        box.returnPressed.emit()
+        self._until("search", lambda: self.window.session.committed.reel_taste.query == text)
+
+    def export(self, path: str) -> None:
+        self.window.exports.start(Path(path))
+        self._until(f"export to {Path(path).suffix}", lambda: not self.window.exports.under_way)
+
+    def teach(self, kind: str, *paths: str) -> None:
+        call = Call("app.workflows.teach.teach", (kind, list(map(Path, paths)), "timed", False))
+        self.window.jobs.start("Teaching", call, lambda _: None)
+        self._until(f"teaching {kind}", self._is_idle)
+
+    def _is_idle(self) -> bool:
+        return not self.window.jobs.running
+
+    def _until(self, label: str, is_done: Callable[[], object]) -> None:
+        stall = wait(lambda: is_done() or (self._is_idle() and self._is_stuck()), _PATIENCE_SECONDS)
+        if self._failures or not is_done():
+            raise RuntimeError(f"The window did not finish {label}. {' '.join(self._failures)}")
+        print(json.dumps([label, time.perf_counter() - self._began, stall]), flush=True)
+
+    def _is_stuck(self) -> bool:
+        """On an error or a question."""
+        return QApplication.activeModalWidget() is not None
+
+
+if __name__ == "__main__":
+    __spec__ = find_spec("ui.main")  # Workers import this first, as in the editor. Ours would load Qt.
+    os.environ.setdefault("QT_QPA_PLATFORM", "xcb" if os.environ.get("DISPLAY") else "offscreen")
+    processes.warm_up()
+    application, user = QApplication(), User()
+    try:
+        for step in json.loads(sys.argv[1]):
+            user.do(*step)
+    finally:
+        user.window.close_now()
+        processes.stop()
