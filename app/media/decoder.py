@@ -12,9 +12,10 @@ from av.packet import Packet
 from av.video.frame import VideoFrame
 from av.video.stream import VideoStream
 
+from app.base.board import decoding
 from app.base.time import ZERO
 from app.edit.take import MediaFile
-from app.media.container import open_container, packets, seek, time_base
+from app.media.container import open_source, packets, seek, time_base
 
 # Containers that may stamp frames in the order of decoding, which B-frames make differ from that of display.
 _MAY_LACK_DISPLAY_TIMES = frozenset({"avi", "asf", "mxf", "mpeg", "h264", "hevc"})
@@ -32,12 +33,17 @@ class TimedFrame(NamedTuple):
 
 
 class VideoDecoder:
-    """`draft` trades exact pixels for speed, for pictures that will be made much smaller."""
+    """`draft` trades exact pixels for speed, for pictures that will be made much smaller.
 
-    def __init__(self, media: MediaFile, *, draft: bool = False, continued_in: Sequence[Path] = ()) -> None:
+    `threads` is for those who run several decoders at once. With 0, FFmpeg takes every core.
+    """
+
+    def __init__(
+        self, media: MediaFile, *, draft: bool = False, threads: int = 0, continued_in: Sequence[Path] = ()
+    ) -> None:
         assert media.picture is not None
         self.media, self.picture, self._draft = media, media.picture, draft
-        self._continued_in = continued_in
+        self._threads, self._continued_in = threads, continued_in
         self.damaged_at: Fraction | None = None
         self._unused_times: list[Fraction] = []
         self._unshown: dict[int | None, int] = {}  # By timestamp: how many later frames have overtaken it.
@@ -49,12 +55,12 @@ class VideoDecoder:
             self.has_display_times = any(a.source_time > b.source_time for a, b in pairwise(opening))
 
     def _open(self) -> None:
-        self._container = open_container(self.media.path, self._continued_in)
+        self._container = open_source(self.media, self._continued_in)
         self._stream = cast(VideoStream, self._container.streams[self.picture.stream])
         self._time_base = time_base(self._stream)
         self._at_start = True
         self.codec = self._stream.codec_context
-        self.codec.thread_type = av.codec.context.ThreadType.AUTO
+        self.codec.thread_type, self.codec.thread_count = av.codec.context.ThreadType.AUTO, self._threads
         self._stated_size = self.codec.width, self.codec.height
         options = {"skip_loop_filter": "all"} if self._draft else {}
         if self.codec.name == "h264":
@@ -77,6 +83,13 @@ class VideoDecoder:
         entries = self._stream.index_entries
         found = entries.search_timestamp(int((source_time + self.media.origin) / self._time_base))
         return self._source_time(entries[found].timestamp) if found >= 0 else None
+
+    def keyframe_near(self, source_time: Fraction) -> Fraction | None:
+        """Where decoding can start: None if the file ends first, and 0 in a file that cannot seek."""
+        if source_time <= 0 or not seek(self._container, self._stream, source_time + self.media.origin):
+            return ZERO
+        self._at_start = False
+        return next((max(time, ZERO) for time, packet in self._packets() if packet.is_keyframe), None)
 
     def packets_from(self, source_time: Fraction) -> Iterator[TimedPacket]:
         """Packets in decoding order, from the last keyframe at or before `source_time`."""
@@ -152,7 +165,7 @@ class VideoDecoder:
         elif self.codec.name == "h264":  # HEVC's "non-reference" frames may be needed by a higher layer.
             self.codec.skip_frame = "DEFAULT" if wanted else "NONREF"
         try:
-            return self._timed(self.codec.decode(timed.packet))
+            return self._decoded(timed.packet)
         except av.FFmpegError:
             self._note_damage(timed.source_time)
             return []
@@ -160,7 +173,7 @@ class VideoDecoder:
     def drain(self) -> list[TimedFrame]:
         """The frames still inside the decoder. After this it can start again at any keyframe."""
         try:
-            return self._timed(self.codec.decode(None))
+            return self._decoded(None)
         except av.FFmpegError:
             return []
         finally:
@@ -182,7 +195,9 @@ class VideoDecoder:
             self._at_start = False
         return True
 
-    def _timed(self, frames: list[VideoFrame]) -> list[TimedFrame]:
+    def _decoded(self, packet: "Packet[Any] | None") -> list[TimedFrame]:
+        with decoding(self.media.path):
+            frames = self.codec.decode(packet)
         timed = []
         if frames:
             self._coded_aspects[self.codec.width, self.codec.height] = self.codec.sample_aspect_ratio

@@ -16,9 +16,10 @@ from av.audio.stream import AudioStream
 from av.packet import Packet
 
 from app.base.arrays import FloatArray
+from app.base.board import decoding
 from app.base.time import ZERO
 from app.edit.take import MediaFile
-from app.media.container import is_mp4, open_container, packets, seek, time_base
+from app.media.container import is_mp4, open_container, open_source, packets, seek, time_base
 
 _PREROLL_SECONDS = Fraction(1, 2)  # Codecs need earlier packets before their output is right.
 _SEEK_BEYOND_SECONDS = 3
@@ -50,7 +51,7 @@ class SoundReader:
         self.media, self.track, self.rate = media, media.tracks[track], rate
         self._continued_in = continued_in
         self._lead_in = _last_packets(follows, track) if follows else []
-        self._container = open_container(media.path, continued_in)
+        self._container = open_source(media, continued_in)
         self._at_start = True
         self._blocks: Iterator[tuple[int, FloatArray]] | None = None
         self._held: list[tuple[int, FloatArray]] = []
@@ -109,10 +110,12 @@ class SoundReader:
             with suppress(av.FFmpegError):  # Each packet overlaps the one before it.
                 stream.decode(earlier)
         while packet:
-            try:  # noqa: SIM105 (`suppress` is slow, for every packet.)
-                yield from stream.decode(_unhidden(packet) if self._lead_in else packet)
+            try:
+                with decoding(self.media.path):
+                    frames = stream.decode(_unhidden(packet) if self._lead_in else packet)
             except av.FFmpegError:  # A broken packet becomes a gap.
-                pass
+                frames = []
+            yield from frames
             packet = next(rest, None)
 
     def _go_to(self, source_time: Fraction) -> bool:
@@ -126,7 +129,7 @@ class SoundReader:
             return False
         if not was_at_start:
             self._container.close()
-            self._container = open_container(self.media.path, self._continued_in)
+            self._container = open_source(self.media, self._continued_in)
         return True
 
 

@@ -1,47 +1,38 @@
 """Each file's picture features: decoded beside inference, and cached."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from contextlib import closing
-from dataclasses import dataclass, fields
-from fractions import Fraction
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import fields
 from functools import partial
 from itertools import groupby, islice
 from pathlib import Path
 
 import numpy as np
 
-from app.base.arrays import Image
-from app.base.errors import MediaError
 from app.base.progress import Notice, OnProgress, Progress
 from app.edit.take import Camera, MediaFile
 from app.media.container import damage_notice, unreadable
-from app.media.decoder import VideoDecoder
-from app.media.sampling import samples
 from app.workflows import cache
 from app.workflows.models import fetched
-from app.workflows.read_ahead import read_ahead
+from app.workflows.watching import Seen, Watcher
 from inference.backbones.hub import DINOV2
-from inference.measures import MEASURES_VERSION, Measures, Pictures, describe, measure
+from inference.measures import MEASURES_VERSION, Pictures, describe
 
-VERSION = 1  # Raise it when sampling or the embedding change.
-_LONGEST_SIDE = 320
-_READ_AHEAD_SAMPLES = 400  # Enough to keep decoding while torch loads: 70 MB.
+VERSION = 1  # Raise it when the embedding changes. Taught models depend on it.
+_SAMPLING_VERSION = 2
+_STAGE = "Watching the footage"
+_STORE_EVERY_SECONDS = 5  # So much work at most is lost when analysis is stopped.
+_COLUMNS = [field.name for field in fields(Pictures)]
 
 Features = dict[str, Pictures]  # By file identity, in source time.
-
-
-@dataclass(frozen=True)
-class _Seen:
-    media: MediaFile
-    source_time: float
-    image: Image
-    measures: Measures
+OnBatch = Callable[[Callable[[], Features]], None]
 
 
 def picture_features(
     files: Iterable[MediaFile],
     on_progress: OnProgress,
-    on_batch: Callable[[Callable[[], Features]], None] = lambda _: None,
+    on_batch: OnBatch = lambda _: None,
     *,
     passing_over: bool = False,
 ) -> Features:
@@ -52,14 +43,14 @@ def picture_features(
     by_identity = {media.identity: media for media in files if media.picture}
     found = {identity: cache.load(_entry(media)) for identity, media in by_identity.items()}
     done = {identity: arrays for identity, arrays in found.items() if arrays}
-    errors: dict[MediaFile, MediaError] = {}
+    watcher = Watcher(passing_over=passing_over)
     if missing := [media for media in by_identity.values() if media.identity not in done]:
-        _analyse(missing, done, errors if passing_over else None, on_progress, on_batch)
+        _analyse(missing, done, watcher, on_progress, on_batch)
     for identity, media in by_identity.items():
         if identity not in done:
             if not passing_over:
                 raise unreadable(media.path)
-            on_progress(Notice(f"Left out: {errors.get(media) or unreadable(media.path)}"))
+            on_progress(Notice(f"Left out: {watcher.errors.get(media) or unreadable(media.path)}"))
             continue
         for source_time in done[identity]["damaged_at"]:
             on_progress(damage_notice(media.path, float(source_time)))
@@ -78,62 +69,77 @@ def in_take_time(camera: Camera, features: Mapping[str, Pictures]) -> Pictures |
     return Pictures(**arrays | {"times": np.concatenate(times)})
 
 
+class _Gathered:
+    """One file's samples so far. It starts from what a run that was stopped has left."""
+
+    def __init__(self, media: MediaFile, watcher: Watcher) -> None:
+        self._media, self._watcher = media, watcher
+        self._unfinished = _entry(media, "unfinished")
+        stored = cache.load(self._unfinished)
+        self._parts = [stored] if stored else []
+        # The last piece that was stored may be incomplete, and is decoded again.
+        self.first_piece = int(stored["last_piece"]) if stored else 0
+        self._damage = stored["damaged_at"].tolist() if stored else []
+
+    def add(self, pictures: Pictures) -> None:
+        self._parts.append(vars(pictures))
+
+    def arrays(self) -> cache.Arrays:
+        """In order, and each time once."""
+        joined = _joined(self._parts)
+        _, rows = np.unique(joined["times"], return_index=True)
+        self._parts = [{name: values[rows] for name, values in joined.items()}]
+        damage = sorted([*self._damage, *self._watcher.damage.get(self._media, ())])
+        return self._parts[0] | {"damaged_at": np.array(damage[:1])}
+
+    def store_unfinished(self, last_piece: int) -> None:
+        cache.store(self._unfinished, self.arrays() | {"last_piece": np.array(last_piece)})
+
+    def finish(self) -> cache.Arrays:
+        cache.store(_entry(self._media), arrays := self.arrays())
+        with suppress(OSError):
+            self._unfinished.unlink()
+        return arrays
+
+
 def _analyse(
     files: list[MediaFile],
     done: dict[str, cache.Arrays],
-    errors: dict[MediaFile, MediaError] | None,
+    watcher: Watcher,
     on_progress: OnProgress,
-    on_batch: Callable[[Callable[[], Features]], None],
+    on_batch: OnBatch,
 ) -> None:
-    damage: dict[MediaFile, Fraction] = {}
+    gathering = {media: _Gathered(media, watcher) for media in files}
     total_seconds, seconds_done = float(sum(media.duration for media in files)), 0.0
-    with read_ahead(_seen(files, damage, errors), most=_READ_AHEAD_SAMPLES) as seen:
+    with watcher.watching({media: gathered.first_piece for media, gathered in gathering.items()}) as seen:
         with fetched(DINOV2, on_progress) as folder:
-            on_progress(Progress("Watching the footage", 0))
+            on_progress(Progress(_STAGE, 0))
             from inference.backbones.dinov2 import Dinov2
 
             model = Dinov2(folder)
 
-        def look_at(batch: list[_Seen]) -> Pictures:
+        def look_at(batch: list[Seen]) -> Pictures:
             times = np.array([sample.source_time for sample in batch])
             measures = np.array([sample.measures for sample in batch], np.float32)
             return describe(times, [sample.image for sample in batch], measures, model.embed)
 
         results = model.device.run(look_at, _batches(seen, model.device.batch_size))
         for media, of_file in groupby(results, key=lambda result: result[0][0].media):
-            parts: list[cache.Arrays] = []
-            for _, pictures in of_file:
-                parts.append(vars(pictures))
-                fraction = (seconds_done + pictures.times[-1]) / total_seconds
-                on_progress(Progress("Watching the footage", min(float(fraction), 1)))
-                on_batch(partial(_so_far, done, media, parts))
+            gathered, stored_at = gathering.pop(media), time.monotonic()
+            for batch, pictures in of_file:
+                gathered.add(pictures)
+                if time.monotonic() > stored_at + _STORE_EVERY_SECONDS and media not in watcher.errors:
+                    gathered.store_unfinished(batch[-1].piece)
+                    stored_at = time.monotonic()
+                on_progress(Progress(_STAGE, min((seconds_done + pictures.times.max()) / total_seconds, 1)))
+                on_batch(partial(_so_far, done, media, gathered))
             seconds_done += float(media.duration)
-            if errors and media in errors:
-                continue
-            damaged_at = np.array([float(damage[media])] if media in damage else [])
-            done[media.identity] = _joined(parts) | {"damaged_at": damaged_at}
-            cache.store(_entry(media), done[media.identity])
-    on_progress(Progress("Watching the footage", 1))
+            if media not in watcher.errors:
+                done[media.identity] = gathered.finish()
+    on_progress(Progress(_STAGE, 1))
 
 
-def _seen(
-    files: list[MediaFile], damage: dict[MediaFile, Fraction], errors: dict[MediaFile, MediaError] | None
-) -> Generator[_Seen, None, None]:
-    for media in files:
-        try:
-            with closing(VideoDecoder(media, draft=True)) as decoder:
-                for sample in samples(decoder, longest_side=_LONGEST_SIDE):
-                    measures = measure(sample.image, sample.next_image, sample.interval_seconds)
-                    yield _Seen(media, sample.source_time, sample.image, measures)
-                if decoder.damaged_at is not None:
-                    damage[media] = decoder.damaged_at
-        except MediaError as error:
-            if errors is None:
-                raise
-            errors[media] = error
-
-
-def _batches(seen: Iterable[_Seen], size: int) -> Iterator[list[_Seen]]:
+def _batches(seen: Iterable[Seen], size: int) -> Iterator[list[Seen]]:
     """None holds samples of two files."""
     for _, of_file in groupby(seen, key=lambda sample: sample.media):
         samples_left = iter(of_file)
@@ -141,18 +147,19 @@ def _batches(seen: Iterable[_Seen], size: int) -> Iterator[list[_Seen]]:
             yield batch
 
 
-def _entry(media: MediaFile) -> Path:
-    return cache.entry("pictures", media.identity, DINOV2.revision, VERSION, MEASURES_VERSION)
+def _entry(media: MediaFile, *state: str) -> Path:
+    return cache.entry(
+        "pictures", media.identity, DINOV2.revision, VERSION, _SAMPLING_VERSION, MEASURES_VERSION, *state
+    )
 
 
 def _joined(parts: list[cache.Arrays]) -> cache.Arrays:
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    return {name: np.concatenate([part[name] for part in parts]) for name in _COLUMNS}
 
 
 def _as_features(done: dict[str, cache.Arrays]) -> Features:
-    names = [field.name for field in fields(Pictures)]
-    return {identity: Pictures(*(arrays[name] for name in names)) for identity, arrays in done.items()}
+    return {identity: Pictures(*(arrays[name] for name in _COLUMNS)) for identity, arrays in done.items()}
 
 
-def _so_far(done: dict[str, cache.Arrays], media: MediaFile, parts: list[cache.Arrays]) -> Features:
-    return _as_features(done | {media.identity: _joined(parts)})
+def _so_far(done: dict[str, cache.Arrays], media: MediaFile, gathered: _Gathered) -> Features:
+    return _as_features(done | {media.identity: gathered.arrays()})

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -49,23 +50,14 @@ def first_cut(
     """`on_draft` gets the whole take, playable at once, and again as its curves fill in."""
     require_picture(cameras)
     _require_models(brief)
-    project = _unscored(cameras, brief)
-    next_draft = 0.0
-
-    def send_draft(so_far: Callable[[], Features]) -> None:
-        nonlocal next_draft
-        if on_draft and (began := time.monotonic()) >= next_draft:
-            on_draft(_scored(project, so_far(), ignore_progress, draft=True))
-            next_draft = time.monotonic() + max(_DRAFT_EVERY_SECONDS, 20 * (time.monotonic() - began))
-
-    project = replace(project, sound=sound.choose_sound(cameras, on_progress, brief.sound))
+    project, main = _unscored(cameras, brief), _main_camera(cameras).name
     if brief.transcript:  # Before the slow work, since the file may be at fault.
         project = replace(project, words=narration(project, brief.transcript, on_progress=on_progress))
-    if on_draft:
-        on_draft(project)
-    features = picture_features(project.media, on_progress, send_draft)
+    sources, features = _watched_and_heard(project, brief.sound, on_progress, on_draft)
     cameras = _with_roles(cameras, features)
-    project = replace(_unscored(cameras, brief), sound=project.sound, words=project.words)
+    project = replace(project, cameras=tuple(cameras), sound=sources)
+    if _main_camera(cameras).name != main:
+        project = replace(_unscored(cameras, brief), sound=sources, words=project.words)
     several_cameras = len(project.picture_cameras) > 1
     if not brief.transcript and (several_cameras or brief.reel_taste.tighten):
         project = replace(project, words=narration(project, None, on_progress=on_progress))
@@ -116,11 +108,38 @@ def file_scores(files: Sequence[MediaFile], taste: ReelTaste, *, on_progress: On
         clips.append(Clip(media, Fraction(steps[-1] * STEP_SECONDS)))
         steps.append(steps[-1] + step_count(media.duration))
     cameras = [Camera("footage", tuple(clips))]
-    project = replace(
-        _unscored(cameras, Brief(reel_taste=taste)), sound=sound.choose_sound(cameras, on_progress)
-    )
-    score = _scored(project, picture_features(files, on_progress), on_progress).curves.highlight
+    project = _unscored(cameras, Brief(reel_taste=taste))
+    sources, features = _watched_and_heard(project, None, on_progress)
+    score = _scored(replace(project, sound=sources), features, on_progress).curves.highlight
     return np.split(score.total() - _FAULT_PENALTY * score.fault_counts(), steps[1:-1])
+
+
+def _watched_and_heard(
+    project: Project,
+    master: SoundSource | None,
+    on_progress: OnProgress,
+    on_draft: Callable[[Project], None] | None = None,
+) -> tuple[tuple[SoundSource, ...], Features]:
+    """Both at once, so that the first curves do not wait for hours of sound."""
+    any_sound = tuple(SoundSource(camera.name) for camera in project.cameras if camera.track_count)
+    next_draft = 0.0
+
+    def send_draft(so_far: Callable[[], Features]) -> None:
+        nonlocal next_draft
+        if on_draft and (began := time.monotonic()) >= next_draft:
+            sources = heard.result() if heard.done() else ()
+            draft = _scored(replace(project, sound=sources), so_far(), ignore_progress, draft=True)
+            on_draft(replace(draft, sound=sources or any_sound))
+            next_draft = time.monotonic() + max(_DRAFT_EVERY_SECONDS, 20 * (time.monotonic() - began))
+
+    if on_draft:
+        on_draft(replace(project, sound=any_sound))
+    with ThreadPoolExecutor(1, "listening") as pool:
+        heard = pool.submit(sound.choose_sound, project.cameras, ignore_progress, master)
+        features = picture_features(project.media, on_progress, send_draft)
+        if not heard.done():
+            on_progress(Progress("Listening", 0))
+    return heard.result(), features
 
 
 def _require_models(brief: Brief) -> None:
@@ -151,14 +170,19 @@ def _unscored(cameras: Sequence[Camera], brief: Brief) -> Project:
     return choose_angles(choose_keeps(project, None))
 
 
-def _timeline(cameras: Sequence[Camera], brief: Brief) -> Timeline:
-    """The main camera's: the largest exo, else the largest. Of its files, the shape that lasts longest."""
+def _main_camera(cameras: Sequence[Camera]) -> Camera:
+    """The largest exo, else the largest."""
 
     def rank(camera: Camera) -> tuple[bool, int]:
         assert camera.picture is not None
         return camera.role is Role.EXO, camera.picture.width * camera.picture.height
 
-    files = [clip.media for clip in max((camera for camera in cameras if camera.picture), key=rank).clips]
+    return max((camera for camera in cameras if camera.picture), key=rank)
+
+
+def _timeline(cameras: Sequence[Camera], brief: Brief) -> Timeline:
+    """The main camera's. Of its files, the shape that lasts longest."""
+    files = [clip.media for clip in _main_camera(cameras).clips]
     longest = sorted(files, key=lambda media: -media.duration)[:8]
     sizes = {media: shown_size(media) for media in longest}
     main = max(longest, key=lambda one: sum(m.duration for m in longest if sizes[m] == sizes[one]))
@@ -168,6 +192,8 @@ def _timeline(cameras: Sequence[Camera], brief: Brief) -> Timeline:
 
 
 def _with_roles(cameras: Sequence[Camera], features: Features) -> list[Camera]:
+    if all(camera.role for camera in cameras if camera.picture):
+        return list(cameras)
     seen = {camera.name: pictures for camera in cameras if (pictures := in_take_time(camera, features))}
     is_ego = dict(zip(seen, are_first_person(list(seen.values())), strict=True))
     return [
@@ -184,10 +210,10 @@ def _scored(project: Project, features: Features, on_progress: OnProgress, *, dr
         for camera in _with_roles(project.cameras, features)
         if (pictures := in_take_time(camera, features))
     ]
-    power_db = sound.take_levels(project, count * STEP_SECONDS)[:, 0]
+    levels = sound.take_levels(project, count * STEP_SECONDS)
     views, switching = view_curves(project, cameras, on_progress, draft=draft)
-    highlight, moments = highlight_curves(project, cameras, power_db, on_progress, draft=draft)
-    curves = Curves(highlight, project.curves.views | views, sound.pauses(power_db), switching, moments)
+    highlight, moments = highlight_curves(project, cameras, levels, on_progress, draft=draft)
+    curves = Curves(highlight, project.curves.views | views, sound.pauses(levels[:, 0]), switching, moments)
     return replace(project, curves=curves)
 
 

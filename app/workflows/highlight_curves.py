@@ -14,7 +14,6 @@ from app.edit.moments import Moments, Stretch
 from app.edit.project import Project
 from app.media.hilights import hilight_times
 from app.media.levels import LEVELS_A_SECOND
-from app.workflows import sound
 from app.workflows.dead_air import dead_air
 from app.workflows.query import query_matches
 from app.workflows.steps import Steps, cues
@@ -36,25 +35,20 @@ _Terms = list[tuple[str, FloatArray]]
 
 
 def highlight_curves(
-    project: Project, cameras: Sequence[Steps], levels_db: FloatArray, on_progress: OnProgress, *, draft: bool
+    project: Project, cameras: Sequence[Steps], levels: FloatArray, on_progress: OnProgress, *, draft: bool
 ) -> tuple[Score, Moments]:
-    """Centred on the whole take, so that its files compare. `levels_db` covers every step.
+    """Centred on the whole take, so that its files compare. `levels` is from `sound.take_levels`.
 
     A draft is scored while analysis still runs: quickly, and on the footage seen so far.
     """
     reel = project.reel_taste
-    # Before the draft returns, so that a wrong name is reported before the slow work and not after.
-    taste = Taste.named(reel.model) if reel.model else None
     looks = [rank(shipped(), steps.pictures.embeddings) for steps in cameras]
     faults = [_faults(steps, look) for steps, look in zip(cameras, looks, strict=True)]
     views = _Views(cameras, faults)
     subjects = list(map(has_subject, looks))
     moving = [action(steps.pictures) / 3 * subject for steps, subject in zip(cameras, subjects, strict=True)]
     count = len(cameras[0].seen)
-    peaks_db = sound.take_levels(project, count * STEP_SECONDS)[:, 1]
-    noises = bursts(
-        *(np.reshape(db, (count, LEVELS_A_SECOND * STEP_SECONDS)) for db in (levels_db, peaks_db))
-    )
+    noises = bursts(*levels.T.reshape(2, count, LEVELS_A_SECOND * STEP_SECONDS))
     spoilers = [_FUMBLING * fumbling(s.pictures) + _WAITING * waiting(s.pictures) for s in cameras]
     steady_looks = [steadied(look, s.pictures.embeddings) for s, look in zip(cameras, looks, strict=True)]
     terms = [
@@ -66,8 +60,8 @@ def highlight_curves(
     if draft:
         return Score(cues(terms), _shared_faults(cameras, faults)), Moments()
 
-    if taste:
-        terms = _with_taste(terms, taste, views, on_progress)
+    if reel.model:
+        terms = _with_taste(terms, Taste.named(reel.model), views, on_progress)
     if hilights := _hilights(project):
         terms.append(("You pressed HiLight here.", _HILIGHT * _around(hilights, count)))
     matches: FloatArray = np.zeros(0)
@@ -78,7 +72,7 @@ def highlight_curves(
         matches=tuple(matches.astype(float).round(3).tolist()),
         looks=_looks(cameras),
         changes=_changes(cameras[0]) if len(cameras) == 1 else (),
-        dead_air=dead_air(cameras, project.words, levels_db) if reel.tighten else (),
+        dead_air=dead_air(cameras, project.words, levels[:, 0]) if reel.tighten else (),
         hilights=hilights,
     )
     return Score(cues(terms), _shared_faults(cameras, faults)), moments

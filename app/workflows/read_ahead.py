@@ -1,21 +1,32 @@
-"""Producing items on another thread while the caller works on earlier ones."""
+"""Producing items on other threads while the caller works on earlier ones."""
 
 import threading
-from collections.abc import Generator, Iterator
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
+from itertools import islice
 from queue import Empty, Queue
 from typing import TypeVar
 
+_MOST_ITEMS = 32  # Of one producer that wait for the caller.
+
 Item = TypeVar("Item")
+_Entries = Queue[tuple[Item] | BaseException | None]
 
 
 @contextmanager
-def read_ahead(items: Generator[Item, None, None], *, most: int) -> Iterator[Iterator[Item]]:
-    """Starts at once, and stays at most `most` items ahead. The producer's error is raised in the caller."""
-    queue: Queue[tuple[Item] | BaseException | None] = Queue(most)
-    stopped = threading.Event()
+def read_ahead(
+    producers: Iterable[Generator[Item, None, None]], *, threads: int, ahead: int
+) -> Iterator[Iterator[Item]]:
+    """All their items, in order. They start at once, and run at most `ahead` producers before the caller.
 
-    def produce() -> None:
+    A producer's error is raised in the caller.
+    """
+    waiting, stopped = iter(producers), threading.Event()
+    queues: deque[_Entries[Item]] = deque()
+
+    def produce(items: Generator[Item, None, None], queue: _Entries[Item]) -> None:
         try:
             with closing(items):
                 for item in items:
@@ -26,18 +37,28 @@ def read_ahead(items: Generator[Item, None, None], *, most: int) -> Iterator[Ite
         except BaseException as error:
             queue.put(error)
 
-    def consume() -> Iterator[Item]:
-        while (entry := queue.get()) is not None:
-            if isinstance(entry, BaseException):
-                raise entry
-            yield entry[0]
+    def start(count: int) -> None:
+        for items in islice(waiting, count):
+            queues.append(Queue(_MOST_ITEMS))
+            pool.submit(produce, items, queues[-1])
 
-    thread = threading.Thread(target=produce, name="read ahead", daemon=True)
-    thread.start()
-    try:
-        yield consume()
-    finally:
-        stopped.set()
-        while thread.is_alive():
-            with suppress(Empty):
-                queue.get(timeout=0.01)
+    def consume() -> Iterator[Item]:
+        while queues:
+            while (entry := queues[0].get()) is not None:
+                if isinstance(entry, BaseException):
+                    raise entry
+                yield entry[0]
+            queues.popleft()
+            start(1)
+
+    with ThreadPoolExecutor(threads, "read ahead") as pool:
+        try:
+            start(ahead)
+            yield consume()
+        finally:
+            stopped.set()
+            pool.shutdown(wait=False, cancel_futures=True)
+            for queue in queues:  # So that no producer stays blocked on a full one.
+                with suppress(Empty):
+                    while True:
+                        queue.get_nowait()

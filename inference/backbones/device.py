@@ -118,6 +118,8 @@ class Device:
 
 @cache
 def best_device() -> Device:
+    if os.environ.get("CUTAWAY_DEVICE", "").lower() == "cpu":
+        return _processor()
     if torch.cuda.is_available() and _runs_kernels("cuda"):
         free_bytes, _ = torch.cuda.mem_get_info()
         batch_size = int(np.clip(free_bytes // _GPU_BYTES_A_PICTURE, *_GPU_BATCH_RANGE))

@@ -13,7 +13,7 @@ _STEADY_CAMERA, _SWUNG_CAMERA = 0.02, 0.6
 _MOTION_A_GREY_LEVEL = 0.0015
 _NOTHING_TO_SEE = -1.8  # The ranker's score halfway from ordinary pictures to pockets and the ground.
 _WAIT_SECONDS, _LONG_WAIT_SECONDS = 10, 70
-_WORK_GREY_LEVELS = 14
+_NOISE_GREY_LEVELS, _WORK_GREY_LEVELS = 1, 14
 _WORK_MOTION, _BRISK_WORK_MOTION = 0.004, 0.03
 
 
@@ -35,7 +35,9 @@ def fumbling(pictures: Pictures) -> FloatArray:
     """From 0 to 1: the camera swings fast, and much faster than it does as a rule."""
     motion = pictures.measure("camera_motion")
     limit = max(_SWUNG_CAMERA, 3 * float(np.median(motion)))
-    return np.asarray(np.clip(2 * motion / limit - 1, 0, 2) / 2)
+    # Before a blank wall the flow takes a quick subject for the background. A swing changes most cells.
+    has_moved = _beside(np.median(grey_changes(pictures), axis=1), np.maximum) > _NOISE_GREY_LEVELS
+    return np.asarray(np.clip(2 * motion / limit - 1, 0, 2) / 2 * has_moved)
 
 
 def waiting(pictures: Pictures) -> FloatArray:

@@ -4,6 +4,7 @@ import random
 from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 import pytest
@@ -15,7 +16,7 @@ from app.media.frames import TakeReader
 from app.media.mixdown import Mixdown, to_samples
 from app.media.plan import plan
 from app.media.render import render
-from app.media.sampling import samples
+from app.media.sampling import pieces, samples
 from app.media.sound import mono_blocks
 from tests.footage import SAMPLE_RATE, decode_sound, find_piece, frame_numbers, read_stamp
 
@@ -37,6 +38,12 @@ def export(project, path, **settings):
 def analysed(media):
     with closing(VideoDecoder(media, draft=True)) as decoder:
         return list(samples(decoder, longest_side=96))
+
+
+def analysed_in_pieces(decoder):
+    """Short pieces, and the last first, as one thread among many might meet them."""
+    found = [list(samples(decoder, piece, longest_side=96)) for piece in pieces(decoder.media, 1)[::-1]]
+    return [sample for part in found for sample in part]
 
 
 def heard(media, track=0):
@@ -81,9 +88,10 @@ def assert_nearest(numbers, times, truth, where):
 def check_picture(project, truth, output):
     """`truth` gives the take time of each frame number of the project's one camera."""
     (camera,) = project.picture_cameras
-    for clip in camera.clips:
-        with closing(VideoDecoder(clip.media, draft=True)) as decoder:
-            found = list(samples(decoder, longest_side=96))
+    for clip, threads in product(camera.clips, (0, 1)):
+        with closing(VideoDecoder(clip.media, draft=True, threads=threads)) as decoder:
+            found = analysed_in_pieces(decoder) if threads else list(samples(decoder, longest_side=96))
+            found.sort(key=lambda sample: sample.source_time)
             assert decoder.damaged_at is None
         times = [float(clip.to_take_time(Fraction(sample.source_time))) for sample in found]
         assert_nearest([number_of(sample.image) for sample in found], times, truth, "analysis")
@@ -93,6 +101,7 @@ def check_picture(project, truth, output):
         assert np.diff([clip.offset, *times, clip.span.end]).max() <= 1.3 + longest_frame, (
             f"analysis: {times}"
         )
+        assert len(set(times)) == len(times), f"analysis: {times}"
 
     times = output_times(project)
     visits = [*random.Random(0).choices(times, k=12), *times[::-7], *times[len(times) // 3 :][20::-1]]

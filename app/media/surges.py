@@ -1,0 +1,36 @@
+"""Where a stream's packets swell for a moment, which is a sign that something happened there."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+_WINDOW_SECONDS = 0.25
+_FEWEST_FRAMES = 4  # In a window. With fewer, one kind of frame or another decides its size.
+_FEWEST_WINDOWS = 8
+_LEAST_GROWTH, _DEVIATIONS = 0.3, 6
+
+
+def unseen_surge(sizes: Sequence[tuple[float, int]], seen: Sequence[float]) -> float | None:
+    """The middle of the strongest surge in which none of the `seen` times falls.
+
+    `sizes` has the time and the bytes of each frame that is not a keyframe.
+    """
+    if len(sizes) < _FEWEST_FRAMES * _FEWEST_WINDOWS:
+        return None
+    times, size = np.array(sorted(sizes)).T
+    count = max(round(_WINDOW_SECONDS * len(times) / max(times[-1] - times[0], 1)), _FEWEST_FRAMES)
+    if len(times) < count * _FEWEST_WINDOWS:
+        return None
+    windows = np.lib.stride_tricks.sliding_window_view(size, count)
+    # Less the largest frame, since a cut or a flash swells only one.
+    level = windows.sum(axis=1) - windows.max(axis=1)
+    usual = np.median(level)
+    rise = level - usual
+    swollen = rise > _LEAST_GROWTH * usual + _DEVIATIONS * np.median(np.abs(rise))
+    middles = times[count // 2 :][: len(level)]
+    found = []
+    for first, end in np.flatnonzero(np.diff(swollen, prepend=False, append=False)).reshape(-1, 2):
+        strong = middles[first:end][rise[first:end] > rise[first:end].max() / 2]
+        if end - first > count / 2 and not any(strong[0] <= time <= strong[-1] for time in seen):
+            found.append((rise[first:end].max(), float(strong[len(strong) // 2])))
+    return max(found)[1] if found else None

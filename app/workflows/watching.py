@@ -1,0 +1,77 @@
+"""Sampling footage on every core. Files are cut into pieces, which are decoded side by side."""
+
+import threading
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from app.base.arrays import Image
+from app.base.errors import MediaError
+from app.base.time import Span
+from app.edit.take import MediaFile
+from app.media.decoder import VideoDecoder
+from app.media.sampling import pieces, samples
+from app.media.threads import decoding_threads
+from app.workflows.read_ahead import read_ahead
+from inference.measures import Measures, measure
+
+_LONGEST_SIDE = 320
+_PIECES_AHEAD = 40  # Enough to keep decoding while torch loads: 70 MB.
+
+
+@dataclass(frozen=True)
+class Seen:
+    media: MediaFile
+    piece: int
+    source_time: float
+    image: Image
+    measures: Measures
+
+
+class Watcher:
+    """With `passing_over`, what a file raises is put in `errors`, and the other files go on."""
+
+    def __init__(self, *, passing_over: bool) -> None:
+        self._passing_over = passing_over
+        self.errors: dict[MediaFile, MediaError] = {}
+        self.damage: dict[MediaFile, set[float]] = {}  # In source time.
+        self._decoders: dict[int, VideoDecoder] = {}  # By thread, since a long file is slow to open.
+
+    @contextmanager
+    def watching(self, first_pieces: Mapping[MediaFile, int]) -> Iterator[Iterator[Seen]]:
+        """Each file from the given piece on. Pieces come in order, and the samples within one may not."""
+        work = [
+            (media, piece, span)
+            for media, first in first_pieces.items()
+            for piece, span in enumerate(pieces(media))
+            if piece >= first
+        ]
+        threads = decoding_threads()
+        producers = (self._seen(*one, max(threads // len(work), 1)) for one in work)
+        try:
+            with read_ahead(producers, threads=threads, ahead=_PIECES_AHEAD) as seen:
+                yield seen
+        finally:
+            while self._decoders:
+                self._decoders.popitem()[1].close()
+
+    def _seen(self, media: MediaFile, piece: int, span: Span, threads: int) -> Generator[Seen, None, None]:
+        try:
+            decoder = self._decoder(media, threads)
+            for sample in samples(decoder, span, longest_side=_LONGEST_SIDE):
+                measures = measure(sample.image, sample.next_image, sample.interval_seconds)
+                yield Seen(media, piece, sample.source_time, sample.image, measures)
+            if decoder.damaged_at is not None:
+                self.damage.setdefault(media, set()).add(float(decoder.damaged_at))
+        except MediaError as error:
+            if not self._passing_over:
+                raise
+            self.errors[media] = error
+
+    def _decoder(self, media: MediaFile, threads: int) -> VideoDecoder:
+        thread = threading.get_ident()
+        if thread in self._decoders and self._decoders[thread].media is not media:
+            self._decoders.pop(thread).close()
+        if thread not in self._decoders:
+            self._decoders[thread] = VideoDecoder(media, draft=True, threads=threads)
+        return self._decoders[thread]
