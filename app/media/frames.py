@@ -11,8 +11,8 @@ from typing import NamedTuple
 from av.video.frame import VideoFrame
 
 from app.base.arrays import Image
-from app.base.time import ZERO
-from app.edit.take import Camera, MediaFile
+from app.base.time import ZERO, Span
+from app.edit.take import Camera, Clip, MediaFile
 from app.media.chapters import Recording, recordings
 from app.media.colour import Colour, colour_of
 from app.media.conform import Conformer, Target, is_stored_upright, to_image, upright_size
@@ -27,8 +27,10 @@ _UNINDEXED_SEEK_BEYOND_SECONDS = 3
 class FrameReader:
     """Reads one file. Asking for times in rising order is fast; any order is exact."""
 
-    def __init__(self, media: MediaFile, continued_in: Sequence[Path] = ()) -> None:
-        self.decoder = VideoDecoder(media, continued_in=continued_in)
+    def __init__(
+        self, media: MediaFile, continued_in: Sequence[Path] = (), *, draft: bool = False, threads: int = 0
+    ) -> None:
+        self.decoder = VideoDecoder(media, draft=draft, threads=threads, continued_in=continued_in)
         self._frames: Iterator[TimedFrame] = iter(())
         self._before: TimedFrame | None = None
         self._after: TimedFrame | None = None
@@ -69,6 +71,12 @@ class FrameReader:
         if not candidates:
             raise unreadable(self.decoder.media.path)
         return min(candidates, key=lambda timed: abs(timed.source_time - source_time))
+
+    def keyframe_at(self, source_time: Fraction) -> Fraction:
+        """The last keyframe at or before this time, which is the cheapest picture near it."""
+        self._asked, self._frames = None, iter(())
+        first = next(self.decoder.packets_from(max(source_time, ZERO)), None)
+        return first.source_time if first else source_time
 
     def _must_seek(self, source_time: Fraction) -> bool:
         if self._asked is None or source_time < (self._before.source_time if self._before else self._asked):
@@ -132,11 +140,7 @@ class TakeReader:
     def frame_at(
         self, camera: Camera, take_time: Fraction, target: Target, until: Fraction | None = None
     ) -> VideoFrame:
-        clip, continued_in = self._recording_at(camera, take_time)
-        reader = self._readers.pop(clip.media, None) or FrameReader(clip.media, continued_in)
-        self._readers[clip.media] = reader
-        if len(self._readers) > self._open_files:
-            self._readers.popitem(last=False)[1].close()
+        clip, reader = self._reader_at(camera, take_time)
         frame = reader.frame_at(
             clip.to_source_time(take_time), target, clip.to_source_time(until) if until else None
         )
@@ -145,6 +149,21 @@ class TakeReader:
             chapter = camera.clip_at(damaged_at)
             self.damage.setdefault(chapter.media, max(chapter.to_source_time(damaged_at), ZERO))
         return frame
+
+    def glimpse(self, camera: Camera, span: Span, target: Target) -> Image:
+        """A picture from within the span: a keyframe if it holds one, and otherwise its first."""
+        clip, reader = self._reader_at(camera, span.start)
+        keyframe = reader.keyframe_at(clip.to_source_time(span.end))
+        source_time = max(keyframe, clip.to_source_time(span.start))
+        return to_image(reader.frame_at(source_time, target, source_time))
+
+    def _reader_at(self, camera: Camera, take_time: Fraction) -> tuple[Clip, FrameReader]:
+        clip, continued_in = self._recording_at(camera, take_time)
+        reader = self._readers.pop(clip.media, None) or FrameReader(clip.media, continued_in)
+        self._readers[clip.media] = reader
+        if len(self._readers) > self._open_files:
+            self._readers.popitem(last=False)[1].close()
+        return clip, reader
 
     def _recording_at(self, camera: Camera, take_time: Fraction) -> Recording:
         if camera.name not in self._recordings or self._recordings[camera.name][0] is not camera:

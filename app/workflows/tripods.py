@@ -1,10 +1,11 @@
 """How well each of several tripods sees the presenter. It takes a second, closer look at a few pictures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import groupby
+from itertools import islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +16,10 @@ from app.base.progress import Notice, OnProgress, Progress
 from app.edit.take import MediaFile
 from app.media.conform import Fit, Target, to_image
 from app.media.frames import FrameReader
+from app.media.threads import decoding_threads
 from app.workflows import cache
 from app.workflows.models import fetched
+from app.workflows.read_ahead import read_ahead
 from app.workflows.steps import Steps
 from inference.backbones.hub import SIGLIP2
 from inference.faults import spoiled
@@ -24,8 +27,14 @@ from inference.measures import MEASURES_VERSION
 from inference.view_switch.cues import frontness, largeness
 from inference.view_switch.subject import subject_boxes, subject_crop
 
-_VERSION = 1
+if TYPE_CHECKING:
+    from inference.view_switch.facing import Facing
+
+_VERSION = 2
 _EVERY_SAMPLES = 3
+_DISAGREEING = 0.25  # A quarter of the way from a back to a face.
+_CROPS_A_PART = 8
+_HAIR = Fraction(1, 1000)  # Or rounding would put a keyframe's time in the group of frames before it.
 _TARGET = Target(768, 768, Fit.OWN_SHAPE, rgb=True)
 _STAGE = "Comparing the tripods"
 
@@ -97,27 +106,46 @@ def _facing(looks: Sequence[_Look], on_progress: OnProgress) -> dict[str, FloatA
         )
         return {}
     done, total = 0, sum(len(look.rows) for look in missing)
-    results = model.device.run(lambda batch: model.scores(batch[1]), _crops(missing, model.device.batch_size))
-    for identity, of_file in groupby(results, key=lambda result: result[0][0]):
-        parts = []
-        for _, scores in of_file:
-            parts.append(scores)
-            on_progress(Progress(_STAGE, (done := done + len(scores)) / total))
-        found[identity] = np.concatenate(parts)
-        cache.store(paths[identity], {"scores": found[identity]})
+
+    def on_looked(count: int) -> None:
+        nonlocal done
+        on_progress(Progress(_STAGE, (done := done + count) / total))
+
+    for look in missing:
+        found[look.media.identity] = _scores(look, model, on_looked)
+        cache.store(paths[look.media.identity], {"scores": found[look.media.identity]})
     return found
 
 
-def _crops(looks: Sequence[_Look], size: int) -> Iterator[tuple[str, list[Image]]]:
-    for look in looks:
-        with closing(FrameReader(look.media)) as reader:
-            for first in range(0, len(look.rows), size):
-                batch = zip(
-                    look.source_times[first : first + size], look.boxes[first : first + size], strict=True
-                )
-                # A hair late, or rounding would put a keyframe's time in the group of frames before it.
-                crops = [
-                    subject_crop(to_image(reader.frame_at(Fraction(t + 1e-3), _TARGET)), box)
-                    for t, box in batch
-                ]
-                yield look.media.identity, crops
+def _scores(look: _Look, model: "Facing", on_looked: Callable[[int], None]) -> FloatArray:
+    """Every other picture first. One between is looked at only where those two disagree."""
+    scores, threads = np.zeros(len(look.rows)), decoding_threads()
+
+    def look_at(chosen: NDArray[np.intp]) -> None:
+        parts = (chosen[first : first + _CROPS_A_PART] for first in range(0, len(chosen), _CROPS_A_PART))
+        with read_ahead((_crops(look, part) for part in parts), threads=threads, ahead=4 * threads) as crops:
+            batches = iter(lambda: list(islice(crops, model.device.batch_size)), [])
+            for _, found in model.device.run(model.scores, batches):
+                scores[chosen[: len(found)]], chosen = found, chosen[len(found) :]
+                on_looked(len(found))
+
+    between = np.arange(1, len(scores) - 1, 2)
+    look_at(np.setdiff1d(np.arange(len(scores)), between))
+    before, after = scores[between - 1], scores[between + 1]
+    scores[between] = (before + after) / 2
+    in_doubt = np.abs(frontness(before) - frontness(after)) > _DISAGREEING
+    in_doubt |= look.rows[between + 1] - look.rows[between - 1] > 2 * _EVERY_SAMPLES
+    on_looked(int(np.count_nonzero(~in_doubt)))
+    look_at(between[in_doubt])
+    return scores
+
+
+def _crops(look: _Look, chosen: NDArray[np.intp]) -> Generator[Image, None, None]:
+    times = list(map(Fraction, look.source_times[chosen]))
+    with closing(FrameReader(look.media, draft=True, threads=1)) as reader:
+        for time, later, box in zip(times, [*times[1:], None], look.boxes[chosen], strict=True):
+            # Unless the next is best reached by decoding on, nothing after this frame is needed.
+            jumps = later is None or (reader.decoder.keyframe_before(later) or later) > time
+            yield subject_crop(
+                to_image(reader.frame_at(time + _HAIR, _TARGET, time - _HAIR if jumps else None)), box
+            )
