@@ -8,7 +8,6 @@ import struct
 import warnings
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from pathlib import Path
 from random import Random
 
@@ -71,7 +70,7 @@ def prepared(folder):
         captions(spoken)
 
     def use_ratings(path):
-        ratings = read_ratings(path, Fraction(3))
+        ratings = read_ratings(path, 3)
         assert np.isfinite(ratings.per_segment(np.arange(3.0), np.arange(3.0))).all()
 
     def use_model(_):

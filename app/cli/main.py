@@ -1,5 +1,6 @@
 """The `cutaway` command. Each subcommand imports its workflow late, so that --help is instant."""
 
+import io
 import multiprocessing
 import signal
 import sys
@@ -67,6 +68,8 @@ def main() -> None:
 
 
 def _run_command() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A camera's name may be more than its encoding can spell.
+        sys.stdout.reconfigure(errors="backslashreplace")
     note("Running a command", " ".join(sys.argv[1:]))
     try:
         cli(prog_name="cutaway")

@@ -142,7 +142,7 @@ def _is_in_scale(project: Project, scores: list[Score]) -> bool:
     times += [*project.curves.pauses, *(marker.time for marker in project.markers), project.length or 0]
     times += [media.timecode or 0 for media in project.media]
     values = (np.abs(cue.values) for score in scores for cue in score.cues)
-    return all(abs(time) < _MOST_SECONDS for time in times) and not any(
+    return all(-_MOST_SECONDS < time < _MOST_SECONDS for time in times) and not any(
         (v > _MOST_SCORE).any() for v in values
     )
 

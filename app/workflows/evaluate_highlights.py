@@ -4,7 +4,6 @@ import json
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -111,26 +110,30 @@ def agreement(scores: FloatArray, raters: FloatArray) -> Agreement:
     return Agreement(*np.mean(rows, axis=0).tolist())
 
 
-def read_ratings(path: Path, seconds: Fraction) -> Ratings:
+def read_ratings(path: Path, seconds: float) -> Ratings:
     """Of a video that is so long."""
     try:
         data = read_at_most(path, _MOST_BYTES) or b""
         ratings = Ratings.model_validate_json(data.decode(json.detect_encoding(data)))
     except OSError as error:
         raise MediaError(f"{path.name} cannot be opened ({error.strerror}).") from None
-    except (ValidationError, UnicodeError):
+    except UnicodeError:
+        raise MediaError(f"{path.name} is not Unicode text.") from None
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = " ".join([*map(str, first["loc"]), first["msg"]])
         raise MediaError(
-            f'{path.name} needs a "step" in seconds, and "raters": a list of scores for each.'
+            f'{path.name} needs a "step" in seconds, and "raters": a list of scores for each ({cause}).'
         ) from None
     rated_seconds = ratings.step * ratings.table().shape[1]
     if not abs(rated_seconds - seconds) <= 2 * min(ratings.step, seconds) + 0.05 * seconds:
-        raise MediaError(f"{path.name} rates {rated_seconds:.0f} s of its {float(seconds):.0f} s.")
+        raise MediaError(f"{path.name} rates {rated_seconds:.0f} s of its {seconds:.0f} s.")
     return ratings
 
 
 def _ratings(media: MediaFile, on_progress: OnProgress) -> Ratings | None:
     try:
-        return read_ratings(media.path.with_suffix(".json"), media.duration)
+        return read_ratings(media.path.with_suffix(".json"), float(media.duration))
     except MediaError as error:
         on_progress(Notice(f"Left out: {media.path}, since {error}"))
         return None

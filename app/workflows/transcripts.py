@@ -6,6 +6,7 @@ import re
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
+from unicodedata import normalize
 
 from pysubs2.time import timestamp_to_ms
 
@@ -20,7 +21,9 @@ _SLOWEST_LETTERS_A_SECOND = 6  # A caption may stay up long after its words were
 _CAPTION_GAP_SECONDS = 0.02  # Marks where a caption ends, for text that has no stops.
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"\s*(?:[{_UNSPACED}][^\w\s]*|[^\s{_UNSPACED}]+)")
-_NOT_SPOKEN = re.compile(r"<(?:/?[a-zA-Z][^<>]*|[\d:.]+)>|\{\\[^{}]*\}|\[[^\[\]]*\]|[♪♫\ufeff]")
+_NOT_SPOKEN = re.compile(
+    r"<(?:/?[a-zA-Z][^<>]*|[\d:.]+)>|\{\\[^{}]*\}|\[[^\[\]]*\]|\x1b\[[\d;]*m|[♪♫\ufeff\0]"
+)
 _TIME = r"(?:([0-9]{1,3}):)?([0-9]{1,2}):([0-9]{1,2})[.,]([0-9]{1,3})"
 _TIMES = re.compile(rf"{_TIME}\s*-->\s*{_TIME}(?![0-9])")
 _MEANT_AS_TIMES = re.compile(r"\d\s*-->|-->\s*\d|\d:\d\d[.,]\d+\s?[-–—]*>\s?\d")
@@ -55,7 +58,9 @@ def _captions(path: Path) -> list[tuple[float, float, str]]:
             raise MediaError(
                 f"The caption at {clock_text(cue.start / 1000)} in {path} ends before it starts. Fix it."
             )
-        lines = html.unescape(_NOT_SPOKEN.sub("", cue.text)).replace("\\N", "\n").split("\n")
+        lines = (
+            normalize("NFC", html.unescape(_NOT_SPOKEN.sub("", cue.text))).replace("\\N", "\n").split("\n")
+        )
         lines = [" ".join(line.split()) for line in lines if line.strip()]
         # Automatic captions scroll: each begins with the last line of the one before.
         scrolls = cue.start <= shown_until and (len(lines) > 1 or cue.end - cue.start < 50)

@@ -53,10 +53,16 @@ def test_words_share_their_captions_time(tmp_path):
         SRT.replace(",000", ".000"),
         SRT.replace("Cut 2", "{\\an8}<i>Cut</i> 2"),
         f"{SECOND}\n{FIRST}",
+        SRT.replace("é", "e\u0301"),
     ],
 )
 def test_any_usual_way_of_saving_gives_the_same_words(tmp_path, saved):
     assert read(tmp_path, saved) == read(tmp_path, SRT)
+
+
+def test_a_last_line_that_is_a_number_is_spoken(tmp_path):
+    said = read(tmp_path, f"{FIRST}\n{SECOND}".replace("co!", "\n180").replace("onions.", "200"))
+    assert "".join(word.text for word in said) == " Hello, café & 180 Cut 2 200"
 
 
 def test_scrolling_captions_are_read_once(tmp_path):
