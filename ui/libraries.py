@@ -9,7 +9,8 @@ from typing import Any
 
 _QT_PACKAGES = (
     "libegl1 libgl1 libdbus-1-3 libfontconfig1 libglib2.0-0 libpulse0 libxkbcommon-x11-0 libxcb-cursor0 "
-    "libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0 libxcb-xinerama0"
+    "libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0 libxcb-xinerama0 "
+    "libva2 libva-drm2 libgssapi-krb5-2"
 )
 QT_REMEDY = f"On Debian or Ubuntu: sudo apt install {_QT_PACKAGES}"
 VLC_REMEDY = (
@@ -29,7 +30,7 @@ def missing_for_qt() -> str:
     try:
         ctypes.CDLL(str(Path(spec.origin).parent / "Qt/plugins/platforms/libqxcb.so"))
     except OSError as error:
-        return str(error).partition(":")[0]
+        return str(error.__cause__ or error).partition(":")[0]
     return ""
 
 

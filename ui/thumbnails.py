@@ -8,16 +8,18 @@ from PySide6.QtCore import QObject, QSize, QTimer, Signal
 from PySide6.QtGui import QImage
 
 from app.base.errors import CutawayError
+from app.base.time import Span
 from app.edit.take import Camera, Clip
 from ui.decoding.background import BackgroundDecoder
-from ui.monitors.composing import read_image, whole_picture
+from ui.monitors.composing import read_glimpse
 from ui.monitors.player import Player
 from ui.monitors.previews import Previews
 
 _BOX = QSize(160, 160)
 _MOST_KEPT, _MOST_WAITING = 1200, 200
 
-_Key = tuple[str, float]  # A file's identity, and a source time.
+_Key = tuple[str, float, float]  # A file's identity, a source time, and the leeway.
+_MOST_LEEWAY_SECONDS = Fraction(10)  # Keyframes are seldom further apart.
 
 
 class Thumbnails(QObject):
@@ -28,22 +30,26 @@ class Thumbnails(QObject):
         self._previews, self._player = previews, player
         self._decoder = BackgroundDecoder("thumbnails", 4)
         self._images: OrderedDict[_Key, QImage] = OrderedDict()
-        self._waiting: OrderedDict[_Key, tuple[Camera, Fraction]] = OrderedDict()
+        self._waiting: OrderedDict[_Key, tuple[Camera, Span]] = OrderedDict()
         self._fetching: _Key | None = None
         self._announce = QTimer(self, singleShot=True, interval=80)
         self._announce.timeout.connect(self.arrived)
         previews.changed.connect(self._look_again)
         player.state_changed.connect(self._fetch_next)
 
-    def at(self, camera: Camera, take_time: Fraction) -> QImage | None:
-        """None until it has been fetched. A null image where it cannot be."""
+    def at(self, camera: Camera, take_time: Fraction, leeway: Fraction) -> QImage | None:
+        """None until it has been fetched. A null image where it cannot be.
+
+        It may be up to `leeway` seconds late, since a keyframe takes a fraction of the work.
+        """
         clip: Clip = camera.clips[0] if len(camera.clips) == 1 else camera.clip_at(take_time)
-        key = clip.media.identity, round(float(take_time) - float(clip.offset), 3)
+        leeway = min(leeway, _MOST_LEEWAY_SECONDS)
+        key = clip.media.identity, round(float(take_time) - float(clip.offset), 3), float(leeway)
         if key in self._images:
             self._images.move_to_end(key)
             return self._images[key]
         if key != self._fetching:
-            self._waiting[key] = camera, take_time
+            self._waiting[key] = camera, Span(take_time, take_time + leeway)
             self._waiting.move_to_end(key)
             if len(self._waiting) > _MOST_WAITING:
                 self._waiting.popitem(last=False)
@@ -63,9 +69,9 @@ class Thumbnails(QObject):
     def _fetch_next(self) -> None:
         """The last asked for comes first, as the likeliest to be in view. Playback comes before all."""
         if self._fetching is None and self._waiting and not self._player.speed:
-            self._fetching, (camera, time) = self._waiting.popitem()
-            wanted = whole_picture(self._previews.light(camera), time, _BOX)
-            self._decoder.ask(partial(read_image, wanted), self._store, self._store)
+            self._fetching, (camera, span) = self._waiting.popitem()
+            work = partial(read_glimpse, self._previews.light(camera), span, _BOX)
+            self._decoder.ask(work, self._store, self._store)
 
     def _store(self, result: QImage | CutawayError) -> None:
         assert self._fetching is not None

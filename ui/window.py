@@ -263,7 +263,7 @@ class Window(QMainWindow):
         if lost := sorted(self.previews.presence.lost):
             others = f" and {len(lost) - 1} more" * (len(lost) > 1)
             self._offline_news = f"{lost[0]}{others} went offline. The edit is whole. Reconnect the drive."
-            self.banners.say(self._offline_news)
+            self.banners.say(self._offline_news, {"Find the footage…": self.documents.find_footage})
 
     def _present_cut(self) -> None:
         project = self.session.project

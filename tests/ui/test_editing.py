@@ -2,11 +2,23 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence, QTextCursor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QDialog, QLabel, QLineEdit
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QLabel,
+    QLineEdit,
+)
 
+from app.edit import project_file
+from app.edit.finish import Preset
+from app.edit.framing import crop_centre
 from app.edit.project import Status, Word
 from tests.ui.user import LEFT, stamp_of
 from ui.dialogs.shortcuts import ShortcutsDialog
@@ -233,3 +245,35 @@ def test_news_and_full_screen_leave_the_layout_as_it_was(user, numbered):
     user.wait(lambda: user.window.timeline.isVisible())
     assert user.frame == 120
     user.wait(lambda: (user.window.size(), user.window.timeline.size()) == before)
+
+
+def test_the_crop_moves_by_keys(user, numbered):
+    user.open(replace(numbered, finish=replace(numbered.finish, preset=Preset.VERTICAL)))
+
+    def across():
+        return crop_centre(user.session.project, numbered.cameras[0], Fraction(1))[0]
+
+    user.wait_for_jobs()
+    before = across()
+    user.press("Ctrl+Shift+Left Ctrl+Shift+Left")
+    assert across() == pytest.approx(before - 0.1 * (9 / 16) ** 2, abs=0.001)
+    user.press("Ctrl+0")
+    assert across() == before
+
+
+def test_saving_need_not_wait_for_a_job(user, numbered, tmp_path):
+    user.open(numbered)
+    user.session.set_busy(True)
+    user.press("Ctrl+S")
+    user.choose_file(tmp_path / "meanwhile.cutaway")
+    user.wait(lambda: not user.session.unsaved)
+    assert project_file.load(tmp_path / "meanwhile.cutaway").shots == numbered.shots
+    user.session.show_draft(replace(numbered, markers=()))
+    assert not user.window.action["save"].isEnabled()
+
+
+def test_diagnostics_are_copied_without_the_footages_name(user, numbered):
+    user.open(numbered)
+    assert user.paused_picture()
+    user.window.action["diagnostics"].trigger()
+    assert "Python" in (copied := QApplication.clipboard().text()) and "a.mp4" not in copied

@@ -1,6 +1,7 @@
 import time
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -133,3 +134,11 @@ def test_the_monitor_shows_dissolves_and_captions_as_they_are_exported(user, num
             np.abs(shown(p, take_frame) - exported[output_frame])[part].mean() for p in (finished, project)
         ]
         assert errors[0] < errors[1] / 2
+
+
+def test_a_thumbnail_is_a_keyframe_if_one_is_near_enough(user, tmp_path):
+    project = make_project(make_clip(tmp_path / "a.mp4", 3, size=(192, 108), options="-g 30 -sc_threshold 0"))
+    for leeway, frame in ((Fraction(1), 60), (Fraction(1, 10), 45)):
+        thumbnail = partial(user.window.thumbnails.at, project.cameras[0], Fraction(3, 2), leeway)
+        user.wait(thumbnail)
+        assert stamp_of(thumbnail()) == (0, frame)

@@ -9,6 +9,7 @@ import numpy as np
 
 from app.base.arrays import FloatArray, Image
 from app.base.errors import OutputError
+from app.base.time import Span
 from app.edit.captions import Caption
 from app.edit.curves import Curves, Score
 from app.edit.project import Angle, Project
@@ -57,6 +58,9 @@ class Readers:
         if wanted.caption and (lettering := _lettering(image.shape[1::-1], wanted.letters)):
             image = lettering.burned_rgb(image, wanted.caption)
         return image
+
+    def glimpse(self, camera: Camera, span: Span, target: Target) -> Image:
+        return self._frames.glimpse(camera, span, target)
 
     def sound(self, project: Project, start: int, count: int) -> bytes:
         if not self._mixing or self._mixing[0] is not project:

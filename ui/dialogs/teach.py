@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import cast
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QWidget
+from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QSpinBox, QWidget
 
 from app.base.errors import ModelError
 from app.workflows import learned
@@ -14,7 +14,18 @@ from ui.dialogs.messages import choose_files, choose_folder, show_error
 from ui.documents import Documents
 from ui.session import Session
 from ui.settings import settings
-from ui.widgets import button, check_box, column, configured, label, row
+from ui.widgets import (
+    button,
+    check_box,
+    column,
+    combo,
+    combo_value,
+    configured,
+    fill_combo,
+    holding,
+    label,
+    row,
+)
 
 _EXPLAINED: dict[learned.Kind, tuple[str, str]] = {
     "views": (
@@ -27,6 +38,11 @@ _EXPLAINED: dict[learned.Kind, tuple[str, str]] = {
         "Add folders of videos, one for each topic: what the short ones show is taken for highlights.\n"
         "Or add projects: what you kept outranks what you dropped.",
     ),
+}
+_USUAL_SECONDS = {"Short from": 8, "Short to": 15, "Long from": 45, "Long to": 60}
+_BACKBONES = {
+    "DINOv2, which every analysis has already": "dinov2",
+    "X-CLIP: 790 MB to fetch, and far slower, for every take that uses it too": "xclip",
 }
 
 
@@ -56,25 +72,21 @@ class TeachDialog(QDialog):
             None,
             button("Remove", lambda: self.sources.takeItem(self.sources.currentRow())),
         )
-        self._follow = check_box(
-            "Let my videos' own lengths decide what is short and what is long", lambda _: None
-        )
-        self._follow.setChecked(bool(settings().value("teach/follow", False, bool)))
-        self._follow.setParent(self)
-        self._follow.setVisible(kind == "highlights")
+        self.lesson = _HighlightOptions(self)
+        self.lesson.setVisible(kind == "highlights")
         note = "It runs in the background. If you cancel, teaching the same again goes on from there."
         closing = row(None, button("Close", self.reject), button("Teach", self._teach, primary=True))
         parts = (
             label(explanation, wrap=True),
             self.sources,
             adding,
-            self._follow,
+            self.lesson,
             row(label("Name"), self.name),
         )
         self.setLayout(
             column(label(title, "title"), *parts, label(note, "dim", wrap=True), closing, margin=16)
         )
-        self.resize(620, 430)
+        self.resize(620, 500)
 
     @property
     def _paths(self) -> list[str]:
@@ -91,14 +103,57 @@ class TeachDialog(QDialog):
         except ModelError as error:
             show_error(self, str(error))
             return
-        follow = self._follow.isChecked()
-        for key, value in (
-            (f"{self._kind}/paths", self._paths),
-            (f"{self._kind}/name", name),
-            ("follow", follow),
-        ):
-            settings().setValue(f"teach/{key}", value)
+        settings().setValue(f"teach/{self._kind}/paths", self._paths)
+        settings().setValue(f"teach/{self._kind}/name", name)
+        self.lesson.remember()
         self.accept()
-        self.asked.emit(
-            Call("app.workflows.teach.teach", (self._kind, list(map(Path, self._paths)), name, follow))
+        arguments = self._kind, list(map(Path, self._paths)), name
+        self.asked.emit(Call("app.workflows.teach.teach", arguments, self.lesson.options))
+
+
+class _HighlightOptions(QWidget):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.seconds = {name: _seconds_box(name, usual) for name, usual in _USUAL_SECONDS.items()}
+        short_from, short_to, long_from, long_to = self.seconds.values()
+        lengths = holding(
+            row(
+                label("Short"),
+                short_from,
+                label("to"),
+                short_to,
+                None,
+                label("Long"),
+                long_from,
+                label("to"),
+                long_to,
+            )
         )
+        self._follow = check_box(
+            "Let my videos' own lengths decide what is short and what is long", lengths.setDisabled
+        )
+        self._follow.setChecked(bool(settings().value("teach/follow", False, bool)))
+        lengths.setDisabled(self._follow.isChecked())
+        self.backbone = combo("Features")
+        fill_combo(self.backbone, _BACKBONES.items(), settings().value("teach/backbone"))
+        features = row(label("Features"), self.backbone)
+        features.setStretch(1, 1)
+        self.setLayout(column(lengths, self._follow, features))
+
+    @property
+    def options(self) -> dict[str, object]:
+        seconds = tuple(box.value() for box in self.seconds.values())
+        lengths = {"short": seconds[:2], "long": seconds[2:]}
+        chosen = {"follow_library": True} if self._follow.isChecked() else lengths
+        return {"backbone": combo_value(self.backbone), **chosen}
+
+    def remember(self) -> None:
+        chosen = {"follow": self._follow.isChecked(), "backbone": combo_value(self.backbone)}
+        for key, value in (chosen | {name: box.value() for name, box in self.seconds.items()}).items():
+            settings().setValue(f"teach/{key}", value)
+
+
+def _seconds_box(name: str, usual: int) -> QSpinBox:
+    box = configured(QSpinBox(maximum=36_000, suffix=" s"), accessibleName=name)
+    box.setValue(cast(int, settings().value(f"teach/{name}", usual, int)))
+    return box

@@ -6,7 +6,8 @@ from functools import cached_property
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
 
-from app.base.time import nearest_frame
+from app.base.arrays import Image
+from app.base.time import Span, nearest_frame
 from app.edit.project import Project, Shot
 from app.edit.take import Camera
 from app.media.conform import Fit, Target
@@ -52,11 +53,23 @@ class Composer:
 
 
 def whole_picture(camera: Camera, take_time: Fraction, box: QSize) -> Composition:
-    return Composition(Layer(camera, take_time, Target(*_even(box), Fit.OWN_SHAPE, rgb=True)))
+    return Composition(Layer(camera, take_time, _whole(box)))
 
 
 def read_image(wanted: Composition, decoder: Decoder) -> QImage:
-    pixels = decoder.call(Place.of(wanted.layer.camera, wanted.layer.take_time), Readers.picture, wanted)
+    place = Place.of(wanted.layer.camera, wanted.layer.take_time)
+    return _as_image(decoder.call(place, Readers.picture, wanted))
+
+
+def read_glimpse(camera: Camera, span: Span, box: QSize, decoder: Decoder) -> QImage:
+    return _as_image(decoder.call(Place.of(camera, span.start), Readers.glimpse, camera, span, _whole(box)))
+
+
+def _whole(box: QSize) -> Target:
+    return Target(*_even(box), Fit.OWN_SHAPE, rgb=True)
+
+
+def _as_image(pixels: Image) -> QImage:
     height, width, _ = pixels.shape
     image = QImage(pixels.data, width, height, 3 * width, QImage.Format.Format_RGB888)
     return image.convertToFormat(QImage.Format.Format_RGB32)  # A copy, in the layout that Qt draws fastest.

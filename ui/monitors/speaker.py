@@ -1,5 +1,7 @@
 """The sound device, if there is one."""
 
+import sys
+from pathlib import Path
 from typing import Protocol
 
 from app.media.mixdown import SAMPLE_RATE
@@ -21,6 +23,15 @@ def default_speaker() -> Speaker | None:
         return _Device()
     except (ImportError, OSError):  # Qt's multimedia library needs PulseAudio's, even to load.
         return None
+
+
+def is_mute() -> bool:
+    """Whether no program can make a sound here. Qt alone does not see a card that has no sound server."""
+    if sys.platform != "linux" or Path("/dev/snd").exists():
+        return False
+    if speaker := default_speaker():
+        speaker.close()
+    return speaker is None
 
 
 class _Device:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 from app.base.errors import MediaError
 from app.base.time import clock_text
 from ui.libraries import VLC_REMEDY, vlc_instance
+from ui.monitors.speaker import is_mute
 from ui.widgets import button, column, configured, label, row
 
 
@@ -54,6 +55,8 @@ class VlcView(QWidget):
         self._release()
         self.player = self._instance.media_player_new()
         media = self._instance.media_new(path.absolute().as_uri(), f"start-time={seconds:.3f}")
+        if is_mute():  # VLC would try ALSA again, and complain, for every block of sound.
+            media.add_option("no-audio")
         self.player.set_media(media)
         media.release()
         embed = {"win32": self.player.set_hwnd, "darwin": self.player.set_nsobject}

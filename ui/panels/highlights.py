@@ -1,13 +1,12 @@
 """The best moments, best first."""
 
-from fractions import Fraction
 from typing import Any
 
 from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QListView
 
-from app.base.time import clock_text
+from app.base.time import Span, clock_text
 from app.edit.project import Keep, Project
 from app.edit.review import best_moments
 from ui.panels.panel import Panel
@@ -41,13 +40,14 @@ class _Moments(QAbstractListModel):
             when = f"{clock_text(keep.span.start)} · {float(keep.span.duration):.1f} s"
             return f"{index.row() + 1}.  {STATUS_SIGNS[keep.status]}{when}\n{keep.reason}"
         if role == Qt.ItemDataRole.DecorationRole:
-            return self._picture((keep.span.start + keep.span.end) / 2)
+            return self._picture(keep.span)
         return None
 
-    def _picture(self, time: Fraction) -> QImage:
+    def _picture(self, span: Span) -> QImage:
         assert self.project is not None
+        time, leeway = span.start + span.duration / 3, span.duration / 3
         angle = self.project.angle_at(time)
-        image = self._thumbnails.at(self.project.camera(angle.camera), time) if angle else None
+        image = self._thumbnails.at(self.project.camera(angle.camera), time, leeway) if angle else None
         if image is None or image.isNull():
             image = QImage(_PICTURE, QImage.Format.Format_RGB32)
             image.fill(Qt.GlobalColor.black)

@@ -195,7 +195,7 @@ class Painting:
         wanted_seconds = max(lane.height(), 30) * 16 / 9 * view.seconds_a_pixel
         tile = Fraction(2) ** round(math.log2(wanted_seconds))
         for index in reversed(range(math.floor(view.start / tile), math.ceil(view.end / tile))):
-            image = thumbnails.at(camera, index * tile)
+            image = thumbnails.at(camera, index * tile, tile / 2)
             if image is not None and not image.isNull():
                 left = view.x_of(float(index * tile))
                 place = QRectF(left, lane.top(), float(tile) / view.seconds_a_pixel, lane.height())

@@ -217,7 +217,10 @@ class TimelineView(QWidget):
         self.redraw()
 
     def _listen(self, project: Project) -> None:
-        if (heard := (project.sound, [camera.clips for camera in project.cameras])) != self._heard:
+        if not self._session.savable and not project.curves.pauses:
+            # A draft whose sound the analysis has yet to hear. Decoding that here too would slow it down.
+            self._heard = self._loudness = None
+        elif (heard := (project.sound, [camera.clips for camera in project.cameras])) != self._heard:
             self._heard, self._loudness = heard, None
             self._listener.ask(partial(take_waveform, project), partial(self._show_sound, heard))
 
