@@ -6,7 +6,7 @@ import resource
 from ui.decoding.readers import Readers
 
 
-class Crashing:
+class Crashing(Readers):
     def picture(self, wanted):
         if wanted.layer.camera.name == "b":
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

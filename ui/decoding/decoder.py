@@ -22,8 +22,7 @@ from ui.decoding.readers import Readers
 
 Answer = TypeVar("Answer")
 
-# Sharing a process, and then alone: an exact seek in 4K with far keyframes is slow without being stuck.
-PATIENCE_SECONDS = 8.0, 40.0
+PATIENCE_SECONDS = 8.0, 40.0  # In a shared process, and then alone, when a drive may still be waking.
 _NEAR_SECONDS = 5
 _MOST_PLACES_IN_A_FILE = 3
 _SHUNNED_SECONDS = 180

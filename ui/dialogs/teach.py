@@ -72,8 +72,9 @@ class TeachDialog(QDialog):
             None,
             button("Remove", lambda: self.sources.takeItem(self.sources.currentRow())),
         )
-        self.lesson = _HighlightOptions(self)
-        self.lesson.setVisible(kind == "highlights")
+        self.lesson = _HighlightOptions()
+        if kind != "highlights":
+            self.lesson.hide()
         note = "It runs in the background. If you cancel, teaching the same again goes on from there."
         closing = row(None, button("Close", self.reject), button("Teach", self._teach, primary=True))
         parts = (
@@ -112,8 +113,8 @@ class TeachDialog(QDialog):
 
 
 class _HighlightOptions(QWidget):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
+    def __init__(self) -> None:
+        super().__init__()
         self.seconds = {name: _seconds_box(name, usual) for name, usual in _USUAL_SECONDS.items()}
         short_from, short_to, long_from, long_to = self.seconds.values()
         lengths = holding(

@@ -1,5 +1,6 @@
 """What a monitor's picture is made of, and fetching it."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
 
@@ -14,6 +15,9 @@ from app.media.conform import Fit, Target
 from app.media.framed import Finishing, monitor_target, shown_time
 from ui.decoding.decoder import Decoder, Place
 from ui.decoding.readers import Composition, Layer, Readers
+
+_HD_PIXELS = 1920 * 1200
+_SLOWNESS_OF_4K = 3  # An exact seek far from a keyframe is then slow without being stuck.
 
 
 class Composer:
@@ -57,19 +61,23 @@ def whole_picture(camera: Camera, take_time: Fraction, box: QSize) -> Compositio
 
 
 def read_image(wanted: Composition, decoder: Decoder) -> QImage:
-    place = Place.of(wanted.layer.camera, wanted.layer.take_time)
-    return _as_image(decoder.call(place, Readers.picture, wanted))
+    return _read(decoder, wanted.layer.camera, wanted.layer.take_time, Readers.picture, wanted)
 
 
 def read_glimpse(camera: Camera, span: Span, box: QSize, decoder: Decoder) -> QImage:
-    return _as_image(decoder.call(Place.of(camera, span.start), Readers.glimpse, camera, span, _whole(box)))
+    return _read(decoder, camera, span.start, Readers.glimpse, camera, span, _whole(box))
 
 
 def _whole(box: QSize) -> Target:
     return Target(*_even(box), Fit.OWN_SHAPE, rgb=True)
 
 
-def _as_image(pixels: Image) -> QImage:
+def _read(
+    decoder: Decoder, camera: Camera, take_time: Fraction, method: Callable[..., Image], *arguments: object
+) -> QImage:
+    picture = camera.picture
+    slow = _SLOWNESS_OF_4K if picture and picture.width * picture.height > _HD_PIXELS else 1
+    pixels = decoder.call(Place.of(camera, take_time), method, *arguments, slow=slow)
     height, width, _ = pixels.shape
     image = QImage(pixels.data, width, height, 3 * width, QImage.Format.Format_RGB888)
     return image.convertToFormat(QImage.Format.Format_RGB32)  # A copy, in the layout that Qt draws fastest.

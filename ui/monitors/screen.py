@@ -10,6 +10,7 @@ from ui.widgets import configured
 
 _BADGE_HEIGHT = 18
 _LATE_MILLISECONDS = 2000
+_CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
 class Screen(QWidget):
@@ -77,15 +78,15 @@ class Screen(QWidget):
             painter.fillRect(self.rect(), QColor(DARK.base))
             if self.image.isNull():
                 painter.setPen(QColor(DARK.dim))
-                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.rect().adjusted(8, 8, -8, -8), flags, self.note)
+                painter.drawText(self.rect().adjusted(8, 8, -8, -8), _CENTRED, self.note)
             else:
                 painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
                 painter.drawImage(self.picture_rect, self.image)
             self.paint_over(painter)
-            if self.is_late:
-                corner, fill = Qt.Corner.TopLeftCorner, QColor(0, 0, 0)
-                self.paint_badge(painter, "Waiting for the decoder…", corner, fill, QColor("white"))
+            if self.is_late and not self.note:
+                painter.fillRect(self.rect(), QColor(0, 0, 0, 130))
+                painter.setPen(QColor("white"))
+                painter.drawText(self.rect(), _CENTRED, "Waiting for the decoder…")
 
     def paint_over(self, painter: QPainter) -> None:
         """For labels and borders."""
