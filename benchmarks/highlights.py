@@ -1,6 +1,6 @@
 """The quality of the first reel, of queries and of a taught taste.
 
-python -m benchmarks.highlights [tvsum] [summe] [planted] [raw] [taste]
+python -m benchmarks.highlights [tvsum] [summe] [planted] [raw] [brief] [taste]
 
 CUTAWAY_TEST_DATA names the folder of real footage.
 """
@@ -11,6 +11,7 @@ import sys
 import tempfile
 from dataclasses import replace
 from fractions import Fraction
+from itertools import product
 from pathlib import Path
 from unittest.mock import patch
 
@@ -30,6 +31,7 @@ from app.workflows.features import picture_features
 from app.workflows.first_cut import file_scores
 from app.workflows.learn_highlights import learn_highlights
 from benchmarks.highlights_footage import Piece, cut, pieces_of, planted, share_kept
+from benchmarks.inputs import ffmpeg
 from inference.learning.metrics import kendall_tau
 
 RECIPE = Path(__file__).parents[1] / "packaging" / "recipes" / "highlights"
@@ -129,6 +131,36 @@ def raw(data: Path) -> None:
         )
 
 
+def brief(data: Path) -> None:
+    """Half a second of an action clip crosses a minute of dull footage, between two keyframes."""
+    _brief(data, "Tripods", "takes/table_group/exo_3", "takes/table_group/exo_4", "takes/lego/exo_cam03")
+    _brief(data, "Hand-held", "views/clips/exo_home1", "views/clips/exo_home2", "views/clips/ego_kitchen")
+
+
+def _brief(data: Path, kind: str, *backgrounds: str) -> None:
+    random, rows = np.random.default_rng(0), []
+    for dull, action in product(backgrounds, QUERIES):
+        start = int(random.integers(5, 55)) + 0.25
+        crossing = f"overlay=x='(t-{start})*600':y=50:enable='between(t,{start},{start + 0.5})'"
+        graph = f"[0]fps=30,scale=480:270[a];[1]fps=30,scale=-2:160[b];[a][b]{crossing}"
+        bang = f"anoisesrc=seed=1,volume='0.02+0.6*between(t,{start},{start + 0.5})':eval=frame"
+        with tempfile.TemporaryDirectory() as folder:
+            silent, loud = Path(folder, "silent.mp4"), Path(folder, "loud.mp4")
+            sources = data / f"{dull}.mp4", data / "action" / action
+            looped = [part for source in sources for part in ("-stream_loop -1 -i", source)]
+            encoding = "-t 60 -an -g 30 -sc_threshold 0 -preset veryfast"
+            ffmpeg(*looped, "-lavfi", graph, encoding, silent)
+            ffmpeg("-i", silent, "-f lavfi -i", bang, "-t 60 -c:v copy", loud)
+            kept = [share_kept(cut(p, Brief(length=Fraction(6))), start, start + 0.5) for p in (silent, loud)]
+            (pictures,) = picture_features([probe(silent)], ignore_progress).values()
+        rows.append([np.abs(pictures.times - start - 0.25).min() <= 0.25, *np.greater(kept, 0.99)])
+    print(
+        "{}, of {}: looked at {}; in a reel a tenth as long {}, and with a bang {}".format(
+            kind, len(rows), *np.sum(rows, 0)
+        )
+    )
+
+
 def taste(data: Path) -> None:
     """A simulated user makes 30 decisions in five videos. The model then ranks five videos of other topics.
 
@@ -190,7 +222,14 @@ def decided(
 
 
 if __name__ == "__main__":
-    parts = {"tvsum": tvsum, "summe": summe, "planted": planted_clips, "raw": raw, "taste": taste}
+    parts = {
+        "tvsum": tvsum,
+        "summe": summe,
+        "planted": planted_clips,
+        "raw": raw,
+        "brief": brief,
+        "taste": taste,
+    }
     for part in sys.argv[1:] or parts:
         print(f"\n{part}", flush=True)
         parts[part](Path(os.environ["CUTAWAY_TEST_DATA"]))

@@ -11,7 +11,7 @@ from app.base.time import ZERO, Span
 from app.edit.take import MediaFile
 from app.media.conform import Conformer, Fit, Target, to_image
 from app.media.decoder import TimedFrame, TimedPacket, VideoDecoder
-from app.media.surges import unseen_surge
+from app.media.surges import unseen_surges
 
 STEP_SECONDS = 1
 WHOLE = Span(ZERO, Fraction(10**9))
@@ -51,7 +51,7 @@ def pieces(media: MediaFile, seconds: int = _PIECE_SECONDS) -> list[Span]:
 
 
 def samples(decoder: VideoDecoder, piece: Span = WHOLE, *, longest_side: int) -> Iterator[Sample]:
-    """In order, but that the last may be a closer look at something which happened between two others."""
+    """In order, and then a closer look at anything that seems to have happened between two of them."""
     start, end = _cut_at(decoder, piece.start), _cut_at(decoder, piece.end)
     if start >= end:
         return
@@ -113,7 +113,7 @@ def _quick_pairs(decoder: VideoDecoder, span: Span) -> Iterator[_Pair]:
     for pair in _planned_pairs(decoder, _plans(weighed(), _due(span), 1 / decoder.picture.rate)):
         seen.append(float(pair[0].source_time))
         yield pair
-    if (surge := unseen_surge(sizes, seen)) is not None:
+    for surge in unseen_surges(sizes, seen):
         yield from islice(_decoded_pairs(decoder, Span(Fraction(surge - 0.001), span.end)), 1)
 
 

@@ -19,13 +19,14 @@ from app.workflows.query import query_matches
 from app.workflows.steps import Steps, cues
 from app.workflows.taste import Taste
 from inference.arrays import smoothed
-from inference.highlight.cues import action, fumbling, has_subject, waiting
+from inference.highlight.cues import action, fumbling, has_subject, sudden, waiting
 from inference.highlight.likeness import look_numbers, possible_cuts, shot_changes, steadied
 from inference.highlight.ranker import rank, shipped
 from inference.highlight.sound import bursts
 
 # The most that each adds or takes away, in standard deviations of the ranker's score.
 _ACTION, _SOUND, _WAITING, _FUMBLING, _HILIGHT, _MATCH = 0.75, 0.8, 0.9, 0.8, 3.0, 5.0
+_SUDDEN = 2.0  # Smoothing halves it.
 _TASTE = 3.0  # A taught ranker spreads new footage a third as far as the examples that set its scale.
 _BESIDE_A_QUERY = 0.4  # What is left of the other terms.
 _BEFORE_HILIGHT_SECONDS, _AFTER_HILIGHT_SECONDS = 3, 2
@@ -51,11 +52,14 @@ def highlight_curves(
     noises = bursts(*levels.T.reshape(2, count, LEVELS_A_SECOND * STEP_SECONDS))
     spoilers = [_FUMBLING * fumbling(s.pictures) + _WAITING * waiting(s.pictures) for s in cameras]
     steady_looks = [steadied(look, s.pictures.embeddings) for s, look in zip(cameras, looks, strict=True)]
+    heard = noises * views.mean(subjects)
+    stirs = views.mean_of_steps([steps.most(motion) for steps, motion in zip(cameras, moving, strict=True)])
     terms = [
         ("Looks like a highlight.", views.centred(steady_looks)),
         ("Lively action.", _ACTION * views.centred(moving)),
         ("Unlike the rest of the footage.", -views.centred(spoilers)),
         ("A burst of sound.", _SOUND * smoothed(noises) * views.mean(subjects)),
+        ("Something sudden happens.", _SUDDEN * smoothed(np.maximum(sudden(heard), sudden(stirs)))),
     ]
     if draft:
         return Score(cues(terms), _shared_faults(cameras, faults)), Moments()
@@ -89,8 +93,12 @@ class _Views:
         self._counted = np.where(usable.any(axis=0), usable, seen)
 
     def mean(self, by_camera: Sequence[FloatArray]) -> FloatArray:
-        values = np.array([steps.of(found) for steps, found in zip(self.cameras, by_camera, strict=True)])
-        return np.asarray((values * self._counted).sum(axis=0) / np.maximum(self._counted.sum(axis=0), 1))
+        return self.mean_of_steps([s.of(found) for s, found in zip(self.cameras, by_camera, strict=True)])
+
+    def mean_of_steps(self, by_camera: Sequence[FloatArray]) -> FloatArray:
+        return np.asarray(
+            (np.array(by_camera) * self._counted).sum(axis=0) / np.maximum(self._counted.sum(axis=0), 1)
+        )
 
     def centred(self, by_camera: Sequence[FloatArray]) -> FloatArray:
         """Each camera about its own mean, or the score would jump wherever one starts or stops."""

@@ -33,6 +33,12 @@ class Steps:
         """A value for each sample becomes one for each step. It is 0 where nothing was seen."""
         return np.asarray(np.interp(self.middles, self.pictures.times, values) * self.seen)
 
+    def most(self, values: FloatArray) -> FloatArray:
+        """The greatest in each step, of values that are not negative."""
+        found, steps = np.zeros(len(self.middles)), (self.pictures.times // STEP_SECONDS).astype(int)
+        np.maximum.at(found, steps.clip(0, len(found) - 1), values)
+        return found
+
     def embeddings(self) -> FloatArray:
         """Of the sample nearest to each step's middle."""
         rows = np.interp(self.middles, self.pictures.times, np.arange(len(self.pictures.times)))

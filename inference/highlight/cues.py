@@ -1,6 +1,7 @@
 """What the picture says of a moment, in about standard deviations of the ranker's score."""
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from inference.arrays import FloatArray, sigmoid
@@ -13,6 +14,7 @@ _STEADY_CAMERA, _SWUNG_CAMERA = 0.02, 0.6
 _MOTION_A_GREY_LEVEL = 0.0015
 _NOTHING_TO_SEE = -1.8  # The ranker's score halfway from ordinary pictures to pockets and the ground.
 _WAIT_SECONDS, _LONG_WAIT_SECONDS = 10, 70
+_ALONE_STEPS = 8
 _NOISE_GREY_LEVELS, _WORK_GREY_LEVELS = 1, 14
 _WORK_MOTION, _BRISK_WORK_MOTION = 0.004, 0.03
 
@@ -44,6 +46,13 @@ def waiting(pictures: Pictures) -> FloatArray:
     """From 0, for a view that is seen for a moment, to 1 for one that lasts a minute or more."""
     seconds = np.minimum(seconds_alike(pictures.embeddings), _LONG_WAIT_SECONDS)
     return np.asarray(np.log1p(seconds / _WAIT_SECONDS) / np.log1p(_LONG_WAIT_SECONDS / _WAIT_SECONDS))
+
+
+def sudden(values: FloatArray) -> FloatArray:
+    """How far each step stands above all others nearby, its two neighbours aside. Smoothing would bury it."""
+    around = sliding_window_view(np.pad(values, _ALONE_STEPS), 2 * _ALONE_STEPS + 1)
+    others = np.abs(np.arange(-_ALONE_STEPS, _ALONE_STEPS + 1)) > 1
+    return np.asarray(np.maximum(values - around.max(axis=1, where=others, initial=0), 0))
 
 
 def shows_work(pictures: Pictures, *, is_worn: bool) -> NDArray[np.bool_]:

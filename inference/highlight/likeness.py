@@ -68,7 +68,12 @@ def shot_changes(pictures: Pictures) -> NDArray[np.bool_]:
     """For each sample but the last, whether the next one is plainly of another shot."""
     distance = _distances_to_next(pictures)
     stands_out = distance > np.minimum(0.25 + 1.5 * _usual_nearby(distance), _OTHER_SCENE)
-    return np.asarray(stands_out & (grey_changes(pictures).mean(axis=1) > _UNCHANGED_GREY_LEVELS))
+    changes = stands_out & (grey_changes(pictures).mean(axis=1) > _UNCHANGED_GREY_LEVELS)
+    # Where the same view is back at the next sample, something only passed through it.
+    passing = changes[:-1] & changes[1:] & (_distances_to_next(pictures, 2) < _SAME_LOOK / 2)
+    changes[:-1] &= ~passing
+    changes[1:] &= ~passing
+    return np.asarray(changes)
 
 
 def possible_cuts(pictures: Pictures) -> NDArray[np.bool_]:
@@ -95,9 +100,9 @@ def _likenesses(embeddings: FloatArray) -> tuple[Rows, Iterator[FloatArray]]:
     return others, (np.exp(-np.square((1 - block @ sketches[others].T) / _SAME_LOOK)) for block in blocks)
 
 
-def _distances_to_next(pictures: Pictures) -> FloatArray:
+def _distances_to_next(pictures: Pictures, later: int = 1) -> FloatArray:
     units = _units(pictures.embeddings)
-    return np.asarray(1 - np.einsum("ij,ij->i", units[1:], units[:-1]))
+    return np.asarray(1 - np.einsum("ij,ij->i", units[later:], units[:-later]))
 
 
 def _usual_nearby(values: FloatArray) -> FloatArray:
