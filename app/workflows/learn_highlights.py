@@ -98,7 +98,7 @@ def _shortage(examples: Sequence[Example], sides: tuple[Side, Side], lengths: Le
     short, long = ("{:.4g}-{:.4g} s".format(*ends) for ends in (lengths.short, lengths.long))
     return (
         f"Found {higher} short videos ({short}) and {lower} long ({long}); {_LEAST[sides]} of each are "
-        "needed. Add videos, or change the lengths with --short and --long, or --follow-library."
+        "needed. Add videos, or change what counts as short and long (--short, --long, --follow-library)."
     )
 
 

@@ -16,6 +16,7 @@ from tests.footage import make_clip
 from tests.ui.user import LEFT, stamp_of
 from ui.dialogs.sync import SyncDialog
 from ui.dialogs.takes import TakesDialog
+from ui.recovery import lock
 
 
 @pytest.mark.parametrize("name", ["missing.mp4", "<b>notes & more.mp4", "broken.cutaway"])
@@ -147,3 +148,27 @@ def test_silent_cameras_are_lined_up_by_a_moment_marked_in_each(user, tmp_path):
     user.wait(lambda: user.session.editable, 240_000)
     late = user.session.project.camera("late")
     assert late.sync is Sync.GIVEN and float(late.clips[0].offset) == pytest.approx(1.5, abs=1 / 60)
+
+
+def test_footage_that_has_changed_is_named_on_opening(user, numbered, tmp_path):
+    other = shutil.copyfile(numbered.media[1].path, tmp_path / "a.mp4")
+    project = numbered.with_paths(lambda media: other if media is numbered.media[0] else media.path)
+    project_file.save(project, tmp_path / "take.cutaway")
+    user.drop(tmp_path / "take.cutaway")
+    user.wait(lambda: any("a.mp4 changed after" in message for message in user.window.banners.messages))
+
+
+def test_a_save_that_waited_for_another_windows_does_not_overwrite_it(user, numbered, tmp_path, cutaway_home):
+    project_file.save(numbered, path := tmp_path / "take.cutaway")
+    user.drop(path)
+    user.wait(lambda: user.session.path == path)
+    user.press("M Ctrl+S Right M Ctrl+S")  # The second may be asked for before the first has been answered.
+    user.wait(lambda: not user.session.unsaved)
+
+    (other_window := lock(cutaway_home / "saving.lock")).lock()
+    user.press("Right M Ctrl+S")
+    project_file.save(numbered, path)
+    other_window.unlock()
+    assert "changed elsewhere" in user.dialog(QMessageBox).text()
+    user.click("Cancel")
+    assert project_file.load(path) == numbered and user.session.unsaved
