@@ -1,11 +1,10 @@
 """How well each of several tripods sees the presenter. It takes a second, closer look at a few pictures."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,12 +26,8 @@ from inference.measures import MEASURES_VERSION
 from inference.view_switch.cues import frontness, largeness
 from inference.view_switch.subject import subject_boxes, subject_crop
 
-if TYPE_CHECKING:
-    from inference.view_switch.facing import Facing
-
-_VERSION = 2
-_EVERY_SAMPLES = 3
-_DISAGREEING = 0.25  # A quarter of the way from a back to a face.
+_VERSION = 3
+_EVERY_SAMPLES = 3  # Half as often, and closer only where two looks disagree, chooses the tripod worse.
 _CROPS_A_PART = 8
 _HAIR = Fraction(1, 1000)  # Or rounding would put a keyframe's time in the group of frames before it.
 _TARGET = Target(768, 768, Fit.OWN_SHAPE, rgb=True)
@@ -105,42 +100,26 @@ def _facing(looks: Sequence[_Look], on_progress: OnProgress) -> dict[str, FloatA
             Notice(f"{error} Until then, tripods are compared only by how large they see the presenter.")
         )
         return {}
-    done, total = 0, sum(len(look.rows) for look in missing)
-
-    def on_looked(count: int) -> None:
-        nonlocal done
-        on_progress(Progress(_STAGE, (done := done + count) / total))
-
-    for look in missing:
-        found[look.media.identity] = _scores(look, model, on_looked)
-        cache.store(paths[look.media.identity], {"scores": found[look.media.identity]})
+    parts = (
+        _crops(look, slice(first, first + _CROPS_A_PART))
+        for look in missing
+        for first in range(0, len(look.rows), _CROPS_A_PART)
+    )
+    done, total, threads = 0, sum(len(look.rows) for look in missing), decoding_threads()
+    with read_ahead(parts, threads=threads, ahead=4 * threads) as crops:
+        batches = iter(lambda: list(islice(crops, model.device.batch_size)), [])
+        scores = (score for _, batch in model.device.run(model.scores, batches) for score in batch)
+        for look in missing:
+            of_file = []
+            for score in islice(scores, len(look.rows)):
+                of_file.append(score)
+                on_progress(Progress(_STAGE, (done := done + 1) / total))
+            found[look.media.identity] = np.array(of_file)
+            cache.store(paths[look.media.identity], {"scores": found[look.media.identity]})
     return found
 
 
-def _scores(look: _Look, model: "Facing", on_looked: Callable[[int], None]) -> FloatArray:
-    """Every other picture first. One between is looked at only where those two disagree."""
-    scores, threads = np.zeros(len(look.rows)), decoding_threads()
-
-    def look_at(chosen: NDArray[np.intp]) -> None:
-        parts = (chosen[first : first + _CROPS_A_PART] for first in range(0, len(chosen), _CROPS_A_PART))
-        with read_ahead((_crops(look, part) for part in parts), threads=threads, ahead=4 * threads) as crops:
-            batches = iter(lambda: list(islice(crops, model.device.batch_size)), [])
-            for _, found in model.device.run(model.scores, batches):
-                scores[chosen[: len(found)]], chosen = found, chosen[len(found) :]
-                on_looked(len(found))
-
-    between = np.arange(1, len(scores) - 1, 2)
-    look_at(np.setdiff1d(np.arange(len(scores)), between))
-    before, after = scores[between - 1], scores[between + 1]
-    scores[between] = (before + after) / 2
-    in_doubt = np.abs(frontness(before) - frontness(after)) > _DISAGREEING
-    in_doubt |= look.rows[between + 1] - look.rows[between - 1] > 2 * _EVERY_SAMPLES
-    on_looked(int(np.count_nonzero(~in_doubt)))
-    look_at(between[in_doubt])
-    return scores
-
-
-def _crops(look: _Look, chosen: NDArray[np.intp]) -> Generator[Image, None, None]:
+def _crops(look: _Look, chosen: slice) -> Generator[Image, None, None]:
     times = list(map(Fraction, look.source_times[chosen]))
     with closing(FrameReader(look.media, draft=True, threads=1)) as reader:
         for time, later, box in zip(times, [*times[1:], None], look.boxes[chosen], strict=True):
