@@ -4,22 +4,28 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLabel, QListWidget, QWidget
 
 from ui.documents import Documents
+from ui.session import Session
 from ui.settings import recent_projects
 from ui.theme import application_icon
 from ui.widgets import button, column, configured, holding, label, row
 
+_INVITATION = "Drop footage here"
+
 
 class StartScreen(QWidget):
-    def __init__(self, documents: Documents) -> None:
+    def __init__(self, session: Session, documents: Documents) -> None:
         super().__init__()
         logo = QLabel(pixmap=application_icon().pixmap(56, 56))
         words = (
-            label("Drop footage here", "title"),
+            title := label(_INVITATION, "title"),
             label("Several cameras of one take: Cutaway lines them up and chooses the view.", "dim"),
             label("One long clip, or a whole card: it finds the best moments.", "dim"),
         )
         for text in words:
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        session.changed.connect(
+            lambda: title.setText("Reading your footage…" if session.busy else _INVITATION)
+        )
         self.sample = button("Try the synthetic sample", documents.open_sample)
         buttons = row(
             None,

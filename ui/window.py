@@ -9,7 +9,7 @@ from typing import cast
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer, QUrl
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QSizePolicy, QSplitter, QStackedWidget
 
 from app.base.errors import CutawayError
 from app.base.log import diagnostics, log_path, note_error
@@ -76,7 +76,7 @@ class Window(QMainWindow):
             Transcript(self.session, self.documents),
             Cameras(self.session, self.documents),
         )
-        self.start_screen, self.vlc = StartScreen(self.documents), VlcView()
+        self.start_screen, self.vlc = StartScreen(self.session, self.documents), VlcView()
         self._may_close = False
         self._lay_out()
         self._join_up()
@@ -110,6 +110,7 @@ class Window(QMainWindow):
         middle.setStretch(1, 1)
         # A minimum of its own, so that news takes its room from the monitors and not from the timeline.
         self.setCentralWidget(configured(holding(middle), minimumHeight=240))
+        self.jobs.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
         self.statusBar().addPermanentWidget(self.jobs)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().setFixedHeight(28)

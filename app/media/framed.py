@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from app.edit.captions import LINE_COLUMNS, Caption, captions
 from app.edit.framing import crop_centre, fitted, is_cropped, output_size
-from app.edit.pieces import dissolves
+from app.edit.pieces import dissolves, runs
 from app.edit.project import Project, Shot
 from app.edit.take import Camera
 from app.media.colour import SDR, Colour
@@ -20,13 +20,20 @@ _LETTER_WIDTH = 0.56  # In letter sizes.
 class Finishing:
     """The dissolves and the captions that are burned in."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: Project, earlier: "Finishing | None" = None) -> None:
+        """An `earlier` one lends its captions if they still hold, since they are slow to lay out."""
         self.dissolves = {frame: dissolve for dissolve in dissolves(project) for frame in dissolve.frames}
         size = output_size(project)
         columns = min(int(WIDEST_CAPTION * size[0] / (_LETTER_WIDTH * letter_pixels(size))), LINE_COLUMNS)
-        self._captions = captions(project, columns) if project.finish.burn_captions else []
-        lines = (line for caption in self._captions for line in caption.lines)
-        self.letters = "".join(sorted(set(printable("".join(lines)))))
+        self._basis = (project.words, runs(project), columns) if project.finish.burn_captions else None
+        self._captions: list[Caption] = []
+        self.letters = ""
+        if earlier and earlier._basis == self._basis:
+            self._captions, self.letters = earlier._captions, earlier.letters
+        elif self._basis:
+            self._captions = captions(project, columns)
+            lines = (line for caption in self._captions for line in caption.lines)
+            self.letters = "".join(sorted(set(printable("".join(lines)))))
 
     def caption_at(self, output_time: Fraction) -> Caption | None:
         index = bisect_right(self._captions, float(output_time), key=lambda caption: caption.start) - 1

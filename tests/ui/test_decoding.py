@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -18,17 +19,23 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="These find proc
 
 
 def children(parent):
-    found = (path.read_text() for path in Path(f"/proc/{parent}/task").glob("*/children"))
-    return [int(child) for child in " ".join(found).split()]
+    found = []
+    for thread in Path(f"/proc/{parent}/task").iterdir():
+        with suppress(OSError):  # Threads and open files come and go.
+            found += map(int, (thread / "children").read_text().split())
+    return found
+
+
+def open_files(process_id):
+    found = []
+    for link in Path(f"/proc/{process_id}/fd").glob("*"):
+        with suppress(OSError):
+            found.append(link.readlink())
+    return found
 
 
 def readers_of(path, parent=None):
-    """The child processes that have this file open."""
-    return [
-        child
-        for child in children(parent or os.getpid())
-        if str(path) in map(os.path.realpath, Path(f"/proc/{child}/fd").glob("*"))
-    ]
+    return [child for child in children(parent or os.getpid()) if path.resolve() in open_files(child)]
 
 
 def is_running(process_id):
@@ -48,7 +55,7 @@ def test_playback_goes_on_after_its_decoder_is_killed(user, numbered):
     user.open(numbered)
     assert user.paused_picture() == (0, 0)
     footage = numbered.media[0].path
-    assert str(footage) not in map(os.path.realpath, Path("/proc/self/fd").glob("*"))
+    assert readers_of(footage) and footage.resolve() not in open_files("self")
     user.press("Space")
     user.wait(lambda: user.frame > 5)
     for worker in readers_of(footage):

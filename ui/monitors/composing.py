@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
+from typing import ClassVar
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
@@ -22,6 +23,8 @@ _SLOWNESS_OF_4K = 3  # An exact seek far from a keyframe is then slow without be
 
 class Composer:
     """The export's frames, at a monitor's size. Its first answer may be slow, so ask on a thread."""
+
+    _latest: ClassVar[Finishing | None] = None
 
     def __init__(self, project: Project) -> None:
         self.project = project
@@ -53,7 +56,8 @@ class Composer:
 
     @cached_property
     def _finishing(self) -> Finishing:
-        return Finishing(self.project)
+        Composer._latest = finishing = Finishing(self.project, Composer._latest)
+        return finishing
 
 
 def whole_picture(camera: Camera, take_time: Fraction, box: QSize) -> Composition:

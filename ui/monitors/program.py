@@ -103,7 +103,8 @@ class ProgramMonitor(Screen):
         if not self._composer or self._composer.project is not project:
             self._composer = Composer(project)
         used = {c.name: c if from_source else self._previews.light(c) for c in project.picture_cameras}
-        is_exact = used[angle.camera] is project.camera(angle.camera)
+        shown = used if project.finish.dissolve_seconds else [angle.camera]
+        is_exact = all(used[name] is project.camera(name) for name in shown)
         if not is_exact:
             self._settled.start()
         if not from_source:
