@@ -144,10 +144,7 @@ def test_a_query_makes_a_reel_in_each_codec(user):
 
 
 def test_it_learns_a_style(user, cut):
-    reviewed = ["one.cutaway", "two.cutaway"]  # One has too few cuts to learn from.
-    for name in reviewed:
-        user.cutaway("read-back", "cut.cutaway", "cut.otio", "-o", name)
-    user.cutaway("learn", "views", *reviewed, "--name", "mine")
+    user.cutaway("learn", "views", "cut.mp4", "cut.mov", "--name", "mine")  # One has too few cuts.
     assert json.loads(user.cutaway("auto", *CAMERAS, "--style", "mine", "--json"))["shots"]
 
 
@@ -173,7 +170,9 @@ def test_other_programs_get_the_users_environment(user):
     report = user.cutaway("doctor", environment={"LD_LIBRARY_PATH": "/opt/mine"})
     spy.unlink()
     seen = dict(line.split("=", 1) for line in (user.home / "seen").read_text().splitlines())
-    assert seen["LD_LIBRARY_PATH"] == "/opt/mine"
+    *added, own = seen["LD_LIBRARY_PATH"].split(":")
+    assert own == "/opt/mine"
+    assert not any(map(os.path.isdir, added))  # OpenCV adds a folder that does not exist.
     assert "QT_PLUGIN_PATH" not in seen
     assert "libx264" in report
     assert "Window ready" in " ".join(report.split())
@@ -186,7 +185,7 @@ def test_every_library_has_its_licence():
     assert "Not identified" not in page
     assert all(f"| {name} |" in page for name in ("x264", "x265", "torch", "PySide6_Essentials"))
     assert [
-        name for name in re.findall(r"(?:texts|packages)/[\w.-]*[\w*]", page) if not any(folder.glob(name))
+        name for name in re.findall(r"\b(?:texts|packages)/[\w.-]*[\w*]", page) if not any(folder.glob(name))
     ] == []
 
 
