@@ -31,7 +31,7 @@ def load(path: Path) -> Arrays | None:
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as stored:
             arrays = dict(stored)
-            if stored.zip is None or stored.zip.comment not in (b"", _seal(path, arrays)):
+            if stored.zip is None or stored.zip.comment != _seal(path, arrays):
                 return None
     except Exception:  # Damage reaches zipfile and numpy in a dozen ways that share no base.
         return None

@@ -1,7 +1,9 @@
 import os
+from unittest.mock import Mock
 
 import numpy as np
 
+from app.base.files import replacing
 from app.workflows import cache
 
 
@@ -28,3 +30,40 @@ def test_trimming_takes_the_longest_unused_and_only_what_is_the_caches(tmp_path,
     assert (old.exists(), used.exists(), new.exists()) == (False, True, False)
     cache.trim(0)
     assert list(notes.parent.iterdir()) == [notes]
+
+
+def test_an_entry_that_loads_but_is_not_what_was_stored_is_made_again():
+    path, other, right = (
+        cache.entry("test", "wrong"),
+        cache.entry("test", "other"),
+        {"values": np.ones((3, 2))},
+    )
+    cache.store(other, {"values": np.zeros((3, 2))})
+    for spoil in (
+        lambda: np.savez(path, others=np.ones((3, 2))),
+        lambda: np.savez(path, values=np.ones(6)),
+        lambda: path.write_bytes(other.read_bytes()),
+    ):
+        spoil()
+        assert cache.cached(path, lambda: right)["values"].tolist() == [[1, 1]] * 3
+
+
+def test_storing_keeps_the_cache_within_its_limit_and_seldom_looks_through_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("CUTAWAY_HOME", str(tmp_path))
+    monkeypatch.setattr(cache, "LIMIT_BYTES", 3 * 10**6)
+    monkeypatch.setattr(cache, "_MARKS_BETWEEN_TRIMS", 10)
+    monkeypatch.setattr(cache, "trim", trim := Mock(wraps=cache.trim))
+    for number in range(60):
+        cache.store(path := cache.entry("test", number), {"values": np.zeros(12_000)})
+        assert cache.size_bytes() <= cache.LIMIT_BYTES and path.exists()
+    assert trim.call_count == 6
+
+
+def test_trimming_removes_what_a_power_cut_left_but_not_what_is_being_written(tmp_path, monkeypatch):
+    monkeypatch.setenv("CUTAWAY_HOME", str(tmp_path))
+    with replacing(path := cache.entry("test", "new"), make_folder=True) as partial:
+        partial.write_text("under way")
+        (left := partial.with_name(".cutaway-0.partial")).touch()
+        os.utime(left, (0, 0))
+        cache.trim(0)
+    assert list(path.parent.iterdir()) == [path]
