@@ -111,8 +111,8 @@ def _editing(folder):
         assert not list(data_folder().glob("recovery/*.lock"))
         lost = times[kept + 1 :]
         if lost and lost[-1] - lost[0] > _MOST_LOST_SECONDS:
-            return "offered back, but MORE THAN A SECOND of edits was lost"
-        return "at most the last second of edits was lost"
+            return "MORE THAN A SECOND of edits was lost"
+        return "offered back, less a second at most" if kept >= 0 else "killed in its first second of edits"
 
     return case
 

@@ -1,4 +1,4 @@
-"""Damaged copies of small clips, each through the whole `cutaway auto`, with the real model."""
+"""Damaged copies of small clips, each through `cutaway sync`, and `cutaway auto` with the real model."""
 
 import resource
 import shutil
@@ -47,10 +47,8 @@ def prepared(folder):
         work.mkdir()
         (copy := work / clip.name).write_bytes(data := damaged(clip.read_bytes(), Random(seed)))
         video, saved = work / "cut.mp4", work / "cut.cutaway"
-        code = ended(forked(_cut, copy, video, saved, output=folder / "said"))
-        said = (folder / "said").read_text(errors="replace")
-        assert code in (0, 2) and "Traceback" not in said, (clip.name, code, said[-900:])
-        assert "stopped unexpectedly" not in said and "stopped answering" not in said, (clip.name, said)
+        _run(folder, "sync", copy, clips[0])
+        code, said = _run(folder, "auto", copy, "-o", video, "-o", saved)
         assert copy.read_bytes() == data and not list(work.glob(".*")), (clip.name, "files")
         if code:
             assert copy.name in said.splitlines()[-1] and not video.exists(), (clip.name, said)
@@ -61,8 +59,14 @@ def prepared(folder):
     return case
 
 
-def _cut(copy, video, saved):
-    resource.setrlimit(resource.RLIMIT_CPU, (_HANG_SECONDS, _HANG_SECONDS))
-    cap_memory(3 * 10**9)
-    sys.argv = ["cutaway", "auto", str(copy), "-o", str(video), "-o", str(saved)]
-    main()
+def _run(folder, *arguments):
+    def command():
+        resource.setrlimit(resource.RLIMIT_CPU, (_HANG_SECONDS, _HANG_SECONDS))
+        cap_memory(3 * 10**9)
+        sys.argv = ["cutaway", *map(str, arguments)]
+        main()
+
+    code, said = ended(forked(command, output=folder / "said")), (folder / "said").read_text(errors="replace")
+    faults = ("Traceback", "Warning", "stopped unexpectedly", "stopped answering")
+    assert code in (0, 2) and not any(fault in said for fault in faults), (arguments[:2], code, said[-900:])
+    return code, said

@@ -45,9 +45,11 @@ def find_footage(paths: Sequence[Path], on_progress: OnProgress) -> list[MediaFi
             if len(found) > MOST_FILES:
                 raise MediaError(f"{path} brings the files to over {MOST_FILES}. Choose a smaller folder.")
 
-    footage, errors = [], []
-    probed = in_threads(_probed, [file for file, _ in found.values()])
-    for done, ((file, was_named), media) in enumerate(zip(found.values(), probed, strict=True), 1):
+    footage, errors, files = [], [], [file for file, _ in found.values()]
+    # In a variable, the generator would outlive an error, and its threads be told to wait for themselves.
+    for done, ((file, was_named), media) in enumerate(
+        zip(found.values(), in_threads(_probed, files), strict=True), 1
+    ):
         if not isinstance(media, MediaError):
             footage.append(media)
         elif was_named and not (isfile(file) and names.is_serial(file)):  # As `*` names a card's files.
