@@ -116,7 +116,7 @@ class Inputs:
         return self._dubbed("steady.mp4", self.full_hd(), self.scaled(600, least=60))
 
     def speech(self, name: str, seconds: int) -> Path:
-        options = f"-t {seconds} -ar 48000 -aac_coder fast"
+        options = f"-t {seconds} -c copy"
         return kept(
             self.folder / name, lambda path: ffmpeg("-stream_loop -1 -i", real_speech(), options, path)
         )
@@ -135,7 +135,8 @@ class Inputs:
         return kept(self.folder / name, make)
 
     def many(self, count: int) -> Path:
-        return self.clips(f"many-{count}", [4] * self.scaled(count, least=count // 30))
+        """Of fewer than 25, Cutaway would ask the sound whether they overlap, and these repeat it."""
+        return self.clips(f"many-{count}", [4] * self.scaled(count, least=25))
 
     def card(self, kind: str) -> Path:
         """Hard links to one long file from a real camera, so they are read from memory."""

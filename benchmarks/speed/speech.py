@@ -18,9 +18,9 @@ def compare(bench: Bench) -> None:
     """22 s of real narration, and its 208 s three times over. Errors are against a machine's transcript."""
     captions, repeats = pysubs2.load(str(real_speech(".srt"))), bench.inputs.scaled(3, least=1)
     opening = [caption for caption in captions if caption.end < 1000 * _SHORT_SECONDS]
-    _compare(bench, bench.inputs.speech("speech-short.m4a", _SHORT_SECONDS), opening, runs=3)
+    _compare(bench, bench.inputs.speech("speech-short.mp3", _SHORT_SECONDS), opening, runs=3)
     _compare(
-        bench, bench.inputs.speech("speech-long.m4a", _WHOLE_SECONDS * repeats), [*captions] * repeats, runs=1
+        bench, bench.inputs.speech("speech-long.mp3", _WHOLE_SECONDS * repeats), [*captions] * repeats, runs=1
     )
 
 
