@@ -2,23 +2,23 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from fractions import Fraction
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from app.base.arrays import FloatArray, Image
+from app.base.arrays import FloatArray
 from app.base.progress import OnProgress, Progress
 from app.edit.take import MediaFile
 from app.media.conform import Fit, Target, to_image
 from app.media.frames import FrameReader
 from app.workflows import cache
 from app.workflows.models import fetched
+from app.workflows.watching import in_batches, stills
 from inference.backbones.hub import SIGLIP2, HubModel
 from inference.highlight.segments import SEGMENT_SECONDS
 
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 XCLIP = HubModel("microsoft/xclip-base-patch32", "a2e27a78a2b5d802e894b8a1ef14f3a8ce490963")
 VERSION = 1
 
-_PICTURE = Target(400, 400, Fit.OWN_SHAPE, rgb=True)
+_SIDE = 400
 _XCLIP_FRAMES = 8
 _STORE_EVERY_PICTURES = 200  # So that a cancelled search loses little.
 
@@ -58,17 +58,23 @@ class FrameVectors:
         for media, source_time in frames:
             if source_time not in self._of(media):
                 missing[media].add(source_time)
-        done, total = 0, sum(map(len, missing.values()))
-        for media, times in missing.items():
-            waiting = iter(sorted(times))
-            while chunk := list(islice(waiting, _STORE_EVERY_PICTURES)):
-                device, vectors = self._model.device, list[FloatArray]()
-                for _, found in device.run(self._model.embed, _pictures(media, chunk, device.batch_size)):
-                    vectors.extend(found.astype(np.float16))
-                    self._on_progress(Progress(stage, (done := done + len(found)) / total))
-                (known := self._of(media)).update(zip(chunk, vectors, strict=True))
-                cache.store(_frames_entry(media), {"times": list(known), "vectors": list(known.values())})
+        if missing:
+            self._embed({media: sorted(times) for media, times in missing.items()}, stage)
         return np.array([self._of(media)[source_time] for media, source_time in frames], np.float32)
+
+    def _embed(self, wanted: dict[MediaFile, list[float]], stage: str) -> None:
+        done, total = 0, sum(map(len, wanted.values()))
+        with stills(wanted.items(), _SIDE) as images:
+            device = self._model.device
+            results = device.run(self._model.embed, in_batches(images, device.batch_size))
+            vectors = (vector for _, batch in results for vector in batch.astype(np.float16))
+            for media, times in wanted.items():
+                known = self._of(media)
+                for chunk in in_batches(times, _STORE_EVERY_PICTURES):
+                    for time in chunk:
+                        known[time] = next(vectors)
+                        self._on_progress(Progress(stage, (done := done + 1) / total))
+                    cache.store(_frames_entry(media), {"times": list(known), "vectors": list(known.values())})
 
     def _of(self, media: MediaFile) -> dict[float, FloatArray]:
         if media.identity not in self._known:
@@ -99,9 +105,12 @@ class SegmentVectors:
     def _embedded(self, media: MediaFile) -> FloatArray:
         count, rows = math.ceil(media.duration / SEGMENT_SECONDS), []
         times = (np.arange(count * _XCLIP_FRAMES) + 0.5) * SEGMENT_SECONDS / _XCLIP_FRAMES
-        for _, vector in self._model.device.run(self._model.embed, _pictures(media, times, _XCLIP_FRAMES)):
-            rows.append(vector)
-            self._on_progress(Progress(f"Watching {media.path.name} with X-CLIP", len(rows) / count))
+        with closing(FrameReader(media)) as reader:
+            target = Target(_SIDE, _SIDE, Fit.OWN_SHAPE, rgb=True)
+            images = (to_image(reader.frame_at(Fraction(time), target)) for time in times.tolist())
+            for _, vector in self._model.device.run(self._model.embed, in_batches(images, _XCLIP_FRAMES)):
+                rows.append(vector)
+                self._on_progress(Progress(f"Watching {media.path.name} with X-CLIP", len(rows) / count))
         return np.array(rows, np.float16)
 
     @cached_property
@@ -110,15 +119,6 @@ class SegmentVectors:
             from inference.backbones.xclip import Xclip
 
             return Xclip(folder)
-
-
-def _pictures(
-    media: MediaFile, times: Iterable[float], batch_size: int
-) -> Generator[list[Image], None, None]:
-    with closing(FrameReader(media)) as reader:
-        images = (to_image(reader.frame_at(Fraction(float(time)), _PICTURE)) for time in times)
-        while batch := list(islice(images, batch_size)):
-            yield batch
 
 
 def _frames_entry(media: MediaFile) -> Path:

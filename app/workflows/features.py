@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import fields
 from functools import partial
-from itertools import groupby, islice
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +15,7 @@ from app.edit.take import Camera, MediaFile
 from app.media.container import damage_notice, unreadable
 from app.workflows import cache
 from app.workflows.models import fetched
-from app.workflows.watching import Seen, Watcher
+from app.workflows.watching import Seen, Watcher, in_batches
 from inference.backbones.hub import DINOV2
 from inference.measures import MEASURES_VERSION, Pictures, describe
 
@@ -142,9 +142,7 @@ def _analyse(
 def _batches(seen: Iterable[Seen], size: int) -> Iterator[list[Seen]]:
     """None holds samples of two files."""
     for _, of_file in groupby(seen, key=lambda sample: sample.media):
-        samples_left = iter(of_file)
-        while batch := list(islice(samples_left, size)):
-            yield batch
+        yield from in_batches(of_file, size)
 
 
 def _entry(media: MediaFile, *state: str) -> Path:

@@ -1,25 +1,20 @@
 """How well each of several tripods sees the presenter. It takes a second, closer look at a few pictures."""
 
-from collections.abc import Generator, Sequence
-from contextlib import closing
+from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from app.base.arrays import FloatArray, Image
+from app.base.arrays import FloatArray
 from app.base.errors import ModelError
 from app.base.progress import Notice, OnProgress, Progress
 from app.edit.take import MediaFile
-from app.media.conform import Fit, Target, to_image
-from app.media.frames import FrameReader
-from app.media.threads import decoding_threads
 from app.workflows import cache
 from app.workflows.models import fetched
-from app.workflows.read_ahead import read_ahead
 from app.workflows.steps import Steps
+from app.workflows.watching import in_batches, stills
 from inference.backbones.hub import SIGLIP2
 from inference.faults import spoiled
 from inference.measures import MEASURES_VERSION
@@ -28,9 +23,7 @@ from inference.view_switch.subject import subject_boxes, subject_crop
 
 _VERSION = 3
 _EVERY_SAMPLES = 3  # Half as often, and closer only where two looks disagree, chooses the tripod worse.
-_CROPS_A_PART = 8
-_HAIR = Fraction(1, 1000)  # Or rounding would put a keyframe's time in the group of frames before it.
-_TARGET = Target(768, 768, Fit.OWN_SHAPE, rgb=True)
+_SIDE = 768
 _STAGE = "Comparing the tripods"
 
 
@@ -100,14 +93,10 @@ def _facing(looks: Sequence[_Look], on_progress: OnProgress) -> dict[str, FloatA
             Notice(f"{error} Until then, tripods are compared only by how large they see the presenter.")
         )
         return {}
-    parts = (
-        _crops(look, slice(first, first + _CROPS_A_PART))
-        for look in missing
-        for first in range(0, len(look.rows), _CROPS_A_PART)
-    )
-    done, total, threads = 0, sum(len(look.rows) for look in missing), decoding_threads()
-    with read_ahead(parts, threads=threads, ahead=4 * threads) as crops:
-        batches = iter(lambda: list(islice(crops, model.device.batch_size)), [])
+    done, total = 0, sum(len(look.rows) for look in missing)
+    with stills([(look.media, look.source_times.tolist()) for look in missing], _SIDE) as images:
+        crops = map(subject_crop, images, np.concatenate([look.boxes for look in missing]))
+        batches = in_batches(crops, model.device.batch_size)
         scores = (score for _, batch in model.device.run(model.scores, batches) for score in batch)
         for look in missing:
             of_file = []
@@ -117,14 +106,3 @@ def _facing(looks: Sequence[_Look], on_progress: OnProgress) -> dict[str, FloatA
             found[look.media.identity] = np.array(of_file)
             cache.store(paths[look.media.identity], {"scores": found[look.media.identity]})
     return found
-
-
-def _crops(look: _Look, chosen: slice) -> Generator[Image, None, None]:
-    times = list(map(Fraction, look.source_times[chosen]))
-    with closing(FrameReader(look.media, draft=True, threads=1)) as reader:
-        for time, later, box in zip(times, [*times[1:], None], look.boxes[chosen], strict=True):
-            # Unless the next is best reached by decoding on, nothing after this frame is needed.
-            jumps = later is None or (reader.decoder.keyframe_before(later) or later) > time
-            yield subject_crop(
-                to_image(reader.frame_at(time + _HAIR, _TARGET, time - _HAIR if jumps else None)), box
-            )

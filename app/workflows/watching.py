@@ -1,15 +1,20 @@
 """Sampling footage on every core. Files are cut into pieces, which are decoded side by side."""
 
 import threading
-from collections.abc import Generator, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice
+from typing import TypeVar
 
 from app.base.arrays import Image
 from app.base.errors import MediaError
 from app.base.time import Span
 from app.edit.take import MediaFile
+from app.media.conform import Fit, Target, to_image
 from app.media.decoder import VideoDecoder
+from app.media.frames import FrameReader
 from app.media.sampling import pieces, samples
 from app.media.threads import decoding_threads
 from app.workflows.read_ahead import read_ahead
@@ -17,6 +22,10 @@ from inference.measures import Measures, measure
 
 _LONGEST_SIDE = 320
 _PIECES_AHEAD = 40  # Enough to keep decoding while torch loads: 70 MB.
+_STILLS_A_PART = 8
+_HAIR = Fraction(1, 1000)  # Or rounding would put a keyframe's time in the group of frames before it.
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -75,3 +84,28 @@ class Watcher:
         if thread not in self._decoders:
             self._decoders[thread] = VideoDecoder(media, draft=True, threads=threads)
         return self._decoders[thread]
+
+
+def stills(
+    wanted: Iterable[tuple[MediaFile, Sequence[float]]], longest_side: int
+) -> AbstractContextManager[Iterator[Image]]:
+    """A second look at some samples, in the order asked. Each file's source times should rise."""
+    target, threads = Target(longest_side, longest_side, Fit.OWN_SHAPE, rgb=True), decoding_threads()
+    parts = (
+        _stills(media, part, target) for media, times in wanted for part in in_batches(times, _STILLS_A_PART)
+    )
+    return read_ahead(parts, threads=threads, ahead=2 * threads + 4)
+
+
+def in_batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    left = iter(items)
+    return iter(lambda: list(islice(left, size)), [])
+
+
+def _stills(media: MediaFile, source_times: list[float], target: Target) -> Generator[Image, None, None]:
+    times = list(map(Fraction, source_times))
+    with closing(FrameReader(media, draft=True, threads=1)) as reader:
+        for time, later in zip(times, [*times[1:], None], strict=True):
+            # Unless the next is best reached by decoding on, nothing after this frame is needed.
+            jumps = later is None or (reader.decoder.keyframe_before(later + _HAIR) or later) > time
+            yield to_image(reader.frame_at(time + _HAIR, target, time - _HAIR if jumps else None))
