@@ -24,6 +24,7 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
+from app.base.log import start_log
 from app.base.progress import ignore_progress
 from app.base.time import Span
 from app.edit import project_file
@@ -250,6 +251,7 @@ if __name__ == "__main__":
     if sys.argv[2:] == ["build"]:
         hour(Path(sys.argv[1]))
     else:
+        start_log("the benchmark")
         application = QApplication()
         editor = opened(Path(sys.argv[1]))
         memory(editor, float(sys.argv[2])) if sys.argv[2:] else timings(editor, Path(sys.argv[1]))

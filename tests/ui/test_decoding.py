@@ -66,6 +66,7 @@ def test_playback_goes_on_after_its_decoder_is_killed(user, numbered):
 
 def test_a_frozen_decoder_is_replaced_and_saving_does_not_wait(user, numbered, tmp_path, monkeypatch):
     monkeypatch.setattr(decoder, "PATIENCE_SECONDS", (3, 40))
+    monkeypatch.setattr(decoder, "ALONE_SECONDS", 0)
     user.open(numbered)
     assert user.paused_picture() == (0, 0)
     frozen = readers_of(numbered.media[0].path)
@@ -77,6 +78,11 @@ def test_a_frozen_decoder_is_replaced_and_saving_does_not_wait(user, numbered, t
     assert project_file.load(tmp_path / "saved.cutaway").markers
     assert user.paused_picture() == (0, 30) and not user.window.program.is_late
     user.wait(lambda: frozen and not any(map(is_running, frozen)))
+    monkeypatch.setattr(decoder, "PATIENCE_SECONDS", (20, 40))
+    stand_ins = readers_of(numbered.media[0].path)
+    user.press("Right")
+    assert user.paused_picture() == (0, 31)
+    assert not all(map(is_running, stand_ins)), "they go back to sharing a process"
 
 
 def test_a_file_that_crashes_the_decoder_is_named_and_left_alone(user, numbered, monkeypatch):

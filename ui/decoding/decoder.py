@@ -23,6 +23,7 @@ from ui.decoding.readers import Readers
 Answer = TypeVar("Answer")
 
 PATIENCE_SECONDS = 8.0, 40.0  # In a shared process, and then alone, when a drive may still be waking.
+ALONE_SECONDS = 30.0  # A process of one's own costs 70 MB, so it is given up once all is well.
 _NEAR_SECONDS = 5
 _MOST_PLACES_IN_A_FILE = 3
 _SHUNNED_SECONDS = 180
@@ -63,14 +64,19 @@ class Decoder:
         self._make = partial(Readers, open_files)
         self._line: tuple[processes.Process, socket.socket] | None = None
         self._sent: dict[object, object] = {}
-        self._is_alone = False
+        self._is_alone, self._alone_until = False, 0.0
 
     def call(self, place: Place, method: Callable[..., Answer], *arguments: object, slow: int = 1) -> Answer:
         """Raises only a `CutawayError`. A `slow` call is given so many times as long."""
         _refuse_if_shunned(place)
+        if self._is_alone and time.monotonic() > self._alone_until:
+            self.close()
         while True:
+            began = time.monotonic()
             try:
                 answer = self._exchange(method, arguments, slow)
+                if time.monotonic() > began + PATIENCE_SECONDS[0] / 2:
+                    self._alone_until = time.monotonic() + ALONE_SECONDS
                 break
             except (OSError, EOFError, pickle.UnpicklingError) as error:
                 if processes.stopped.is_set():
@@ -78,6 +84,7 @@ class Decoder:
                 fate = "hung" if isinstance(error, TimeoutError) else "crashed"
                 note(f"The window's decoder {fate}", f"{place.path}, at {place.source_seconds:.1f} s")
                 was_alone, self._is_alone = self._is_alone, True
+                self._alone_until = time.monotonic() + ALONE_SECONDS + was_alone * _SHUNNED_SECONDS
                 self._hang_up(kill=True)
                 if was_alone:
                     message = (
