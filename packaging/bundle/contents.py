@@ -157,7 +157,8 @@ def owner(source: str) -> str | None:
 def _owners() -> dict[Path, str]:
     return {
         Path(file.locate()).resolve(): name
-        for one in metadata.distributions()
+        # Qt's wheels all claim a few of the same files. The largest, which is always there, gets them.
+        for one in sorted(metadata.distributions(), key=lambda one: len(one.files or ()))
         for name in [one.name]
         for file in one.files or ()
     }
