@@ -84,17 +84,22 @@ def reset_crop(project: Project, shot: Shot) -> Project:
 
 
 def unseen(project: Project) -> dict[Clip, list[int]]:
-    """The seconds of source time in which the crop needs the subject, and it has not been looked for."""
-    if not project.finish.preset.crops:
+    """The files that the crop has yet to look at, with the seconds of source time that need the subject.
+
+    A filled frame follows nobody. But it needs each file's upright shape, which only a decoded frame tells.
+    """
+    if not is_cropped(project):
         return {}
+    known = {subject.identity for subject in project.finish.subjects}
     seen = {(s.identity, sighting.second) for s in project.finish.subjects for sighting in s.sightings}
     wanted: dict[Clip, set[int]] = {}
     for shot in project.shots:
         for clip, span in by_clip(project.camera(shot.camera), shot.span, project.timeline.rate):
-            wanted.setdefault(clip, set()).update(
-                second for second in _seconds(clip, span) if (clip.media.identity, second) not in seen
-            )
-    return {clip: sorted(seconds) for clip, seconds in wanted.items() if seconds}
+            followed = _seconds(clip, span) if project.finish.preset.crops else ()
+            seconds = {second for second in followed if (clip.media.identity, second) not in seen}
+            if seconds or clip.media.identity not in known:
+                wanted.setdefault(clip, set()).update(seconds)
+    return {clip: sorted(seconds) for clip, seconds in wanted.items()}
 
 
 def with_subjects(project: Project, found: tuple[Subject, ...]) -> Project:

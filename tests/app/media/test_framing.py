@@ -1,6 +1,7 @@
 """Crops follow the subject, hold still when they can, and look the same in the monitor and the export."""
 
 from contextlib import closing
+from dataclasses import replace
 from fractions import Fraction
 
 import cv2
@@ -86,6 +87,21 @@ def test_each_shot_has_its_own_steady_crop_which_can_be_moved_by_hand(tmp_path, 
     far = framing.shift_crop(moved, moved.shots[1], across=50, down=0)
     back = framing.shift_crop(far, far.shots[1], across=-0.1, down=0)
     assert centres(far, [60]) - centres(back, [60]) == pytest.approx(0.1 * (9 / 16) ** 2, abs=1e-3)
+
+
+def test_a_turned_camera_that_fills_the_frame_can_be_moved_by_hand(tmp_path):
+    clip = scene(tmp_path / "a.mp4", [0.5] * 5)
+    set_display_matrix(clip, 0, 1, -1, 0)
+    project = make_project(clip, rate=RATE, size=(WIDTH, HEIGHT))
+    project = replace(project, timeline=replace(project.timeline, fill=True))
+    project = framing.with_subjects(project, find_subjects(project, on_progress=ignore_progress))
+    assert not framing.unseen(project)
+
+    moved = framing.shift_crop(project, project.shots[0], across=0.2, down=0.2)
+    before, after = (monitored(one, [Fraction(0)])[0][..., 0] > 220 for one in (project, moved))
+    assert np.argwhere(before).mean(axis=0) - np.argwhere(after).mean(axis=0) == pytest.approx(
+        [0.2 * len(before), 0], abs=1.5
+    )
 
 
 def test_the_export_of_a_turned_camera_is_what_the_monitor_shows(tmp_path, output):
