@@ -14,7 +14,6 @@ LINE_COLUMNS = 42
 _LONGEST_SECONDS = 6.0
 _SHORTEST_SECONDS = 1.0
 _PAUSE_SECONDS = 0.7
-_SENTENCE_ENDS = tuple(".?!…。？！؟।")
 
 
 @dataclass(frozen=True)
@@ -82,7 +81,7 @@ def _grouped(words: Sequence[Word], columns: int) -> Iterator[list[Word]]:
 
 def _ends_here(group: Sequence[Word], following: Word) -> bool:
     return (
-        group[-1].text.rstrip(" \"'”’»)").endswith(_SENTENCE_ENDS)
+        group[-1].ends_sentence
         or following.start - group[-1].end > _PAUSE_SECONDS
         or following.end - group[0].start > _LONGEST_SECONDS
     )

@@ -17,6 +17,8 @@ from app.edit.moments import ReelTaste
 from app.edit.switching import ViewTaste
 from app.edit.take import Camera, MediaFile
 
+_STOPS = tuple(".?!…。？！؟।")
+
 
 class Status(StrEnum):
     SUGGESTED = "suggested"
@@ -89,6 +91,10 @@ class Word:
     end: float
     text: str  # With its punctuation, and with a space before it where its language has one.
 
+    @property
+    def ends_sentence(self) -> bool:
+        return self.text.rstrip(" \"'”’»)").endswith(_STOPS)
+
 
 @dataclass(frozen=True)
 class Marker:
@@ -120,6 +126,11 @@ class Project:
     @property
     def picture_cameras(self) -> tuple[Camera, ...]:
         return tuple(camera for camera in self.cameras if camera.picture)
+
+    @property
+    def videos(self) -> tuple[MediaFile, ...]:
+        """The files that may be shown. Not the music's, which can have a picture too."""
+        return tuple(clip.media for camera in self.picture_cameras for clip in camera.clips)
 
     @property
     def media(self) -> tuple[MediaFile, ...]:

@@ -19,7 +19,6 @@ from inference.backbones.hub import ModelUnavailableError
 from inference.backbones.sentences import SENTENCES, SentenceEncoder
 from inference.view_switch.windows import Narration
 
-_STOPS = tuple(".!?…。！？؟।")
 _BREATH_SECONDS = 1.0
 _LONGEST_SECONDS = 9.0
 _STAGE = "Following the narration"
@@ -41,7 +40,7 @@ def sentences(words: Sequence[Word]) -> list[Sequence[Word]]:
     breaks = [
         index
         for index, (word, following) in enumerate(pairwise(words), 1)
-        if word.text.rstrip("\"'”» )").endswith(_STOPS) or following.start - word.end > _BREATH_SECONDS
+        if word.ends_sentence or following.start - word.end > _BREATH_SECONDS
     ]
     return [
         part
@@ -81,11 +80,8 @@ def _short(words: Sequence[Word]) -> list[Sequence[Word]]:
         return [words]
 
     def breath(index: int) -> tuple[float, float]:
-        gap = (
-            words[index].start
-            - words[index - 1].end
-            + 0.2 * words[index - 1].text.endswith((",", "，", "、"))
-        )
+        before = words[index - 1]
+        gap = words[index].start - before.end + 0.2 * before.text.endswith((",", "，", "、"))
         return round(gap, 2), -abs(index - len(words) / 2)
 
     margin = max(len(words) // 6, 2)
