@@ -57,17 +57,18 @@ class ExistingCuts:
         first = bisect_left(suspects, source_span.start - 1 / self._rate, key=itemgetter(1))
         for after, up_to in suspects[first : bisect_left(suspects, source_span.end, key=itemgetter(0))]:
             if (media.identity, after) not in self._found:
-                self._found[media.identity, after] = _between(media, after, up_to)
+                between = Span(Fraction(after + 0.001), Fraction(up_to + 0.001))
+                self._found[media.identity, after] = cached_cuts(media, between)
             cuts += self._found[media.identity, after]
         return cuts
 
 
-def _between(media: MediaFile, after: float, up_to: float) -> list[Fraction]:
+def cached_cuts(media: MediaFile, source_span: Span) -> list[Fraction]:
     def find() -> cache.Arrays:
         from app.media.scenes import scene_cuts  # Slow to import, and cached footage never needs it.
 
-        cuts = scene_cuts(media, Span(Fraction(after + 0.001), Fraction(up_to + 0.001)))
+        cuts = scene_cuts(media, source_span)
         return {"cuts": np.array([cut.as_integer_ratio() for cut in cuts], np.int64)}
 
-    found = cache.cached(cache.entry("cuts", media.identity, after, up_to, _VERSION), find)
+    found = cache.cached(cache.entry("cuts", media.identity, source_span, _VERSION), find)
     return [Fraction(*ratio) for ratio in found["cuts"].tolist()]

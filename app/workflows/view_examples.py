@@ -16,7 +16,8 @@ from app.edit import project_file
 from app.edit.project import Word
 from app.edit.take import MediaFile, Role
 from app.media.probe import probe
-from app.workflows import cache, transcripts
+from app.workflows import transcripts
+from app.workflows.existing_cuts import cached_cuts
 from app.workflows.features import in_take_time, picture_features
 from app.workflows.meaning import understood
 from app.workflows.narration import Listener
@@ -41,7 +42,6 @@ _VIDEO_ENDINGS = {
     ".webm",
     ".wmv",
 }
-_CUTS_VERSION = 1
 _CUTS_BLOCK_SECONDS = 60  # Each is cached by itself, so that a cancelled search goes on from there.
 
 
@@ -79,9 +79,8 @@ def from_videos(paths: Sequence[Path], encoder: str, on_progress: OnProgress) ->
     videos = list({media.identity: media for media in map(probe, paths)}.values())
     if blind := [media for media in videos if not media.picture]:
         raise MediaError(f"{blind[0].path} has no picture. Choose finished videos, or projects.")
-    captions = {
-        media: _captions(media) for media in videos
-    }  # Before the slow work, since one may be at fault.
+    # Before the slow work, since one may be at fault.
+    captions = {media: _captions(media) for media in videos}
     features = picture_features(videos, on_progress)
     listener, sources = Listener(on_progress), []
     for media, cuts in zip(videos, list(_cuts(videos, on_progress)), strict=True):
@@ -111,7 +110,7 @@ def from_projects(paths: Sequence[Path], encoder: str, on_progress: OnProgress) 
             lacks = "a head or close-up camera beside a tripod" if locked else "accepted or overridden shots"
             on_progress(Notice(f"{path} lacks {lacks}, so it is left out."))
             continue
-        features = picture_features(project.media, on_progress)
+        features = picture_features(project.videos, on_progress)
         scores = {name: score.total() for name, score in project.curves.views.items()}
         cameras = [
             Steps(camera, pictures, len(scores[camera.name]))
@@ -120,9 +119,8 @@ def from_projects(paths: Sequence[Path], encoder: str, on_progress: OnProgress) 
         ]
         egos = [steps for steps in cameras if is_ego[steps.camera.name]]
         for_ego, for_exo = kind_terms(project, egos, on_progress, draft=False)
-        both = np.any([s.seen for s in egos], axis=0) & np.any(
-            [s.seen for s in cameras if s not in egos], axis=0
-        )
+        exos = [steps for steps in cameras if steps not in egos]
+        both = np.any([s.seen for s in egos], axis=0) & np.any([s.seen for s in exos], axis=0)
         moments = moments_within(*np.array([(span.start, span.end) for span in locked], float).T)
         steps = np.minimum(np.searchsorted(cameras[0].middles, moments + 0.5), len(both) - 1)
         views = Views(
@@ -132,7 +130,7 @@ def from_projects(paths: Sequence[Path], encoder: str, on_progress: OnProgress) 
         cues = np.sum(list(for_ego.values()), axis=0) - np.sum(list(for_exo.values()), axis=0)
         track = take_track(cameras, scores, understood(project.words, on_progress, encoder))
         examples = windows(track, views, moments, cues[steps]).rows(np.flatnonzero(both[steps]))
-        identity = "+".join(sorted(media.identity for media in project.media if media.picture))
+        identity = "+".join(sorted(media.identity for media in project.videos))
         if len(examples) > (len(sources[identity].examples) if identity in sources else 0):
             sources[identity] = Source(path, identity, examples)
     return list(sources.values())
@@ -167,18 +165,9 @@ def _captions(media: MediaFile) -> tuple[Word, ...]:
 def _cuts(videos: Sequence[MediaFile], on_progress: OnProgress) -> Iterator[FloatArray]:
     total, done = sum(media.duration for media in videos), Fraction(0)
     for media in videos:
-        blocks = []
+        cuts = []
         for start in range(0, math.ceil(media.duration), _CUTS_BLOCK_SECONDS):
             on_progress(Progress("Finding the cuts", float((done + start) / total)))
-            blocks.append(_cuts_within(media, Span(Fraction(start), Fraction(start + _CUTS_BLOCK_SECONDS))))
+            cuts += cached_cuts(media, Span(Fraction(start), Fraction(start + _CUTS_BLOCK_SECONDS)))
         done += media.duration
-        yield np.concatenate(blocks)
-
-
-def _cuts_within(media: MediaFile, span: Span) -> FloatArray:
-    def find() -> cache.Arrays:
-        from app.media.scenes import scene_cuts  # Slow to import, and cached videos never need it.
-
-        return {"cuts": np.array(scene_cuts(media, span), float)}
-
-    return np.asarray(cache.cached(cache.entry("shots", media.identity, span, _CUTS_VERSION), find)["cuts"])
+        yield np.array(cuts, float)

@@ -15,13 +15,16 @@ from app.base.errors import CutawayError
 from app.base.progress import Notice, ignore_progress
 from app.cli import views
 from app.edit import project_file
+from app.edit.finish import Finish, Music
+from app.media.probe import probe
 from app.workflows.first_cut import cut_again
 from app.workflows.learn_views import evaluate_views, learn_views
 from app.workflows.styles import load_style, save_style, style_names
-from app.workflows.view_examples import from_videos
+from app.workflows.view_examples import from_projects, from_videos
 from benchmarks import views_built as built
 from benchmarks.views_labels import WORDING
 from resources import SAMPLE_TAKE
+from tests.footage import make_clip, noise
 
 TALK, WORK = WORDING["English"]
 
@@ -117,6 +120,14 @@ def test_cancelled_teaching_keeps_the_old_style_and_goes_on_from_its_detector(le
     after = load_style("mine")
     assert after.selector and all(np.array_equal(after.detector[k], v) for k, v in before.detector.items())
     assert report.stage == "selector" and report.figures["model"].auc > report.figures["built-in cues"].auc
+
+
+def test_a_video_that_gives_the_music_is_no_part_of_the_take(project, tmp_path):
+    song = probe(make_clip(tmp_path / "song.mp4", 1, sound=noise(1)))
+    scored = tmp_path / "scored.cutaway"
+    project_file.save(replace(project_file.load(project), finish=Finish(music=Music(song))), scored)
+    song.path.unlink()
+    assert len(from_projects([project, scored], "", ignore_progress)) == 1
 
 
 def test_too_little_to_learn_from_says_what_is_needed(stock, project, tmp_path):
