@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import replace
 from fractions import Fraction
 
-from app.base.time import total_duration
+from app.base.time import ZERO, total_duration
 from app.edit.choose_keeps import choose_keeps, reel_length
 from app.edit.curves import STEP_SECONDS
 from app.edit.project import Keep, Project, Shot
@@ -40,8 +40,7 @@ def next_to_review(project: Project, take_time: Fraction, *, least_sure_first: b
     waiting = unreviewed(project)
     if least_sure_first:
         return min(waiting, key=lambda shot: shot.angle.confidence, default=None)
-    after = edge_after(project, take_time)
-    here = project.shot_at(take_time) or (None if after is None else project.shot_at(after))
+    here = _shot_from(project, take_time)
     index = bisect_left(waiting, here.output_start, key=lambda shot: shot.output_start) if here else 0
     return waiting[index % len(waiting)] if waiting else None
 
@@ -73,6 +72,11 @@ def route(project: Project, take_time: Fraction, *, skip_dropped: bool) -> tuple
             place = next((i for i, keep in enumerate(keeps) if keep.span.start >= gap.end), len(keeps))
             keeps.insert(place, Keep(gap))
     played = project if tuple(keeps) == project.keeps else replace(project, keeps=tuple(keeps))
-    after = edge_after(played, take_time)
-    shot = played.shot_at(take_time) or (None if after is None else played.shot_at(after))
-    return played, shot.output_start + max(take_time - shot.span.start, Fraction(0)) if shot else Fraction(0)
+    shot = _shot_from(played, take_time)
+    return played, shot.output_start + max(take_time - shot.span.start, ZERO) if shot else ZERO
+
+
+def _shot_from(project: Project, take_time: Fraction) -> Shot | None:
+    """The shot at `take_time`, or else the next in the take."""
+    after = edge_after(project, take_time)
+    return project.shot_at(take_time) or (None if after is None else project.shot_at(after))

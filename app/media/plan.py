@@ -100,14 +100,15 @@ def _unblended_spans(project: Project) -> _Spans:
             for part in Span(span.start + later_by, span.end + later_by).without(blended):
                 taken, output_start = Span(part.start - later_by, part.end - later_by), part.start
                 # Neighbouring shots may show one camera, and a copy need not stop between them.
-                if found and (found[-1][0].end, found[-1][1] + found[-1][0].duration) == (
-                    taken.start,
-                    part.start,
-                ):
+                if found and _runs_on(*found[-1], taken, output_start):
                     earlier, output_start = found.pop()
                     taken = Span(earlier.start, taken.end)
                 found.append((taken, output_start))
     return spans
+
+
+def _runs_on(earlier: Span, earlier_output_start: Fraction, later: Span, output_start: Fraction) -> bool:
+    return earlier.end == later.start and earlier_output_start + earlier.duration == output_start
 
 
 def _copying(
@@ -129,11 +130,8 @@ def _copying(
     for encoding, found in copies.items():
         share = sum(len(copy.order) for copy in found) / usual.frame_count
         is_usual = encoding.encoder == usual.encoding.encoder
-        if (
-            share >= _LEAST_COPIED
-            if is_usual
-            else may_change_codec and share >= _LEAST_COPIED_FOR_ANOTHER_CODEC
-        ):
+        least = _LEAST_COPIED if is_usual else _LEAST_COPIED_FOR_ANOTHER_CODEC
+        if share >= least and (is_usual or may_change_codec):
             in_order = tuple(sorted(found, key=lambda copy: copy.order[0]))
             plans.append(
                 Plan(replace(encoding, only_patches=1 - share <= _MOST_PATCHED), usual.frame_count, in_order)

@@ -10,12 +10,12 @@ from av.video.frame import PictureType
 
 from app.base.time import standard_rate
 from app.media.chapters import Recording
+from app.media.colour import BT709_MATRIX
 from app.media.conform import Fit, Target
 from app.media.frames import FrameReader
 
 LONGEST_SIDE = 768
 _OPTIONS = {"preset": "ultrafast", "crf": "27", "g": "10"}
-_BT709_MATRIX = 1
 
 
 def write_proxy(recording: Recording, path: Path, on_seconds: Callable[[float], None]) -> None:
@@ -30,7 +30,7 @@ def write_proxy(recording: Recording, path: Path, on_seconds: Callable[[float], 
         first = reader.frame_at(0 / rate, target)
         video = output.add_stream("libx264", rate, options=dict(_OPTIONS))
         video.width, video.height, video.pix_fmt = first.width, first.height, "yuv420p"
-        video.codec_context.colorspace = _BT709_MATRIX
+        video.codec_context.colorspace = BT709_MATRIX
         target = Target(first.width, first.height)
         for number in range(math.ceil(media.duration * rate)):
             frame = reader.frame_at(number / rate, target)

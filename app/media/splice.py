@@ -49,11 +49,8 @@ class Splice:
         samples = (sample for _, part in sorted(parts, key=lambda part: part[0]) for sample in part)
         for decoded, (shown, is_keyframe, data) in enumerate(samples):
             packet: Packet[Any] = Packet(data)
-            packet.stream, packet.time_base, packet.is_keyframe = (
-                self._stream,
-                1 / plan.encoding.rate,
-                is_keyframe,
-            )
+            packet.stream, packet.time_base = self._stream, 1 / plan.encoding.rate
+            packet.is_keyframe = is_keyframe
             packet.pts, packet.dts, packet.duration = shown, decoded - delay, 1
             yield packet
 

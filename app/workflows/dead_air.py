@@ -37,9 +37,9 @@ def dead_air(cameras: Sequence[Steps], words: Sequence[Word], power_db: FloatArr
         for first, end in runs(~working):
             working[first:end] = end - first <= _LULL_STEPS
         live |= np.repeat(working, STEP_SECONDS * LEVELS_A_SECOND)
+    take_end = len(live) / LEVELS_A_SECOND
     return tuple(
-        (round(start + _BREATH_SECONDS * bool(start), 2), round(end - _BREATH_SECONDS * live_after, 2))
+        (round(start + _BREATH_SECONDS * (start > 0), 2), round(end - _BREATH_SECONDS * (end < take_end), 2))
         for start, end in (runs(~live) / LEVELS_A_SECOND).tolist()
-        for live_after in [end < len(live) / LEVELS_A_SECOND]
         if end - start >= _SHORTEST_SECONDS
     )

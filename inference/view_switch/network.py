@@ -84,9 +84,8 @@ def fitted(
     def losses(random: np.random.Generator) -> Iterator[torch.Tensor]:
         for rows in random.choice(len(examples), (_EPOCH_BATCHES, _BATCH_ROWS), p=chances / chances.sum()):
             batch = examples.rows(rows)
-            batch.present[(random.random((_BATCH_ROWS, len(INPUTS))) < _INPUT_DROPOUT)[:, INPUT_OF_TOKEN]] = (
-                False
-            )
+            dropped = random.random((_BATCH_ROWS, len(INPUTS))) < _INPUT_DROPOUT
+            batch.present[dropped[:, INPUT_OF_TOKEN]] = False
             yield nn.functional.cross_entropy(
                 network(batch), torch.from_numpy(batch.is_ego).long(), label_smoothing=0.1
             )

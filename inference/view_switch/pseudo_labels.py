@@ -23,9 +23,8 @@ def pseudo_labels(pictures: Pictures, cuts: FloatArray) -> Views:
     sampled, shot_of_frame = np.unique(shots, return_inverse=True)
     means = np.bincount(shot_of_frame, ego_chance(pictures)) / np.bincount(shot_of_frame)
     is_ego = means > 0.5
-    if (
-        is_ego.any() and not is_ego.all()
-    ):  # A doubtful shot goes to the kind that it is nearer to in this video.
+    if is_ego.any() and not is_ego.all():
+        # A doubtful shot goes to the kind that it is nearer to in this video.
         is_ego = means > (means[is_ego].mean() + means[~is_ego].mean()) / 2
     return Views(np.append(0, cuts)[sampled], is_ego)
 

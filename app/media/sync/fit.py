@@ -12,9 +12,8 @@ from app.media.sync.listen import RATE, WINDOW_SECONDS
 _MOST_PASSAGES = 48
 _PASSAGE_HEARD = 6.5
 _MIN_DRIFT_SECONDS = 10
-_MIN_STEADY_SECONDS = (
-    2  # Sharp peaks show drift this soon, which matters if the rest of the overlap is quiet.
-)
+# Sharp peaks show drift this soon, which matters if the rest of the overlap is quiet.
+_MIN_STEADY_SECONDS = 2
 _MOVING_ERROR_SECONDS = 0.0005
 
 

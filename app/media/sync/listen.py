@@ -87,9 +87,8 @@ def _analyse(blocks: Iterator[FloatArray]) -> Sound:
         held = np.concatenate([held, block])
         steps = (len(held) - context) // _READ_HOP - 1
         if steps > 0:
-            spectra = fft.rfft(sliding_window_view(held, 2 * _READ_HOP)[::_READ_HOP] * _READ_TAPER)[
-                :, : HOP + 1
-            ]
+            frames = sliding_window_view(held, 2 * _READ_HOP)[::_READ_HOP]
+            spectra = fft.rfft(frames * _READ_TAPER)[:, : HOP + 1]
             power = np.abs(spectra) ** 2
             attacks.append(_attacks(spectra, power))
             levels.append(np.add.reduceat(power[_PAST_STEPS:-1], _BAND_EDGES, axis=1)[:, :-1])
