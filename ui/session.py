@@ -77,6 +77,10 @@ class Session(QObject):
         return self.history is not None and not (self.busy and self._preview is not None)
 
     @property
+    def awaits_curves(self) -> bool:
+        return self.is_open and not self.savable and not self.project.curves.highlight.total().any()
+
+    @property
     def unsaved(self) -> bool:
         return self.history is not None and self.history.project is not self.saved
 

@@ -14,6 +14,7 @@ from ui.decoding.background import BackgroundDecoder
 from ui.monitors.composing import read_glimpse
 from ui.monitors.player import Player
 from ui.monitors.previews import Previews
+from ui.session import Session
 
 _BOX = QSize(160, 160)
 _MOST_KEPT, _MOST_WAITING = 1200, 200
@@ -25,9 +26,9 @@ _MOST_LEEWAY_SECONDS = Fraction(10)  # Keyframes are seldom further apart.
 class Thumbnails(QObject):
     arrived = Signal()
 
-    def __init__(self, previews: Previews, player: Player) -> None:
+    def __init__(self, session: Session, previews: Previews, player: Player) -> None:
         super().__init__()
-        self._previews, self._player = previews, player
+        self._session, self._previews, self._player = session, previews, player
         self._decoder = BackgroundDecoder("thumbnails", 4)
         self._images: OrderedDict[_Key, QImage] = OrderedDict()
         self._waiting: OrderedDict[_Key, tuple[Camera, Span]] = OrderedDict()
@@ -35,6 +36,7 @@ class Thumbnails(QObject):
         self._announce = QTimer(self, singleShot=True, interval=80)
         self._announce.timeout.connect(self.arrived)
         previews.changed.connect(self._look_again)
+        session.changed.connect(self._fetch_next)
         player.state_changed.connect(self._fetch_next)
 
     def at(self, camera: Camera, take_time: Fraction, leeway: Fraction) -> QImage | None:
@@ -67,8 +69,15 @@ class Thumbnails(QObject):
         self._announce.start()
 
     def _fetch_next(self) -> None:
-        """The last asked for comes first, as the likeliest to be in view. Playback comes before all."""
-        if self._fetching is None and self._waiting and not self._player.speed:
+        """The last asked for comes first, as the likeliest to be in view.
+
+        Playback comes before all, and so do the first curves.
+        """
+        if (
+            self._fetching is None
+            and self._waiting
+            and not (self._player.speed or self._session.awaits_curves)
+        ):
             self._fetching, (camera, span) = self._waiting.popitem()
             work = partial(read_glimpse, self._previews.light(camera), span, _BOX)
             self._decoder.ask(work, self._store, self._store)

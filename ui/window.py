@@ -66,7 +66,7 @@ class Window(QMainWindow):
         self._offline_news = ""
         self.player = Player(self.session, self.previews)
         self.commands = Commands(self.session, self.player)
-        self.thumbnails = Thumbnails(self.previews, self.player)
+        self.thumbnails = Thumbnails(self.session, self.previews, self.player)
         self.timeline = TimelineView(self.session, self.thumbnails)
         self.program = ProgramMonitor(self.session, self.previews, self.player)
         self.angles = AngleMonitors(self.session, self.previews, self.player)
