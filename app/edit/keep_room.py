@@ -11,6 +11,7 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from app.base.arrays import runs
 from app.base.time import Span
 from app.edit.curves import STEP_SECONDS
 from app.edit.project import Project
@@ -91,8 +92,3 @@ def reach(grades: bytearray, edge: int, by: int, worst: int) -> int:
         return edge + len(ahead.partition(b"\1")[0])
     behind = grades[max(edge + by, 0) : edge].translate(_IS_WORSE_THAN[worst])
     return edge - len(behind.rpartition(b"\1")[2])
-
-
-def runs(mask: NDArray[np.bool_]) -> NDArray[np.intp]:
-    """(runs, 2): where each run of True starts, and where it has ended."""
-    return np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)

@@ -13,7 +13,7 @@ from app.base.time import Span, nearest_frame
 from app.edit.finish import Codec
 from app.edit.pieces import frames_of
 from app.edit.take import Clip, MediaFile
-from app.media.decoder import VideoDecoder
+from app.media.decoder import REORDER_LIMIT_FRAMES, VideoDecoder
 from app.media.nal import Header, Unjoinable, read_header
 
 # Those that phones, televisions and browsers decode in hardware.
@@ -22,7 +22,6 @@ _ORDINARY_PROFILES = {
     Codec.HEVC: {"Main", "Main 10"},
 }
 _SHORTEST_COPY_FRAMES = 4  # Each costs a keyframe after it.
-_MOST_REORDERED_FRAMES = 18
 
 
 @dataclass(frozen=True)
@@ -89,7 +88,7 @@ def _stored(decoder: VideoDecoder, header: Header, start: Fraction, end: Fractio
         if packet.has_sidedata("new_extradata"):
             return []
         found.append(_Stored(source_time, packet.size, is_entry, is_usable))
-        if (beyond := beyond + (source_time > end)) > _MOST_REORDERED_FRAMES:
+        if (beyond := beyond + (source_time > end)) > REORDER_LIMIT_FRAMES:
             break
     return found
 
@@ -140,6 +139,6 @@ def _longest_from(
         latest = max(latest, frames[index])
         if latest - order[0] + 1 == len(order):
             count, after = len(order), index + 1
-        elif len(order) > count + 2 * _MOST_REORDERED_FRAMES:  # A frame is shown twice, so the hole stays.
+        elif len(order) > count + 2 * REORDER_LIMIT_FRAMES:  # A frame is shown twice, so the hole stays.
             break
     return tuple(order[:count]), after

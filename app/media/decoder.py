@@ -19,7 +19,7 @@ from app.media.container import open_source, packets, seek, time_base
 
 # Containers that may stamp frames in the order of decoding, which B-frames make differ from that of display.
 _MAY_LACK_DISPLAY_TIMES = frozenset({"avi", "asf", "mxf", "mpeg", "h264", "hevc"})
-_REORDER_LIMIT_FRAMES = 18  # No codec holds a frame back for longer.
+REORDER_LIMIT_FRAMES = 18  # No codec holds a frame back for longer.
 
 
 class TimedPacket(NamedTuple):
@@ -51,7 +51,7 @@ class VideoDecoder:
         self.has_display_times = True
         self._open()
         if self._container.format.name in _MAY_LACK_DISPLAY_TIMES and self.codec.has_b_frames:
-            opening = islice(self.packets_from(ZERO), 2 * _REORDER_LIMIT_FRAMES)
+            opening = islice(self.packets_from(ZERO), 2 * REORDER_LIMIT_FRAMES)
             self.has_display_times = any(a.source_time > b.source_time for a, b in pairwise(opening))
 
     def _open(self) -> None:
@@ -129,20 +129,22 @@ class VideoDecoder:
         source_time: Fraction,
         wanted: Callable[[Fraction], bool] = lambda _: True,
         until: Fraction | None = None,
+        earliest: Fraction = ZERO,
     ) -> Iterator[TimedFrame]:
         """The frames from some way before `source_time`. Those not `wanted`, by time, may be left out.
 
-        They may stop at the first frame that is not before `until`.
+        They may stop at the first frame that is not before `until`. A picture to start from is looked for
+        as far back as `earliest`.
         """
         # Without display times, the count is right only once the frames that a seek loses are given up.
-        margin = ZERO if self.has_display_times else 3 * _REORDER_LIMIT_FRAMES / self.picture.rate
+        margin = ZERO if self.has_display_times else 3 * REORDER_LIMIT_FRAMES / self.picture.rate
         while True:
             stored = self.packets_from(source_time - margin)
             frames = self._frames(
                 _up_to(stored, until) if until and self.has_display_times else stored, wanted
             )
             first = next(frames, None)
-            if margin >= source_time or (first and first.source_time <= source_time):
+            if source_time - margin <= earliest or (first and first.source_time <= source_time):
                 break
             # The keyframe is damaged, or is one from which the picture builds up gradually.
             margin = margin * 2 + 1
@@ -215,7 +217,7 @@ class VideoDecoder:
         self._unshown.pop(frame.pts if frame.pts in self._unshown else next(iter(self._unshown)))
         for stamp in [stamp for stamp in self._unshown if (stamp or 0) < (frame.pts or 0)]:
             self._unshown[stamp] += 1
-            if self._unshown[stamp] > _REORDER_LIMIT_FRAMES:  # It will never come out.
+            if self._unshown[stamp] > REORDER_LIMIT_FRAMES:  # It will never come out.
                 del self._unshown[stamp]
                 heapq.heappop(self._unused_times)
         return heapq.heappop(self._unused_times)
@@ -238,5 +240,5 @@ def _up_to(stored: Iterator[TimedPacket], until: Fraction) -> Iterator[TimedPack
             last = timed.source_time if timed.source_time >= until else last
             yield from held
             held.clear()
-        elif len(held) > _REORDER_LIMIT_FRAMES:
+        elif len(held) > REORDER_LIMIT_FRAMES:
             return

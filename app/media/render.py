@@ -1,10 +1,8 @@
 """Writing the cut as a video."""
 
 import math
-from collections import deque
 from collections.abc import Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
@@ -28,6 +26,7 @@ from app.media.nal import Unjoinable
 from app.media.pictures import Pictures
 from app.media.plan import Plan
 from app.media.probe import EXPORT_MARK
+from app.media.read_ahead import read_ahead
 from app.media.splice import Splice
 
 CONTAINERS = {".mp4": "mp4", ".mov": "mov"}
@@ -36,7 +35,6 @@ _AAC_BITS_A_SECOND = 256_000
 _AAC_OPTIONS = {"aac_coder": "fast"} | dict.fromkeys(("aac_tns", "aac_ms", "aac_is", "aac_pns"), "0")
 _INDEX_BYTES_A_PACKET, _INDEX_BYTES = 48, 16384  # The most that an MP4's index can take.
 _SOUND_PACKETS_A_SECOND = 47
-_SOUND_BLOCKS_AHEAD = 120
 
 
 def render(project: Project, plan: Plan, path: Path, container_format: str, on_progress: OnProgress) -> Plan:
@@ -91,7 +89,8 @@ def _write(
             packets = sources.enter_context(closing(Splice(plan, video))).packets(packets)
         sound = _add_sound(output, project)
         output.start_encoding()
-        with _made_ahead(_sound_packets(project, gain_db, sound)) as blocks:
+        # On another thread: where the picture is copied, the sound is most of the work.
+        with read_ahead([_sound_packets(project, gain_db, sound)]) as blocks:
             heard_to = 0.0
             for done, packet in enumerate(packets, 1):
                 output.mux(packet)
@@ -155,20 +154,3 @@ def _sound_packets(
         for frame in cut_sound(project, gain_db):
             yield frame.time or 0.0, sound.encode(frame)
         yield math.inf, sound.encode(None)
-
-
-@contextmanager
-def _made_ahead(blocks: Generator[_Block, None, None]) -> Iterator[Iterator[_Block]]:
-    """On another thread: where the picture is copied, the sound is most of the work."""
-    pool = ThreadPoolExecutor(1, "sound")
-    waiting = deque(pool.submit(next, blocks, None) for _ in range(_SOUND_BLOCKS_AHEAD))
-
-    def following() -> _Block | None:
-        waiting.append(pool.submit(next, blocks, None))
-        return waiting.popleft().result()
-
-    try:
-        yield iter(following, None)
-    finally:
-        pool.shutdown(cancel_futures=True)
-        blocks.close()

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from app.base.arrays import runs
+
 _WINDOW_SECONDS = 0.25
 _FEWEST_FRAMES = 4  # In a window. With fewer, one kind of frame or another decides its size.
 _FEWEST_WINDOWS = 8
@@ -30,7 +32,7 @@ def unseen_surges(sizes: Sequence[tuple[float, int]], seen: Sequence[float]) -> 
     swollen = rise > _LEAST_GROWTH * usual + _DEVIATIONS * np.median(np.abs(rise))
     middles = times[count // 2 :][: len(level)]
     found = []
-    for first, end in np.flatnonzero(np.diff(swollen, prepend=False, append=False)).reshape(-1, 2):
+    for first, end in runs(swollen):
         strong = middles[first:end][rise[first:end] > rise[first:end].max() / 2]
         if end - first > count / 2 and not any(strong[0] <= time <= strong[-1] for time in seen):
             found.append((rise[first:end].max(), float(strong[len(strong) // 2])))

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from app.base.arrays import FloatArray
+from app.base.arrays import FloatArray, runs
 from app.edit.curves import STEP_SECONDS
-from app.edit.keep_room import runs
 from app.edit.moments import Stretch
 from app.edit.project import Word
 from app.edit.take import Role

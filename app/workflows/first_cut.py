@@ -69,7 +69,7 @@ def first_cut(
 
 def cut_again(project: Project, *, on_progress: OnProgress) -> Project:
     """Score the take afresh, as a change of role, sync or sound needs, and propose around what is locked."""
-    features = picture_features(project.media, on_progress)
+    features = picture_features(project.videos, on_progress)
     return _proposed(_scored(project, features, on_progress), project.length, features, on_progress)
 
 
@@ -126,8 +126,8 @@ def _watched_and_heard(
 
     def send_draft(so_far: Callable[[], Features]) -> None:
         nonlocal next_draft
+        sources = heard.result() if heard.done() else ()  # This is also where its error is raised.
         if on_draft and (began := time.monotonic()) >= next_draft:
-            sources = heard.result() if heard.done() else ()
             draft = _scored(replace(project, sound=sources), so_far(), ignore_progress, draft=True)
             on_draft(replace(draft, sound=sources or any_sound))
             next_draft = time.monotonic() + max(_DRAFT_EVERY_SECONDS, 20 * (time.monotonic() - began))
@@ -136,7 +136,7 @@ def _watched_and_heard(
         on_draft(replace(project, sound=any_sound))
     with ThreadPoolExecutor(1, "listening") as pool:
         heard = pool.submit(sound.choose_sound, project.cameras, ignore_progress, master)
-        features = picture_features(project.media, on_progress, send_draft)
+        features = picture_features(project.videos, on_progress, send_draft)
         if not heard.done():
             on_progress(Progress("Listening", 0))
     return heard.result(), features

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from app.base.arrays import FloatArray
+from app.base.arrays import FloatArray, runs
 from app.base.progress import OnProgress, Progress
 from app.base.time import ZERO
 from app.edit.project import Project, SoundSource
@@ -89,9 +89,9 @@ def pauses(power_db: FloatArray) -> tuple[float, ...]:
         return ()
     held = sliding_window_view(np.pad(power_db, _PAUSE_LEVELS // 2, "edge"), _PAUSE_LEVELS).max(axis=1)
     quiet = held < max(floor + 0.35 * (loud - floor), loud - 25)
-    runs = np.flatnonzero(np.diff(quiet, prepend=False, append=False)).reshape(-1, 2) / LEVELS_A_SECOND
-    middles = runs.mean(axis=1)
-    near_ends = np.minimum(runs[:, 0] + 0.3, middles), np.maximum(runs[:, 1] - 0.2, middles)
+    gaps = runs(quiet) / LEVELS_A_SECOND
+    middles = gaps.mean(axis=1)
+    near_ends = np.minimum(gaps[:, 0] + 0.3, middles), np.maximum(gaps[:, 1] - 0.2, middles)
     return tuple(np.unique(np.round(near_ends, 2)).tolist())
 
 

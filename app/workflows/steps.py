@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from app.base.arrays import FloatArray
+from app.base.arrays import FloatArray, runs
 from app.base.time import Span, merged
 from app.edit.curves import STEP_SECONDS, Cue, Fault
 from app.edit.take import Camera
@@ -51,7 +51,7 @@ class Steps:
         """Each spoiled run twice: as far as it may reach, and as far as it was seen."""
         times, faults = self.pictures.times, []
         for state, bad in states.items():
-            for first, end in np.flatnonzero(np.diff(bad, prepend=False, append=False)).reshape(-1, 2):
+            for first, end in runs(bad):
                 at_most = _span(
                     times[first - 1] + 0.04 if first else 0, times[end] if end < len(times) else 1e9
                 )

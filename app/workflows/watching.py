@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
+from statistics import median
 from typing import TypeVar
 
 from app.base.arrays import Image
@@ -15,13 +16,14 @@ from app.edit.take import MediaFile
 from app.media.conform import Fit, Target, to_image
 from app.media.decoder import VideoDecoder
 from app.media.frames import FrameReader
+from app.media.read_ahead import read_ahead
 from app.media.sampling import pieces, samples
 from app.media.threads import decoding_threads
-from app.workflows.read_ahead import read_ahead
 from inference.measures import Measures, measure
 
 _LONGEST_SIDE = 320
 _PIECES_AHEAD = 40  # Enough to keep decoding while torch loads: 70 MB.
+_STEADY_CAMERA = 0.05  # In picture widths a second: a tripod, or a hand that holds still.
 _STILLS_A_PART = 8
 _HAIR = Fraction(1, 1000)  # Or rounding would put a keyframe's time in the group of frames before it.
 
@@ -65,14 +67,23 @@ class Watcher:
                 self._decoders.popitem()[1].close()
 
     def _seen(self, media: MediaFile, piece: int, span: Span, threads: int) -> Generator[Seen, None, None]:
+        motions: list[float] = []
+
+        def is_steady() -> bool:
+            """Otherwise packets swell at every turn of the camera, and a closer look would show only that."""
+            return bool(motions) and median(motions) < _STEADY_CAMERA
+
         try:
             decoder = self._decoder(media, threads)
-            for sample in samples(decoder, span, longest_side=_LONGEST_SIDE):
+            for sample in samples(decoder, span, longest_side=_LONGEST_SIDE, looks_closer=is_steady):
                 measures = measure(sample.image, sample.next_image, sample.interval_seconds)
+                motions.append(measures.camera_motion)
                 yield Seen(media, piece, sample.source_time, sample.image, measures)
             if decoder.damaged_at is not None:
                 self.damage.setdefault(media, set()).add(float(decoder.damaged_at))
         except MediaError as error:
+            if broken := self._decoders.pop(threading.get_ident(), None):
+                broken.close()
             if not self._passing_over:
                 raise
             self.errors[media] = error
@@ -107,5 +118,6 @@ def _stills(media: MediaFile, source_times: list[float], target: Target) -> Gene
     with closing(FrameReader(media, draft=True, threads=1)) as reader:
         for time, later in zip(times, [*times[1:], None], strict=True):
             # Unless the next is best reached by decoding on, nothing after this frame is needed.
-            jumps = later is None or (reader.decoder.keyframe_before(later + _HAIR) or later) > time
+            keyframe = reader.decoder.keyframe_before(later + _HAIR) if later else None
+            jumps = keyframe is None or keyframe > time
             yield to_image(reader.frame_at(time + _HAIR, target, time - _HAIR if jumps else None))

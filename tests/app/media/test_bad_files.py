@@ -8,7 +8,7 @@ import pytest
 from app.base.errors import MediaError
 from app.media.decoder import VideoDecoder
 from app.media.probe import probe
-from app.media.sampling import samples
+from app.media.sampling import pieces, samples
 from tests.app.media.checks import analysed, export, heard, number_of, shown
 from tests.footage import (
     SAMPLE_RATE,
@@ -114,3 +114,15 @@ def test_damage_is_named_and_what_follows_keeps_its_place(tmp_path, output, name
         assert decoder.damaged_at == pytest.approx(1.7, abs=0.5)
     assert number_of(found[-1].image) == round(found[-1].source_time * 30) >= 90
     assert find_piece(heard(media)[168000:][:4800], SOUND) == pytest.approx(3.5, abs=0.002)
+
+
+def test_a_long_tail_of_zeros_is_not_read_again_for_each_piece(tmp_path, monkeypatch):
+    path = make_clip(tmp_path / "half copied.mp4", 400, rate=5, options="-g 5 -movflags +faststart")
+    whole = path.read_bytes()
+    path.write_bytes(whole[: (4 * whole.index(b"mdat") + len(whole)) // 5].ljust(len(whole), b"\0"))
+    media, decoded, decode = probe(path), [], VideoDecoder.decode
+    monkeypatch.setattr(VideoDecoder, "decode", lambda *a, **o: decoded.append(1) or decode(*a, **o))
+    with closing(VideoDecoder(media, draft=True)) as decoder:
+        found = [sample for piece in pieces(media) for sample in samples(decoder, piece, longest_side=96)]
+        assert decoder.damaged_at == pytest.approx(found[-1].source_time, abs=2)
+    assert len(found) > 30 and len(decoded) < 10 * 400 * 5

@@ -7,11 +7,11 @@ import pytest
 from app.base.progress import Progress, ignore_progress
 from app.base.time import Span
 from app.media.probe import probe
+from app.media.read_ahead import read_ahead
 from app.workflows import features, watching
 from app.workflows.brief import Brief
 from app.workflows.features import picture_features
 from app.workflows.first_cut import first_cut
-from app.workflows.read_ahead import read_ahead
 from tests.footage import ffmpeg, make_camera, make_clip
 
 

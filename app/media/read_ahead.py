@@ -9,7 +9,7 @@ from itertools import islice
 from queue import Empty, Queue
 from typing import TypeVar
 
-_MOST_ITEMS = 32  # Of one producer that wait for the caller.
+_MOST_ITEMS = 64  # Of one producer that wait for the caller.
 
 Item = TypeVar("Item")
 _Entries = Queue[tuple[Item] | BaseException | None]
@@ -17,7 +17,7 @@ _Entries = Queue[tuple[Item] | BaseException | None]
 
 @contextmanager
 def read_ahead(
-    producers: Iterable[Generator[Item, None, None]], *, threads: int, ahead: int
+    producers: Iterable[Generator[Item, None, None]], *, threads: int = 1, ahead: int = 1
 ) -> Iterator[Iterator[Item]]:
     """All their items, in order. They start at once, and run at most `ahead` producers before the caller.
 
