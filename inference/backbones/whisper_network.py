@@ -42,9 +42,10 @@ class WhisperNetwork(nn.Module):
         self.load_state_dict({name.removeprefix("model."): weights[name] for name in weights}, assign=True)
         self.token_vectors = self.decoder.embed_tokens.weight  # The same weights read tokens and score them.
         device = best_device()
-        # Where the processor has bfloat16, bytes gain little more than it costs to make them.
-        if (device.kind, device.precision, torch.backends.quantized.engine) == ("cpu", torch.float32, "x86"):
-            _to_bytes(self)
+        if device.kind == "cpu" and torch.backends.quantized.engine == "x86":
+            _to_bytes(self.decoder)  # Its time goes into reading all its weights for each token.
+            if device.precision != torch.bfloat16:  # Otherwise bytes are no quicker for the encoder.
+                _to_bytes(self.encoder)
 
 
 class Dictation:
