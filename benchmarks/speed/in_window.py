@@ -8,11 +8,11 @@ from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
 
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton
 
-from app.workflows.jobs import Call
 from benchmarks.window import wait
 from ui.decoding import processes
+from ui.dialogs.teach import TeachDialog
 from ui.window import Window
 
 _PATIENCE_SECONDS = 3600
@@ -70,8 +70,12 @@ class User:
         self._until(f"export to {Path(path).suffix}", lambda: not self.window.exports.under_way)
 
     def teach(self, kind: str, *paths: str) -> None:
-        call = Call("app.workflows.teach.teach", (kind, list(map(Path, paths)), "timed", False))
-        self.window.jobs.start("Teaching", call, lambda _: None)
+        self.window.teach(kind)
+        dialog = self.window.findChild(TeachDialog)
+        dialog.sources.clear()
+        dialog.sources.addItems(paths)
+        next(button for button in dialog.findChildren(QPushButton) if button.text() == "Teach").click()
+        assert self.window.jobs.running
         self._until(f"teaching {kind}", self._is_idle)
 
     def _is_idle(self) -> bool:
