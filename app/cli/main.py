@@ -4,6 +4,7 @@ import io
 import multiprocessing
 import signal
 import sys
+import threading
 from contextlib import suppress
 
 import typer
@@ -50,7 +51,7 @@ for name, about, of_views, of_highlights in (
 def main() -> None:
     """Run the command in a worker, so that somebody is left to explain and tidy up if a decoder fails."""
     multiprocessing.freeze_support()
-    worker = WorkerProcess(_run_command, forked=sys.platform == "linux")
+    worker = WorkerProcess(run_command, forked=sys.platform == "linux" and threading.active_count() == 1)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     code = _INTERRUPTED
     try:
@@ -67,7 +68,8 @@ def main() -> None:
     sys.exit(code)
 
 
-def _run_command() -> None:
+def run_command() -> None:
+    """In this process."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # A camera's name may be more than its encoding can spell.
         sys.stdout.reconfigure(errors="backslashreplace")
     note("Running a command", " ".join(sys.argv[1:]))

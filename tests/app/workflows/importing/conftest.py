@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from app.cli.main import main
+from app.cli.main import run_command
 from benchmarks import rooms
 from tests.footage import make_clip, make_sound
 
@@ -64,7 +64,7 @@ class Desk:
     def run(self, *arguments, code=0):
         self._monkeypatch.setattr(sys, "argv", ["cutaway", *map(str, arguments)])
         with pytest.raises(SystemExit) as ended:
-            main()
+            run_command()
         printed, self.said = self._capsys.readouterr()
         assert (ended.value.code or 0) == code, self.said
         return printed
