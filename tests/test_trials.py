@@ -28,4 +28,4 @@ def test_a_sample_of_the_trial_finds_no_fault(trial, cases):
 
 
 def test_what_is_past_a_limit_is_refused_by_name_under_a_cap_on_memory():
-    assert run("benchmarks.trials_limits", "--refusals").count("refused") == 12
+    assert run("benchmarks.trials.limits", "--refusals").count("refused") == 12

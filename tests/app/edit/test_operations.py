@@ -8,13 +8,13 @@ from app.base.time import STANDARD_RATES
 from app.edit import review
 from app.edit.project_file import broken_rule
 from app.edit.refit import refit
-from benchmarks import trials_edits
+from benchmarks.trials import edits
 from tests.app.edit.takes import proposed, random_project, randomly_edited
 
 
 @pytest.mark.parametrize("seed", range(60))
 def test_any_edits_leave_a_whole_project_whose_locks_hold_and_that_loads_as_saved(seed, tmp_path):
-    assert trials_edits.sequence(seed, tmp_path / "take.cutaway") == "every rule held at every step"
+    assert edits.sequence(seed, tmp_path / "take.cutaway") == "every rule held at every step"
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -1,4 +1,4 @@
-"""Files of the usual size, of ten times that, and past each limit: python -m benchmarks.trials_limits
+"""Files of the usual size, of ten times that, and past each limit: python -m benchmarks.trials.limits
 
 Times are the processor's, and memory is the most that was added to a process that had only imported.
 """
@@ -25,7 +25,7 @@ from app.workflows.brief import Brief
 from app.workflows.first_cut import first_cut
 from app.workflows.importing.takes import Order, find_takes
 from app.workflows.read_back import read_back
-from benchmarks.trials_tools import cap_memory, ended, forked
+from benchmarks.trials.tools import cap_memory, ended, forked
 from tests.footage import ffmpeg, make_clip
 
 MEMORY_CAP_BYTES = 500 * 10**6

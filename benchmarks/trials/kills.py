@@ -22,8 +22,8 @@ from app.workflows.export import export
 from app.workflows.first_cut import first_cut
 from app.workflows.highlight_examples import Lengths
 from app.workflows.learn_highlights import learn_highlights
-from benchmarks.trials_media import preload
-from benchmarks.trials_tools import ended, forked
+from benchmarks.trials.media import preload
+from benchmarks.trials.tools import ended, forked
 from inference.highlight import training
 from tests.app.edit.takes import random_project, randomly_edited
 from tests.footage import frame_numbers, make_clip, make_project, noise

@@ -14,7 +14,7 @@ from collections import Counter
 from importlib import import_module
 from pathlib import Path
 
-from benchmarks.trials_tools import ended, forked
+from benchmarks.trials.tools import ended, forked
 
 CASES = {"kills": 200, "media": 500, "edits": 10_000, "readers": 12_000, "transcripts": 2000}
 
@@ -37,7 +37,7 @@ def main():
 def run(name, seeds, folder):
     faulthandler.enable()
     os.environ["CUTAWAY_HOME"] = str(folder / "home")
-    case, outcomes, faults = import_module(f"benchmarks.trials_{name}").prepared(folder), Counter(), 0
+    case, outcomes, faults = import_module(f"benchmarks.trials.{name}").prepared(folder), Counter(), 0
     for seed in seeds:
         try:
             outcomes[case(seed)] += 1

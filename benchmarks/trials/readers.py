@@ -25,7 +25,7 @@ from app.workflows.evaluate_highlights import read_ratings
 from app.workflows.export import CAPTIONS, TIMELINES, export
 from app.workflows.read_back import read_back
 from app.workflows.transcripts import read_transcript
-from benchmarks.trials_tools import cap_memory, damaged
+from benchmarks.trials.tools import cap_memory, damaged
 from tests.app.edit.takes import proposed
 from tests.fixtures import RELEASED
 
