@@ -10,6 +10,7 @@ from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
+from pydantic_core import PydanticSerializationError, to_json
 
 from app.base.errors import ProjectError
 from app.base.files import read_at_most, replacing
@@ -25,7 +26,7 @@ MOST_BYTES = 300 * 10**6  # A hundred hours of four cameras come to about half o
 
 _MOST_SECONDS, _MOST_SCORE = 10**12, 10**6
 _PROJECT = TypeAdapter(Project)
-_NUMBER_LIST = re.compile(r"\[\n[-+\d.e,\s]+\]")
+_NUMBER_LIST = re.compile(r"\[\n[-+0-9.e,\n ]+\]")
 _ON_WINDOWS = re.compile(r"[/\\]?([A-Za-z]:[/\\].*)|(\\\\.*)", re.DOTALL)
 _SPAN = re.compile(r'\{\n\s+("start": "[-\d/]+",)\n\s+("end": "[-\d/]+")\n\s+\}')
 
@@ -49,8 +50,11 @@ def _part(project: Project, name: str) -> str:
 
 
 def _members(document: dict[str, object]) -> str:
-    text = json.dumps(document, indent=2, ensure_ascii=False, default=str)[2:-2]
-    return _SPAN.sub(r"{\1 \2}", _NUMBER_LIST.sub(lambda numbers: "".join(numbers[0].split()), text))
+    try:
+        text = to_json(document, indent=2).decode()
+    except PydanticSerializationError:  # A file name that is not UTF-8. This takes six times as long.
+        text = json.dumps(document, indent=2, ensure_ascii=False, default=str)
+    return _SPAN.sub(r"{\1 \2}", _NUMBER_LIST.sub(lambda numbers: "".join(numbers[0].split()), text[2:-2]))
 
 
 def load(path: Path) -> Project:

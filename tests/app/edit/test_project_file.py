@@ -23,6 +23,12 @@ def test_a_project_that_a_text_editor_saved_is_the_same(saved, encoding):
     assert project_file.load(saved) == project
 
 
+def test_a_file_name_that_is_not_unicode_comes_back_the_same(saved):
+    project = project_file.load(saved).with_paths(lambda media: saved.parent / "caf\udce9" / media.path.name)
+    project_file.save(project, saved)
+    assert project_file.load(saved) == project
+
+
 def test_a_newer_project_is_refused_untouched(saved):
     newer = saved.read_text("utf-8").replace(f'"version": {project_file.VERSION}', '"version": 99')
     saved.write_text(newer, "utf-8")
