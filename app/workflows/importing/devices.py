@@ -1,7 +1,7 @@
 """What names, tags and clocks tell about which recordings came from one device."""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -52,6 +52,13 @@ def in_recorded_order(recordings: Sequence[Footage]) -> list[Footage]:
     """On a card by number, because an action camera's clock starts again when its battery is changed."""
     by_name = sorted(recordings, key=lambda footage: names.recording_order(footage.path))
     return by_name if _is_a_card(recordings) else _by_clock(by_name) or by_name
+
+
+def most_side_by_side(by_make: Sequence[Sequence[Footage]]) -> int:
+    """The most makes that lie as one take's cameras do: in one folder, or in a folder each within one."""
+    folders = Counter(names.card_folder(alike[0].path) for alike in by_make)
+    places = Counter(folder if folders[folder] > 1 else folder.parent for folder in folders.elements())
+    return max(places.values(), default=0)
 
 
 def surely_one_device(alike: Sequence[Footage]) -> bool:

@@ -1,6 +1,6 @@
 """What to make of recordings that neither sound nor timecode ties to any other."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 
 from app.base.time import ZERO
@@ -12,8 +12,6 @@ _EQUALLY_LONG_SECONDS = Fraction(1, 5)
 _EQUALLY_LONG_FRAMES = 3
 # With any other doubt there is a sign of shared sound.
 _NOTHING_SHARED = frozenset({"", Doubt.NO_SOUND, Doubt.SILENT, Doubt.SHORT, Doubt.UNRELATED})
-
-Rule = Callable[[Sequence[Placed]], list[list[Placed]]]
 
 
 def tie_up(alone: Sequence[Placed]) -> list[list[Placed]]:

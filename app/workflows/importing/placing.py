@@ -13,6 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from app.base.errors import SyncError
 from app.base.progress import OnProgress
 from app.base.time import ZERO
+from app.edit.limits import MOST_CAMERAS
 from app.edit.take import Clip, Sync
 from app.media import sync
 from app.workflows import cache
@@ -21,6 +22,7 @@ from app.workflows.importing.chapters import Footage
 from app.workflows.sound import keep_levels
 
 _PLACEMENTS = TypeAdapter(list[sync.Placement])
+_TOO_MANY = f"is among over {MOST_CAMERAS} cameras, too many to line up. Open fewer"
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ def lined_up(
     }
     if len(by_make) == 1 and len(device_of) == len(recordings):
         return [[Placed(footage)] for footage in recordings]
+    if devices.most_side_by_side(by_make) > MOST_CAMERAS:  # They may yet be a sequence, or separate takes.
+        return [[Placed(footage, doubt=_TOO_MANY)] for footage in recordings]
     # The first is the reference. If that were a recorder, every picture would have to be retimed.
     recordings = sorted(recordings, key=lambda footage: not footage.first.picture)
     asked = [sync.Recording(device_of.get(footage, ""), footage.chapters) for footage in recordings]

@@ -7,6 +7,8 @@ import pytest
 
 from app.base.progress import ignore_progress
 from app.cli.importing import chosen_take
+from app.media.sync import place
+from app.workflows.importing import placing
 from app.workflows.importing.takes import find_takes
 
 UNSURE = ["reference", "unsure"]
@@ -109,6 +111,24 @@ def test_names_and_clocks_that_do_not_prove_a_sequence(desk, files, clocks):
         desk.put(name, take=take, at=at)
     assert desk.verdicts(*files) == UNSURE
     assert "shares no sound with the others" in desk.refusal("auto", *files)
+
+
+@pytest.mark.parametrize("name", ["shoot/cam{}.mp4", "shoot/{}/DCIM/100GOPRO/GX010001.MP4"])
+def test_too_many_cameras_are_refused_without_listening(desk, monkeypatch, name):
+    monkeypatch.delattr(place, "listen")
+    clip = desk.put("clip.mp4").read_bytes()
+    for number in range(65):
+        desk.write(name.format(number), clip + b"\0\0\0\x09free" + bytes([number]))
+    assert "over 64 cameras" in desk.refusal("auto", "shoot")
+    assert len(desk.sync("shoot", "--sequence")) == 1
+
+
+def test_the_cameras_of_separate_takes_do_not_count_together(desk, monkeypatch):
+    monkeypatch.setattr(placing, "MOST_CAMERAS", 2)
+    for take in (1, 2):
+        desk.put(f"shoot/{take}/head.mp4", 6, take)
+        desk.put(f"shoot/{take}/wide.mp4", 8, take, 2)
+    assert [len(take.cameras) for take in find_takes([Path("shoot")], on_progress=ignore_progress)] == [2, 2]
 
 
 def test_stray_music_is_not_taken_for_the_sound(desk):
