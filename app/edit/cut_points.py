@@ -9,7 +9,6 @@ from app.edit.project import Project
 
 _PAUSE_SECONDS = 0.16  # Between two words. A shorter gap is part of the phrase.
 _NEAR_SECONDS = 1.0
-_STOPS = tuple(".!?…。！？")
 # In the unit of a score: one is a perfect camera for a second.
 _PAUSE_BONUS, _SENTENCE_BONUS, _PHRASE_COST = 0.6, 0.3, 1.0
 
@@ -34,7 +33,7 @@ def cut_points(project: Project, steps: int) -> tuple[Frames, FloatArray]:
 def _around_words(project: Project, grid: FloatArray, pauses: FloatArray) -> tuple[FloatArray, FloatArray]:
     starts = np.sort([word.start for word in project.words])
     ends = np.maximum.accumulate([word.end for word in project.words])
-    stops = np.array([word.text.endswith(_STOPS) for word in project.words])[:-1]
+    stops = np.array([word.ends_sentence for word in project.words])[:-1]
     gaps = starts[1:] - ends[:-1]
     # A little before the next word, so that the new picture is there when it is spoken.
     between = starts[1:] - np.minimum(gaps / 2, 0.25)

@@ -111,6 +111,13 @@ def test_unbroken_speech_is_cut_between_words():
     assert len(found) == 5 and all(math.isclose(time / 0.44, round(time / 0.44)) for time in found)
 
 
+@pytest.mark.parametrize("last", [" done.", ' "done."', " पूरा।"])
+def test_unbroken_speech_is_cut_where_a_sentence_ends(last):
+    words = tuple(Word(i * 0.4, (i + 1) * 0.4, last if i % 25 == 0 else " word") for i in range(150))
+    work = np.repeat([0, 1, 0], 20)
+    assert cuts(cut({"head": work, "front": 1 - work}, words=words)) == pytest.approx([20.4, 40.4])
+
+
 def test_the_pace_and_the_shares_are_followed():
     equal = {"head": 0.5, "front": 0.5}
     for pace in (3, 6, 15):
