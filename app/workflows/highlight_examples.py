@@ -9,13 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from app.base.arrays import FloatArray
-from app.base.errors import ModelError, ProjectError
-from app.base.progress import Notice, OnProgress
+from app.base.errors import ModelError
+from app.base.progress import OnProgress
 from app.base.time import ZERO, Span
-from app.edit import project_file
 from app.edit.take import MediaFile
 from app.workflows.close_looks import SegmentVectors
-from app.workflows.library import readable_features
+from app.workflows.library import readable_features, readable_projects
 from app.workflows.taste import Backbone
 from inference.highlight.segments import SEGMENT_SECONDS, segment_features, segment_middles
 
@@ -75,14 +74,7 @@ def by_length(videos: Sequence[MediaFile], lengths: Lengths) -> list[Example]:
 def decisions(paths: Sequence[Path], on_progress: OnProgress) -> list[Example]:
     """The locked keeps and the drops of projects, as every camera saw them."""
     examples = []
-    for path in paths:
-        try:
-            project = project_file.load(path)
-        except ProjectError as error:
-            if len(paths) == 1 or not path.exists():
-                raise
-            on_progress(Notice(f"Left out: {error}"))
-            continue
+    for project in readable_projects(paths, on_progress).values():
         kept = [(Side.KEPT, keep.span) for keep in project.keeps if keep.status.locked]
         for side, span in [*kept, *((Side.DROPPED, span) for span in project.drops)]:
             parts = tuple(

@@ -9,16 +9,16 @@ from pathlib import Path
 import numpy as np
 
 from app.base.arrays import FloatArray
-from app.base.errors import MediaError, ModelError
+from app.base.errors import ModelError
 from app.base.progress import Notice, OnProgress, Progress
 from app.base.time import Span
 from app.edit import project_file
 from app.edit.project import Word
 from app.edit.take import MediaFile, Role
-from app.media.probe import probe
 from app.workflows import transcripts
 from app.workflows.existing_cuts import cached_cuts
 from app.workflows.features import in_take_time, picture_features
+from app.workflows.library import readable_features, readable_projects, videos_in
 from app.workflows.meaning import understood
 from app.workflows.narration import Listener
 from app.workflows.steps import Steps
@@ -28,20 +28,6 @@ from inference.view_switch.cues import about_the_work
 from inference.view_switch.pseudo_labels import moments_within, pseudo_labels
 from inference.view_switch.windows import AHEAD_SECONDS, Track, Views, Windows, windows
 
-_VIDEO_ENDINGS = {
-    ".avi",
-    ".m2ts",
-    ".m4v",
-    ".mkv",
-    ".mov",
-    ".mp4",
-    ".mpg",
-    ".mts",
-    ".mxf",
-    ".ts",
-    ".webm",
-    ".wmv",
-}
 _CUTS_BLOCK_SECONDS = 60  # Each is cached by itself, so that a cancelled search goes on from there.
 
 
@@ -54,37 +40,20 @@ class Source:
 
 def videos_and_projects(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
     """A folder with projects in it stands for those alone, since its videos are their raw footage."""
-    found: dict[Path, Path] = {}
-    for path in paths:
-        if not path.exists():
-            raise MediaError(f"Cannot find {path}. Check the name and the drive.")
-        files = [path]
-        if path.is_dir():
-            inside = [
-                f
-                for f in sorted(path.rglob("*"))
-                if not any(p.startswith(".") for p in f.relative_to(path).parts)
-            ]
-            files = [f for f in inside if f.suffix.lower() == project_file.SUFFIX]
-            files = files or [f for f in inside if f.suffix.lower() in _VIDEO_ENDINGS]
-        if not files:
-            raise MediaError(f"{path} holds no videos or projects. Choose a folder of finished videos.")
-        found |= {file.resolve(): file for file in files}
-    projects = [file for file in found.values() if file.suffix.lower() == project_file.SUFFIX]
-    return [file for file in found.values() if file not in projects], projects
+    found = {file.resolve(): file for path in paths for file in _projects_in(path) or [path]}.values()
+    projects = [file for file in found if file.suffix.lower() == project_file.SUFFIX]
+    return [file for file in found if file not in projects], projects
 
 
 def from_videos(paths: Sequence[Path], encoder: str, on_progress: OnProgress) -> list[Source]:
-    """Those that never change view are left out."""
-    videos = list({media.identity: media for media in map(probe, paths)}.values())
-    if blind := [media for media in videos if not media.picture]:
-        raise MediaError(f"{blind[0].path} has no picture. Choose finished videos, or projects.")
+    """Of videos and folders. Those that cannot be read, or never change view, are named and left out."""
+    videos = videos_in(paths, on_progress)
     # Before the slow work, since one may be at fault.
     captions = {media: _captions(media) for media in videos}
-    features = picture_features(videos, on_progress)
+    features = readable_features(videos, on_progress)
     listener, sources = Listener(on_progress), []
-    for media, cuts in zip(videos, list(_cuts(videos, on_progress)), strict=True):
-        pictures = features[media.identity]
+    for media, cuts in zip(features, list(_cuts(list(features), on_progress)), strict=True):
+        pictures = features[media]
         views = pseudo_labels(pictures, cuts)
         if views.is_ego.all() or not views.is_ego.any():
             fault = "never cuts between the presenter and a close-up" if len(cuts) else "has no cuts"
@@ -103,7 +72,7 @@ def from_videos(paths: Sequence[Path], encoder: str, on_progress: OnProgress) ->
 def from_projects(paths: Sequence[Path], encoder: str, on_progress: OnProgress) -> list[Source]:
     """The accepted and overridden shots, wherever there was a choice. Of one take's projects, the fullest."""
     sources: dict[str, Source] = {}
-    for path, project in [(path, project_file.load(path)) for path in paths]:
+    for path, project in readable_projects(paths, on_progress).items():
         is_ego = {camera.name: camera.role is Role.EGO for camera in project.picture_cameras}
         locked = [angle.span for angle in project.angles if angle.status.locked]
         if len(set(is_ego.values())) < 2 or not locked:
@@ -150,6 +119,15 @@ def require_switches(sources: Sequence[Source], least: int, paths: Sequence[Path
             f"Found {count} cuts between the presenter and a head or close-up camera in {named}, "
             f"and needs at least {least}. {remedy}."
         )
+
+
+def _projects_in(folder: Path) -> list[Path]:
+    return sorted(
+        file
+        for file in folder.rglob("*")
+        if file.suffix.lower() == project_file.SUFFIX
+        and not any(part.startswith(".") for part in file.relative_to(folder).parts)
+    )
 
 
 def _captions(media: MediaFile) -> tuple[Word, ...]:

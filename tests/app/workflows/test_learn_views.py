@@ -130,6 +130,19 @@ def test_a_video_that_gives_the_music_is_no_part_of_the_take(project, tmp_path):
     assert len(from_projects([project, scored], "", ignore_progress)) == 1
 
 
+def test_a_file_that_cannot_be_read_is_named_and_left_out(videos, project, tmp_path):
+    (tmp_path / "half copied.mp4").write_bytes(videos[1].read_bytes()[:2000])
+    (tmp_path / "whole.3gp").write_bytes(videos[1].read_bytes())
+    (tmp_path / "whole.srt").write_bytes(videos[1].with_suffix(".srt").read_bytes())
+    (broken := tmp_path / ".projects" / "broken.cutaway").parent.mkdir()
+    broken.write_text("{")
+    events = []
+    reports = evaluate_views([tmp_path, broken, project], on_progress=events.append)
+    assert [report.stage for report in reports] == ["detector", "selector"]
+    said = " ".join(event.message for event in events if isinstance(event, Notice))
+    assert f"Left out: {tmp_path / 'half copied.mp4'}" in said and f"Left out: {broken}" in said
+
+
 def test_too_little_to_learn_from_says_what_is_needed(stock, project, tmp_path):
     def refusal(*paths, call=learn_views, name="never"):
         events = []
@@ -139,8 +152,8 @@ def test_too_little_to_learn_from_says_what_is_needed(stock, project, tmp_path):
             [*(event.message for event in events if isinstance(event, Notice)), str(caught.value)]
         )
 
-    assert "holds no videos" in refusal(tmp_path)
-    assert "Cannot find" in refusal(tmp_path / "gone")
+    assert "holds no video" in refusal(tmp_path)
+    assert "gone does not exist" in refusal(tmp_path / "gone")
     uncut = built.write_video(
         tmp_path / "uncut.mp4",
         stock._replace(exo=stock.exo[:1]),
