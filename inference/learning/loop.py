@@ -1,8 +1,8 @@
 """The one training loop: seeded, with progress, and able to go on after its process was killed."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,18 @@ from inference.arrays import FloatArray
 Losses = Callable[[np.random.Generator], Iterable[torch.Tensor]]  # An epoch: one loss for each batch.
 
 
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Threads spin while they wait for each other, which costs networks this small more than they gain."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+@one_thread()
 def train(
     network: torch.nn.Module,
     optimiser: torch.optim.Optimizer,
@@ -31,26 +43,20 @@ def train(
     must depend on the examples and the settings. It stays when training ends, so that work of several
     trainings resumes too: the caller removes it once the result is safe.
     """
-    # Threads spin while they wait for each other, which costs networks this small more than they gain.
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        network.train()
-        done = _resume(network, optimiser, checkpoint) if checkpoint else 0
-        on_fraction(done / epochs)
-        for epoch in range(done, epochs):
-            random = np.random.default_rng([seed, epoch])
-            torch.manual_seed(int(random.integers(2**31)))
-            for loss in losses(random):
-                optimiser.zero_grad()
-                loss.backward()
-                optimiser.step()
-            if checkpoint:
-                _keep(network, optimiser, epoch + 1, checkpoint)
-            on_fraction((epoch + 1) / epochs)
-        network.eval()
-    finally:
-        torch.set_num_threads(threads)
+    network.train()
+    done = _resume(network, optimiser, checkpoint) if checkpoint else 0
+    on_fraction(done / epochs)
+    for epoch in range(done, epochs):
+        random = np.random.default_rng([seed, epoch])
+        torch.manual_seed(int(random.integers(2**31)))
+        for loss in losses(random):
+            optimiser.zero_grad()
+            loss.backward()
+            optimiser.step()
+        if checkpoint:
+            _keep(network, optimiser, epoch + 1, checkpoint)
+        on_fraction((epoch + 1) / epochs)
+    network.eval()
 
 
 def weights(network: torch.nn.Module) -> dict[str, FloatArray]:

@@ -9,7 +9,7 @@ import torch
 from torch import nn
 
 from inference.arrays import FloatArray
-from inference.learning.loop import train, weights
+from inference.learning.loop import one_thread, train, weights
 from inference.view_switch.windows import INPUT_OF_TOKEN, INPUTS, PICTURE_TOKENS, TIME_BINS, Windows
 
 Weights = Mapping[str, FloatArray]
@@ -103,19 +103,15 @@ def deaf(trained: Weights) -> dict[str, FloatArray]:
     return {name: values for name, values in trained.items() if not name.startswith("sentence.")}
 
 
+@one_thread()
 @torch.inference_mode()
 def ego_log_odds(trained: Weights, moments: Windows) -> FloatArray:
     network = SwitchNetwork(_sentence_features(trained)).eval()
     network.load_state_dict(_tensors(trained), strict=_SENTENCE_LAYER in trained)
     if _SENTENCE_LAYER not in trained:
         moments = replace(moments.only(["frames", "candidates"]), sentences=np.zeros((0, 0)))
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)  # As in training: more threads only wait for each other.
-    try:
-        firsts = range(0, len(moments), _SCORING_ROWS)
-        logits = torch.cat([network(moments.rows(slice(first, first + _SCORING_ROWS))) for first in firsts])
-    finally:
-        torch.set_num_threads(threads)
+    firsts = range(0, len(moments), _SCORING_ROWS)
+    logits = torch.cat([network(moments.rows(slice(first, first + _SCORING_ROWS))) for first in firsts])
     return (logits[:, 1] - logits[:, 0]).numpy()
 
 
