@@ -137,7 +137,7 @@ class _Strip(QWidget):
         elapsed, gained = now - self._began[0], progress.fraction - self._began[1]
         left = ""
         if elapsed > 1 and gained > 0:
-            seconds = elapsed / gained * (1 - progress.fraction)
+            seconds = max(elapsed / gained * (1 - progress.fraction), 1)
             left = f", {seconds / 60:.0f} min left" if seconds > 90 else f", {seconds:.0f} s left"
         self._text.setText(progress.stage + (left or "…"))
         self._bar.setMaximum(1000 if progress.fraction else 0)

@@ -167,7 +167,7 @@ class Window(QMainWindow):
 
     def teach(self, kind: Kind) -> None:
         def taught(outcome: str) -> None:
-            self.banners.say(f"{outcome} Choose it in the Cut panel.")
+            self.banners.say(f"{outcome} What you teach is listed in the Cut panel.")
             self.controls.refresh()
 
         dialog = opened(TeachDialog(self, kind, self.session, self.documents))

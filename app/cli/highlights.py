@@ -55,7 +55,10 @@ def learn(
             f"{model.name}: from {', and '.join(sources)}. It put {model.accuracy:.0%} of held-out pairs in "
             f"order (chance is 50%), and counts for {model.weight:.0%}."
         )
-    print("Choose one with --model NAME.")
+    if any(model.weight for model in models):
+        print("Choose one with --model NAME.")
+    else:
+        print("At 0%, a model changes nothing. Teach it again with more examples.")
 
 
 def evaluate(

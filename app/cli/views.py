@@ -41,9 +41,9 @@ def learn(
     if as_json:
         print(json.dumps(asdict(lesson)))
     else:
-        print(
-            *map(_table, lesson.reports), lesson.summary, "Choose it with `cutaway auto --style`.", sep="\n"
-        )
+        print(*map(_table, lesson.reports), lesson.summary, sep="\n")
+        if lesson.weight:
+            print("Choose it with `cutaway auto --style`.")
 
 
 def evaluate(
