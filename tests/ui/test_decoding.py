@@ -5,8 +5,10 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -66,7 +68,7 @@ def test_playback_goes_on_after_its_decoder_is_killed(user, numbered):
 
 def test_a_frozen_decoder_is_replaced_and_saving_does_not_wait(user, numbered, tmp_path, monkeypatch):
     monkeypatch.setattr(decoder, "PATIENCE_SECONDS", (3, 40))
-    monkeypatch.setattr(decoder, "ALONE_SECONDS", 0)
+    monkeypatch.setattr(decoder, "ALONE_SECONDS", 600)
     user.open(numbered)
     assert user.paused_picture() == (0, 0)
     frozen = readers_of(numbered.media[0].path)
@@ -80,6 +82,7 @@ def test_a_frozen_decoder_is_replaced_and_saving_does_not_wait(user, numbered, t
     user.wait(lambda: frozen and not any(map(is_running, frozen)))
     monkeypatch.setattr(decoder, "PATIENCE_SECONDS", (20, 40))
     stand_ins = readers_of(numbered.media[0].path)
+    monkeypatch.setattr(decoder, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + 601))
     user.press("Right")
     assert user.paused_picture() == (0, 31)
     assert not all(map(is_running, stand_ins)), "they go back to sharing a process"
