@@ -50,6 +50,8 @@ def _reason(terms: ViewTerms, run: Run, rivals: list[_Rival], neighbours: set[in
     for same_kind in (False, True):
         of_kind = [rival for rival in rivals if rival.same_kind == same_kind]
         clear = next((rival for rival in of_kind if not rival.hindered), None)
+        if not clear and of_kind and of_kind[0].margin > _CLEAR_LEAD / 2:
+            clear, of_kind = of_kind[0], []  # It would have lost anyway, which says more than its fault does.
         if opens_wide and not same_kind and not (clear and clear.margin > _CLEAR_LEAD):
             said.append("Opens on a wide shot.")
         elif of_kind and of_kind[0].hindered and (of_kind[0].margin < 0 or not (clear or said)):

@@ -24,7 +24,7 @@ _BESIDE_MARK_SECONDS = 0.5
 def reel_length(footage_seconds: Fraction) -> Fraction | None:
     """A sensible length when none is asked for: about a sixth, from 10 s to 2 minutes."""
     length = min(max(round(footage_seconds / 6), 10), 120)
-    return Fraction(length) if length < footage_seconds else None
+    return Fraction(length) if length + 1 < footage_seconds else None  # No reel for the sake of a second.
 
 
 def choose_keeps(project: Project, length: Fraction | None, find_cuts: FindCuts | None = None) -> Project:

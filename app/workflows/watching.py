@@ -9,6 +9,8 @@ from itertools import islice
 from statistics import median
 from typing import TypeVar
 
+import cv2
+
 from app.base.arrays import Image
 from app.base.errors import MediaError
 from app.base.time import Span
@@ -58,6 +60,7 @@ class Watcher:
             if piece >= first
         ]
         threads = decoding_threads()
+        cv2.setNumThreads(1)  # Every core has a piece already.
         producers = (self._seen(*one, max(threads // len(work), 1)) for one in work)
         try:
             with read_ahead(producers, threads=threads, ahead=_PIECES_AHEAD) as seen:

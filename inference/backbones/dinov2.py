@@ -10,6 +10,7 @@ import numpy as np
 import torch
 
 from inference.arrays import FloatArray, Image
+from inference.backbones.byte_layers import to_bytes
 from inference.backbones.device import best_device
 from inference.backbones.halving import halving
 from inference.backbones.vit import VisionTransformer
@@ -23,6 +24,7 @@ class Dinov2:
     def __init__(self, folder: Path) -> None:
         self.device = best_device()
         self._model = self.device.hold(VisionTransformer, folder)
+        to_bytes(self._model.blocks[1:], self.device)  # In bytes, the first would nearly double the error.
 
     @halving
     @torch.inference_mode()

@@ -4,7 +4,6 @@ Transformers' own takes three seconds to import, and on a processor runs half as
 """
 
 import json
-import warnings
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -18,6 +17,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from inference.arrays import FloatArray
+from inference.backbones.byte_layers import to_bytes
 from inference.backbones.device import best_device
 
 _SAMPLE_RATE, _WINDOW_SAMPLES, _FFT_SAMPLES, _HOP_SAMPLES = 16000, 480_000, 400, 160
@@ -41,11 +41,9 @@ class WhisperNetwork(nn.Module):
         weights = load_file(folder / "model.safetensors")
         self.load_state_dict({name.removeprefix("model."): weights[name] for name in weights}, assign=True)
         self.token_vectors = self.decoder.embed_tokens.weight  # The same weights read tokens and score them.
-        device = best_device()
-        if device.kind == "cpu" and torch.backends.quantized.engine == "x86":
-            _to_bytes(self.decoder)  # Its time goes into reading all its weights for each token.
-            if device.precision != torch.bfloat16:  # Otherwise bytes are no quicker for the encoder.
-                _to_bytes(self.encoder)
+        to_bytes(self.encoder, best_device())
+        # Its time goes into reading all its weights for each token.
+        to_bytes(self.decoder, best_device(), even_with_bfloat16=True)
 
 
 class Dictation:
@@ -164,34 +162,6 @@ class _Decoder(_Stack):
         width = config["d_model"]
         super().__init__(width, config["decoder_layers"], config["max_target_positions"], listens=True)
         self.embed_tokens = nn.Linear(width, config["vocab_size"], bias=False)
-
-
-class _ByteLinear(nn.Module):
-    """A linear layer that multiplies bytes."""
-
-    def __init__(self, layer: nn.Linear) -> None:
-        super().__init__()
-        weight = layer.weight.detach()
-        steps = torch.maximum(weight.amax(1), -weight.amin(1)).clamp(min=1e-8) / 127
-        zeros = torch.zeros(len(weight), dtype=torch.long)
-        with warnings.catch_warnings(action="ignore"):  # It is deprecated, and torch is pinned.
-            rounded = torch.quantize_per_channel(weight, steps, zeros, 0, torch.qint8)
-        self._packed = torch.ops.quantized.linear_prepack(rounded, None)
-        self._bias = zeros.float() if layer.bias is None else layer.bias.detach()
-
-    def forward(self, state: Tensor) -> Tensor:
-        # The kernel has one scale for all rows. Left to it, the loudest rows cost the others their words.
-        sizes = state.abs().amax(-1, keepdim=True).float() + 1e-8
-        # Seven bits, since with eight the sums can overflow on a processor without VNNI.
-        product = torch.ops.quantized.linear_dynamic(state / sizes, self._packed, reduce_range=True)
-        return torch.addcmul(self._bias, product, sizes, out=product).to(state.dtype)
-
-
-def _to_bytes(module: nn.Module) -> None:
-    for name, child in module.named_children():
-        if isinstance(child, nn.Linear):
-            setattr(module, name, _ByteLinear(child))
-        _to_bytes(child)
 
 
 def _by_head(state: Tensor) -> Tensor:

@@ -7,8 +7,15 @@ import torch
 from inference.backbones import dinov2
 from inference.backbones.device import Device
 from inference.backbones.hub import DINOV2
+from inference.backbones.vit import VisionTransformer
 
-IMAGES = list(np.random.default_rng(0).integers(0, 255, (6, 90, 160, 3), np.uint8))
+IMAGES = [
+    np.random.default_rng(0)
+    .integers(0, 255, (*cells, 3), np.uint8)
+    .repeat(90 // cells[0], 0)
+    .repeat(160 // cells[1], 1)
+    for cells in ((1, 4), (9, 1), (3, 5), (9, 16), (1, 40), (45, 80))
+]
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +24,8 @@ def expected():
 
 
 def alike(one, other):
-    return min(np.corrcoef(a, b)[0, 1] for a, b in zip(one, other, strict=True)) > 0.995
+    """Row for row, with room for 8-bit layers."""
+    return np.array_equal(np.corrcoef(one, other)[: len(one), len(one) :] > 0.95, np.eye(len(other)))
 
 
 def test_a_device_that_fails_hands_over_to_the_cpu_and_says_so_once(expected, monkeypatch):
@@ -41,3 +49,12 @@ def test_running_out_of_memory_halves_the_batch_from_then_on(expected):
     model._model.register_forward_pre_hook(little_memory)
     assert alike(model.embed(IMAGES), expected) and alike(model.embed(IMAGES), expected)
     assert sizes == [6, 3, 3, 3, 3]
+
+
+def test_the_network_gives_what_transformers_own_does():
+    from transformers import Dinov2Model
+
+    folder, pixels = DINOV2.fetch(lambda _: None), torch.randn(2, 3, 112, 196, generator=torch.manual_seed(0))
+    with torch.inference_mode():
+        theirs = Dinov2Model.from_pretrained(folder)(pixels).last_hidden_state
+        assert torch.allclose(VisionTransformer(folder)(pixels), theirs, atol=1e-3)
