@@ -21,7 +21,7 @@ from inference.measures import MEASURES_VERSION
 from inference.view_switch.cues import frontness, largeness
 from inference.view_switch.subject import subject_boxes, subject_crop
 
-_VERSION = 3
+_VERSION = 4
 _EVERY_SAMPLES = 3  # Half as often, and closer only where two looks disagree, chooses the tripod worse.
 _SIDE = 768
 _STAGE = "Comparing the tripods"
@@ -82,19 +82,19 @@ def _facing(looks: Sequence[_Look], on_progress: OnProgress) -> dict[str, FloatA
     missing = list({look.media.identity: look for look in looks if look.media.identity not in found}.values())
     if not missing:
         return found
-    try:
-        with fetched(SIGLIP2, on_progress) as folder:
-            on_progress(Progress(_STAGE, 0))
-            from inference.view_switch.facing import Facing
-
-            model = Facing(folder)
-    except ModelError as error:
-        on_progress(
-            Notice(f"{error} Until then, tripods are compared only by how large they see the presenter.")
-        )
-        return {}
     done, total = 0, sum(len(look.rows) for look in missing)
     with stills([(look.media, look.source_times.tolist()) for look in missing], _SIDE) as images:
+        try:
+            with fetched(SIGLIP2, on_progress) as folder:
+                on_progress(Progress(_STAGE, 0))
+                from inference.view_switch.facing import Facing
+
+                model = Facing(folder)
+        except ModelError as error:
+            on_progress(
+                Notice(f"{error} Until then, tripods are compared only by how large they see the presenter.")
+            )
+            return {}
         crops = map(subject_crop, images, np.concatenate([look.boxes for look in missing]))
         batches = in_batches(crops, model.device.batch_size)
         scores = (score for _, batch in model.device.run(model.scores, batches) for score in batch)

@@ -26,7 +26,7 @@ from inference.measures import Measures, measure
 _LONGEST_SIDE = 320
 _PIECES_AHEAD = 40  # Enough to keep decoding while torch loads: 70 MB.
 _STEADY_CAMERA = 0.05  # In picture widths a second: a tripod, or a hand that holds still.
-_STILLS_A_PART = 8
+_STILLS_A_PART, _PARTS_AHEAD = 8, 20  # Enough to keep decoding while a model loads: 160 MB.
 _HAIR = Fraction(1, 1000)  # Or rounding would put a keyframe's time in the group of frames before it.
 
 Item = TypeVar("Item")
@@ -108,7 +108,7 @@ def stills(
     parts = (
         _stills(media, part, target) for media, times in wanted for part in in_batches(times, _STILLS_A_PART)
     )
-    return read_ahead(parts, threads=threads, ahead=2 * threads + 4)
+    return read_ahead(parts, threads=threads, ahead=_PARTS_AHEAD)
 
 
 def in_batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
