@@ -1,10 +1,8 @@
 """The first cut's choice of camera, on real takes under neutral names.
 
-CUTAWAY_TEST_DATA=FOLDER python -m benchmarks.views [roles classifier narration tripods faults speech]
+CUTAWAY_TEST_DATA=FOLDER python -m benchmarks.views [roles classifier narration tripods faults]
 """
 
-import difflib
-import re
 import shutil
 import sys
 import tempfile
@@ -24,8 +22,6 @@ from app.media.probe import probe
 from app.workflows.brief import Brief
 from app.workflows.features import picture_features
 from app.workflows.first_cut import first_cut
-from app.workflows.narration import Listener
-from app.workflows.transcripts import read_transcript
 from benchmarks.views_built import Line, share_following, write_captions
 from benchmarks.views_labels import ACCEPTABLE_TRIPODS, WORDING
 from inference.backbones.dinov2 import Dinov2
@@ -147,20 +143,8 @@ def faults(scratch: Path) -> None:
         print(f"Shown while {fault}: {np.mean(shares):.1%} (each: {', '.join(f'{s:.0%}' for s in shares)})")
 
 
-def speech(_: Path) -> None:
-    sound = probe(data_folder() / "speech" / "muffins.mp3")
-    heard = Listener(ignore_progress).words(sound, 0, range(int(sound.duration) + 1))
-    written = read_transcript(sound.path.with_suffix(".srt"), float(sound.duration))
-    ours, theirs = (
-        re.findall(r"[\w']+", "".join(w.text for w in words).lower()) for words in (heard, written)
-    )
-    changes = difflib.SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes()
-    differing = sum(max(b - a, d - c) for tag, a, b, c, d in changes if tag != "equal")
-    print(f"Words unlike the given transcript: {differing / len(theirs):.1%} of {len(theirs)}")
-
-
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (roles, classifier, narration, tripods, faults, speech)}
+    parts = {part.__name__: part for part in (roles, classifier, narration, tripods, faults)}
     for chosen in sys.argv[1:] or parts:
         with tempfile.TemporaryDirectory() as folder:
             parts[chosen](Path(folder))
