@@ -51,12 +51,19 @@ def replacing(path: Path, *, make_folder: bool = False) -> Iterator[Path]:
             partial.replace(target)
             _sync(target.parent)
         except OSError as error:
-            is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-            remedy = "Free some space, or choose another drive" if is_full else "Choose another place"
-            raise OutputError(f"Cannot write {path}: {error.strerror}. {remedy}.") from error
+            raise unwritable(path, error) from error
         finally:
             with suppress(OSError):
                 partial.unlink()
+
+
+def is_disk_full(error: OSError) -> bool:
+    return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
+
+def unwritable(what: Path | str, error: OSError) -> OutputError:
+    remedy = "Free some space, or choose another drive" if is_disk_full(error) else "Choose another place"
+    return OutputError(f"Cannot write {what}: {error.strerror}. {remedy}.")
 
 
 def _sync(folder: Path) -> None:

@@ -5,11 +5,13 @@ import multiprocessing
 import signal
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import typer
 
 from app.base.errors import CutawayError
+from app.base.files import is_disk_full, unwritable
 from app.base.log import note, note_error, start_log
 from app.cli import cutting, exporting, highlights, inspecting, setup, views
 from app.workflows.worker import WorkerProcess
@@ -70,11 +72,14 @@ def main() -> None:
 
 def run_command() -> None:
     """In this process."""
-    if isinstance(sys.stdout, io.TextIOWrapper):  # A camera's name may be more than its encoding can spell.
-        sys.stdout.reconfigure(errors="backslashreplace")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A camera's name may be more than the encoding can spell.
+        # Written by lines, a full disk or a closed pipe is met here, and not as the process ends.
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     note("Running a command", " ".join(sys.argv[1:]))
     try:
-        cli(prog_name="cutaway")
+        with _full_disk_explained():
+            cli(prog_name="cutaway")
     except CutawayError as error:
         note_error(error)
         print(error, file=sys.stderr)
@@ -82,6 +87,19 @@ def run_command() -> None:
     except Exception as error:
         note_error(error)
         raise
+
+
+@contextmanager
+def _full_disk_explained() -> Iterator[None]:
+    """For standard output. Whatever writes a file names that file itself."""
+    try:
+        yield
+    except OSError as error:
+        if not is_disk_full(error):
+            raise
+        with suppress(OSError):
+            sys.stdout.close()  # Or what is left in its buffer fails again as the process ends.
+        raise unwritable("the results", error) from error
 
 
 if __name__ == "__main__":

@@ -1,7 +1,11 @@
 import os
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
+from tests.fixtures import RELEASED
 from tests.footage import make_clip, make_sound, noise
 
 
@@ -43,6 +47,27 @@ def test_outputs_are_checked_before_any_work(cutaway, clip, tmp_path):
     assert "does not exist" in cutaway("auto", clip, "-o", "nowhere/cut.mp4", code=2).stderr
     assert "above zero" in cutaway("auto", clip, "--length", "0", code=2).stderr
     assert (tmp_path / "old.mp4").read_text() == "an earlier export"
+
+
+def shown_to(output):
+    command = [sys.executable, "-m", "app.cli.main", "show", RELEASED / "take.cutaway"]
+    buffered = os.environ | {"PYTHONUNBUFFERED": ""}
+    return subprocess.run(command, stdout=output, stderr=subprocess.PIPE, text=True, env=buffered)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_results_sent_to_a_full_disk_get_one_message():
+    with Path("/dev/full").open("w") as full:
+        done = shown_to(full)
+    (message,) = done.stderr.splitlines()
+    assert done.returncode == 2 and "Free some space" in message
+
+
+def test_results_that_nobody_reads_to_the_end_are_no_fault():
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "w") as pipe:
+        assert not shown_to(pipe).stderr
 
 
 def test_a_take_past_the_limit_is_refused(cutaway, clip, tmp_path):
