@@ -32,6 +32,10 @@ class RunningJob(QObject):
         self._thread = threading.Thread(target=self._listen, name="job", daemon=True)
         self._thread.start()
 
+    @property
+    def is_gone(self) -> bool:
+        return self.is_over and not self._thread.is_alive()
+
     def cancel(self) -> None:
         if not self.is_over:
             self._job.cancel()
@@ -97,7 +101,8 @@ class Jobs(QWidget):
     ) -> RunningJob:
         """A quiet job appears only once it reports progress, and its failure is a notice."""
         job = RunningJob(title, call)
-        self._started.append(job)
+        # One that is over still holds its project and two open files, and a slider starts hundreds.
+        self._started = [*(other for other in self._started if not other.is_gone), job]
         job.finished.connect(then)
         job.failed.connect((lambda failure: self.noticed.emit(failure.message)) if quiet else self.failed)
         job.noticed.connect(self.noticed)

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import textwrap
 from fractions import Fraction
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QPoint
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from app.edit import project_file
 from app.edit.take import Sync
+from app.workflows.jobs import Call
 from tests.footage import make_clip
 from tests.ui.user import LEFT, stamp_of
 from ui.dialogs.sync import SyncDialog
@@ -172,3 +174,17 @@ def test_a_save_that_waited_for_another_windows_does_not_overwrite_it(user, numb
     assert "changed elsewhere" in user.dialog(QMessageBox).text()
     user.click("Cancel")
     assert project_file.load(path) == numbered and user.session.unsaved
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="counts the files in /proc")
+def test_jobs_that_are_over_hold_no_files_open(user, qtbot):
+    def open_files_after_jobs(count):
+        for _ in range(count):
+            job = user.window.jobs.start("Nothing", Call("os.getpid", (), callbacks=()), lambda _: None)
+            job.cancel()
+            job.wait()
+            qtbot.wait(10)  # For its strip to be deleted.
+        return len(list(Path("/proc/self/fd").iterdir()))
+
+    before = open_files_after_jobs(2)
+    assert open_files_after_jobs(10) < before + 5
