@@ -272,6 +272,13 @@ def test_saving_need_not_wait_for_a_job(user, numbered, tmp_path):
     assert not user.window.action["save"].isEnabled()
 
 
+def test_the_first_draft_may_be_dragged_on(user, numbered):
+    user.session.set_busy(True)
+    user.session.show_draft(numbered)
+    user.drag(user.window.program, QPoint(40, 40), QPoint(90, 40))
+    assert user.session.project is numbered
+
+
 def test_diagnostics_are_copied_without_the_footages_name(user, numbered):
     user.open(numbered)
     assert user.paused_picture()

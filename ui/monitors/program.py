@@ -54,14 +54,16 @@ class ProgramMonitor(Screen):
             self._held_at = event.position()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._held_at is None:
+            return
         project = self._session.committed
-        if self._held_at and (shot := project.shot_at(self._session.playhead)):
+        if shot := project.shot_at(self._session.playhead):
             moved, size = self._held_at - event.position(), self.picture_rect.size()
             across, down = moved.x() / max(size.width(), 1), moved.y() / max(size.height(), 1)
             self._session.preview(framing.shift_crop(project, shot, across=across, down=down))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._held_at:
+        if self._held_at is not None:
             self._held_at = None
             self._session.commit_preview("Move the crop")
 
