@@ -1,10 +1,12 @@
 """Reading and writing the project's file, without ever writing over work that the window has not seen."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from itertools import count
 from pathlib import Path
 
+import platformdirs
 from PySide6.QtWidgets import QWidget
 
 from app.base.errors import CutawayError
@@ -12,7 +14,8 @@ from app.base.folders import data_folder
 from app.edit import project_file
 from app.edit.project import Project
 from app.workflows.export import check_outputs
-from app.workflows.importing.devices import output_folder
+from app.workflows.importing.names import is_on_card
+from resources import FOLDER
 from ui.dialogs.messages import ask, choose_output, show_error
 from ui.recovery import lock
 from ui.session import FileState, Origin, Session, file_state
@@ -56,7 +59,7 @@ class Saving:
     def suggested_path(self, suffix: str) -> Path:
         """A name that is free, beside the project or the footage."""
         session = self._session
-        folder = session.path.parent if session.path else output_folder(session.committed.media[0].path)
+        folder = session.path.parent if session.path else _output_folder(session.committed.media[0].path)
         stem = session.name if session.path else f"{session.name} cut"
         paths = (folder / f"{stem}{f' {number}' * (number > 1)}{suffix}" for number in count(1))
         return next(path for path in paths if not path.exists())
@@ -108,3 +111,10 @@ class Saving:
 
     def _refuse(self, error: CutawayError) -> None:
         show_error(self._window, str(error))
+
+
+def _output_folder(footage: Path) -> Path:
+    """Where to suggest saving: beside the footage, but not on a card or among Cutaway's own files."""
+    if is_on_card(footage) or footage.is_relative_to(FOLDER) or not os.access(footage.parent, os.W_OK):
+        return videos if (videos := platformdirs.user_videos_path()).is_dir() else Path.home()
+    return footage.parent

@@ -11,7 +11,7 @@ from app.base.errors import EditError
 from app.base.time import ZERO, Span, snap
 from app.edit.history import History
 from app.edit.project import Project, Shot
-from app.workflows.importing.devices import card_folder
+from app.workflows.importing.names import card_folder
 
 WAIT = "Wait for the analysis to finish, or cancel it."
 

@@ -1,18 +1,12 @@
 """What names, tags and clocks tell about which recordings came from one device."""
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import pairwise
-from pathlib import Path
 from typing import TypeVar
-
-import platformdirs
 
 from app.workflows.importing import names
 from app.workflows.importing.chapters import Footage
-from app.workflows.importing.names import card_folder as card_folder
-from resources import FOLDER
 
 _CLOCK_SLACK_SECONDS = 2  # Devices stamp whole seconds, or even ones.
 _MORE_THAN_ANY_RIG = 24
@@ -20,13 +14,6 @@ _SLOW_MOTION_SHARE = 0.1  # Such a file lasts longer than it took, and so seems 
 _NEAR_NUMBERS = 20  # Photographs and deleted files use up numbers too.
 
 Item = TypeVar("Item")
-
-
-def output_folder(footage: Path) -> Path:
-    """Where to suggest saving: beside the footage, but not on a card or among Cutaway's own files."""
-    if names.is_on_card(footage) or footage.is_relative_to(FOLDER) or not os.access(footage.parent, os.W_OK):
-        return videos if (videos := platformdirs.user_videos_path()).is_dir() else Path.home()
-    return footage.parent
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[Item]]:
@@ -45,7 +32,7 @@ def make(footage: Footage) -> Hashable:
         kind = None  # The files were renamed.
     else:
         kind = names.pattern(path), picture and (picture.width, picture.height)
-    return card_folder(path), footage.first.device, kind, names.label(path), not picture
+    return names.card_folder(path), footage.first.device, kind, names.label(path), not picture
 
 
 def in_recorded_order(recordings: Sequence[Footage]) -> list[Footage]:
