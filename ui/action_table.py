@@ -15,13 +15,8 @@ _ALWAYS, _OPEN = Needs.NOTHING, Needs.PROJECT
 
 def action_table(window: "Window") -> list[Action]:
     """Each menu is a list of groups."""
-    session, files, do, player, timeline = (
-        window.session,
-        window.documents,
-        window.commands,
-        window.player,
-        window.timeline,
-    )
+    session, files, do = window.session, window.documents, window.commands
+    player, timeline = window.player, window.timeline
     menus = {
         "&File": [
             [

@@ -65,9 +65,8 @@ class Commands:
         shown = session.shot or session.project.angle_at(session.playhead)
         if (name := self._camera_name(index)) and shown:
             start, end = session.playhead, shown.span.end
-            if (
-                self._player.speed
-            ):  # Nobody hits a frame on the fly, and a scrap of a shot would only flash by.
+            # Nobody hits a frame on the fly, and a scrap of a shot would only flash by.
+            if self._player.speed:
                 start = shown.span.start if start - shown.span.start < _SCRAP_SECONDS else start
                 following = session.project.angle_at(end)
                 end = following.span.end if following and end - start < _SCRAP_SECONDS else end

@@ -52,12 +52,8 @@ class Transport(QWidget):
 
     def _show_time(self) -> None:
         if self._session.is_open:
-            project, time, shot, speed = (
-                self._session.project,
-                self._session.playhead,
-                self._session.shot,
-                self._player.speed,
-            )
+            session, speed = self._session, self._player.speed
+            project, time, shot = session.project, session.playhead, session.shot
             self.timecode.setText(frame_text(time, project.timeline.rate))
             position = clock_text(shot.output_start + time - shot.span.start) if shot else "–"
             self._in_cut.setText(

@@ -71,12 +71,10 @@ class ActionButton(QPushButton):
         self.setEnabled(self._action.isEnabled())
 
 
-def tool_button(action: QAction, *, with_text: bool = False) -> QToolButton:
+def tool_button(action: QAction) -> QToolButton:
     made = configured(QToolButton(), focusPolicy=Qt.FocusPolicy.TabFocus)
     made.setDefaultAction(action)
     made.setAccessibleName(action.text())
-    if with_text:
-        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return made
 
 

@@ -72,10 +72,8 @@ class Window(QMainWindow):
         self.angles = AngleMonitors(self.session, self.previews, self.player)
         self.inspector, self.controls = Inspector(self.session), Controls(self.session, self.documents)
         self.highlights = Highlights(self.session, self.thumbnails)
-        self.transcript, self.cameras = (
-            Transcript(self.session, self.documents),
-            Cameras(self.session, self.documents),
-        )
+        self.transcript = Transcript(self.session, self.documents)
+        self.cameras = Cameras(self.session, self.documents)
         self.start_screen, self.vlc = StartScreen(self.session, self.documents), VlcView()
         self._may_close = False
         self._lay_out()
@@ -220,9 +218,10 @@ class Window(QMainWindow):
         if not self._may_close:
             event.ignore()
             go_on = partial(self.documents.saving.when_saved, lambda: QTimer.singleShot(0, self.close_now))
-            ask(
-                self, "An export is still running.", {"Stop it and quit": go_on}
-            ) if self.exports.under_way else go_on()
+            if self.exports.under_way:
+                ask(self, "An export is still running.", {"Stop it and quit": go_on})
+            else:
+                go_on()
 
     def close_now(self) -> None:
         if self._may_close:

@@ -29,6 +29,25 @@ def duration(text: str) -> Fraction:
     return value
 
 
+def rate(text: str) -> Fraction:
+    """29.97 and its kin mean the exact rates that they stand for."""
+    if (
+        not re.fullmatch(r"\d{1,6}(\.\d{1,9}|/[1-9]\d{0,5})?", text)
+        or not 1 <= (value := Fraction(text)) <= 240
+    ):
+        raise typer.BadParameter(f"{text} is not a frame rate. Give one from 1 to 240, such as 25 or 29.97.")
+    return standard_rate(value) if abs(standard_rate(value) - value) < Fraction(1, 100) else value
+
+
+def size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,4})[x×:](\d{1,4})", text.lower())
+    if not match or not all(16 <= int(side) <= 8192 and int(side) % 2 == 0 for side in match.groups()):
+        raise typer.BadParameter(
+            "Give two even sides from 16 to 8192, such as 1920x1080.", param_hint="--size"
+        )
+    return int(match[1]), int(match[2])
+
+
 def offsets(given: list[str] | None) -> dict[str, Fraction]:
     return {name: seconds(value) for name, value in _pairs(given, "--offset", "head.mp4=2.5")}
 
@@ -88,23 +107,3 @@ Offsets = Annotated[
         "--offset", metavar="NAME=SECONDS", help="This file starts so long after the first other one."
     ),
 ]
-
-
-def rate(text: str) -> Fraction:
-    """29.97 and its kin mean the exact rates that they stand for."""
-
-    if (
-        not re.fullmatch(r"\d{1,6}(\.\d{1,9}|/[1-9]\d{0,5})?", text)
-        or not 1 <= (value := Fraction(text)) <= 240
-    ):
-        raise typer.BadParameter(f"{text} is not a frame rate. Give one from 1 to 240, such as 25 or 29.97.")
-    return standard_rate(value) if abs(standard_rate(value) - value) < Fraction(1, 100) else value
-
-
-def size(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"(\d{1,4})[x×:](\d{1,4})", text.lower())
-    if not match or not all(16 <= int(side) <= 8192 and int(side) % 2 == 0 for side in match.groups()):
-        raise typer.BadParameter(
-            "Give two even sides from 16 to 8192, such as 1920x1080.", param_hint="--size"
-        )
-    return int(match[1]), int(match[2])

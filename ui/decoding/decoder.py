@@ -151,9 +151,9 @@ _on_this_line = threading.local()  # In the decoding process.
 
 
 def _received(key: object, kind: type, values: dict[str, object]) -> object:
-    vars(_on_this_line)[str(key)] = value = kind(**values)
+    vars(_on_this_line)[repr(key)] = value = kind(**values)
     return value
 
 
 def _recalled(key: object) -> object:
-    return vars(_on_this_line)[str(key)]
+    return vars(_on_this_line)[repr(key)]

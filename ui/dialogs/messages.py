@@ -95,10 +95,8 @@ def _choose(dialog: QFileDialog, then: Callable[[list[Path]], object]) -> None:
 
     dialog.filesSelected.connect(chosen, Qt.ConnectionType.QueuedConnection)
     opened(dialog)
-    for (
-        name,
-        picture,
-    ) in _ARROWS.items():  # Where Qt draws the dialog itself, its own are lost in a dark theme.
+    # Where Qt draws the dialog itself, its own arrows are lost in a dark theme.
+    for name, picture in _ARROWS.items():
         if arrow := dialog.findChild(QToolButton, name):
             arrow.setIcon(icon(picture))
 

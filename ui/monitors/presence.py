@@ -24,9 +24,7 @@ class Presence(QObject):
         self._watched: frozenset[Path] = frozenset()
         self._online: frozenset[Path] = frozenset()
         self.offline: frozenset[Path] = frozenset()
-        self.lost: frozenset[Path] = (
-            frozenset()
-        )  # Those that were there earlier, while their project was open.
+        self.lost: frozenset[Path] = frozenset()  # Offline, but seen since the project was opened.
         self._looked.connect(self._note, Qt.ConnectionType.QueuedConnection)
         session.edited.connect(self._follow_project)
         threading.Thread(target=self._watch, name="presence", daemon=True).start()

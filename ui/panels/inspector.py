@@ -61,16 +61,7 @@ class Inspector(Panel):
         self._buttons["keep"].setVisible(not shot or bool(session.marked))
         self._buttons["runner_up"].setVisible(several)
         self._order.setVisible(several)
-        left = len(unreviewed(project))
-        self.left.setText(
-            ""
-            if session.busy
-            else f"{left} of {len(project.shots)} left to review"
-            if left
-            else "All reviewed"
-            if project.shots
-            else "Nothing is kept"
-        )
+        self.left.setText("" if session.busy else _left_to_review(project))
         if session.busy:
             self._say(
                 "Working on the cut",
@@ -101,3 +92,9 @@ class Inspector(Panel):
         self.heading.setText(heading)
         self.details.setText(details)
         self.reason.setText(reason)
+
+
+def _left_to_review(project: Project) -> str:
+    if left := len(unreviewed(project)):
+        return f"{left} of {len(project.shots)} left to review"
+    return "All reviewed" if project.shots else "Nothing is kept"
