@@ -2,8 +2,8 @@
 
 import ctypes
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from itertools import count
 from pathlib import Path
 
@@ -31,23 +31,27 @@ def post_on(board: Iterable[Slot]) -> None:
 
 def decoding(path: Path, scanned_bytes: int = 0) -> AbstractContextManager[None]:
     """Around one call into FFmpeg. One that may have to read through the file gets the time for that."""
-    return _posted(path, PATIENCE_SECONDS + scanned_bytes / _SLOWEST_BYTES_A_SECOND)
+    return _Posted(path, PATIENCE_SECONDS + scanned_bytes / _SLOWEST_BYTES_A_SECOND)
 
 
 def writing(partial: Path) -> AbstractContextManager[None]:
     """Around the life of a temporary file, which is removed if the worker dies."""
-    return _posted(partial, 0)
+    return _Posted(partial, 0)
 
 
-@contextmanager
-def _posted(path: Path, patience_seconds: float) -> Iterator[None]:
-    try:
-        slot = _free.pop()
-    except IndexError:
-        slot = Slot()  # Nobody sees this one.
-    slot.path, slot.patience_seconds, slot.turn = os.fsencode(path)[:4096], patience_seconds, next(_turns)
-    try:
-        yield
-    finally:
-        slot.turn = 0
-        _free.append(slot)
+class _Posted:
+    """One thread can enter it again and again, which is quick enough for every packet of sound."""
+
+    def __init__(self, path: Path, patience_seconds: float) -> None:
+        self._path, self._patience_seconds = os.fsencode(path)[:4096], patience_seconds
+
+    def __enter__(self) -> None:
+        try:
+            self._slot = slot = _free.pop()
+        except IndexError:
+            self._slot = slot = Slot()  # Nobody sees this one.
+        slot.path, slot.patience_seconds, slot.turn = self._path, self._patience_seconds, next(_turns)
+
+    def __exit__(self, *_: object) -> None:
+        self._slot.turn = 0
+        _free.append(self._slot)

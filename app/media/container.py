@@ -210,9 +210,9 @@ def _demuxed(container: InputContainer, on_damage: Callable[[], None]) -> "Itera
 
 
 def _watched(container: InputContainer) -> "Iterator[Packet[Any]]":
-    path, size, stored = Path(container.name), container.size or 0, container.demux()
+    reading, stored = decoding(Path(container.name), container.size or 0), container.demux()
     while True:
-        with decoding(path, size):
+        with reading:
             packet = next(stored, None)
         if packet is None:
             return

@@ -109,9 +109,10 @@ class SoundReader:
         for earlier in self._lead_in if from_start else []:
             with suppress(av.FFmpegError):  # Each packet overlaps the one before it.
                 stream.decode(earlier)
+        watched = decoding(self.media.path)
         while packet:
             try:
-                with decoding(self.media.path):
+                with watched:
                     frames = stream.decode(_unhidden(packet) if self._lead_in else packet)
             except av.FFmpegError:  # A broken packet becomes a gap.
                 frames = []
