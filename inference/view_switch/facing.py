@@ -15,9 +15,8 @@ from inference.heads import head_scores
 class Facing(SiglipPictures):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
-        to_bytes(
-            self._model.encoder, self.device, even_with_bfloat16=True
-        )  # A quarter quicker, at this width.
+        # At this width, bytes are a quarter quicker than bfloat16 too.
+        to_bytes(self._model.encoder, self.device, even_with_bfloat16=True)
 
     @halving
     def scores(self, crops: Sequence[Image]) -> FloatArray:
