@@ -47,19 +47,22 @@ def highlight_curves(
     faults = [_faults(steps, look) for steps, look in zip(cameras, looks, strict=True)]
     views = _Views(cameras, faults)
     subjects = list(map(has_subject, looks))
-    moving = [action(steps.pictures) / 3 * subject for steps, subject in zip(cameras, subjects, strict=True)]
+    moving = [action(steps.pictures) / 3 * seen for steps, seen in zip(cameras, subjects, strict=True)]
     count = len(cameras[0].seen)
     noises = bursts(*levels.T.reshape(2, count, LEVELS_A_SECOND * STEP_SECONDS))
+    subject = views.mean(subjects)
     spoilers = [_FUMBLING * fumbling(s.pictures) + _WAITING * waiting(s.pictures) for s in cameras]
     steady_looks = [steadied(look, s.pictures.embeddings) for s, look in zip(cameras, looks, strict=True)]
-    heard = noises * views.mean(subjects)
     stirs = views.mean_of_steps([steps.most(motion) for steps, motion in zip(cameras, moving, strict=True)])
     terms = [
         ("Looks like a highlight.", views.centred(steady_looks)),
         ("Lively action.", _ACTION * views.centred(moving)),
         ("Unlike the rest of the footage.", -views.centred(spoilers)),
-        ("A burst of sound.", _SOUND * smoothed(noises) * views.mean(subjects)),
-        ("Something sudden happens.", _SUDDEN * smoothed(np.maximum(sudden(heard), sudden(stirs)))),
+        ("A burst of sound.", _SOUND * smoothed(noises) * subject),
+        (
+            "Something sudden happens.",
+            _SUDDEN * smoothed(np.maximum(sudden(noises * subject), sudden(stirs))),
+        ),
     ]
     if draft:
         return Score(cues(terms), _shared_faults(cameras, faults)), Moments()

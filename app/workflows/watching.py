@@ -16,6 +16,7 @@ from app.base.errors import MediaError
 from app.base.time import Span
 from app.edit.take import MediaFile
 from app.media.conform import Fit, Target, to_image
+from app.media.container import open_source
 from app.media.decoder import VideoDecoder
 from app.media.frames import FrameReader
 from app.media.read_ahead import read_ahead
@@ -82,8 +83,9 @@ class Watcher:
                 measures = measure(sample.image, sample.next_image, sample.interval_seconds)
                 motions.append(measures.camera_motion)
                 yield Seen(media, piece, sample.source_time, sample.image, measures)
-            if decoder.damaged_at is not None:
-                self.damage.setdefault(media, set()).add(float(decoder.damaged_at))
+            if (at := decoder.damaged_at) is not None and float(at) not in self.damage.get(media, ()):
+                open_source(media).close()  # A drive that was pulled out must not be cached as damage.
+                self.damage.setdefault(media, set()).add(float(at))
         except MediaError as error:
             if broken := self._decoders.pop(threading.get_ident(), None):
                 broken.close()

@@ -4,6 +4,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
+from app.base.errors import MediaError
 from app.base.progress import Progress, ignore_progress
 from app.base.time import Span
 from app.media.probe import probe
@@ -52,6 +53,23 @@ def test_half_a_second_between_two_keyframes_reaches_the_reel(tmp_path, start):
     project = first_cut([make_camera("a", [path])], Brief(length=Fraction(6)), on_progress=ignore_progress)
     event = Span(Fraction(start), Fraction(start + 0.5))
     assert any(keep.span.covers(event) for keep in project.keeps)
+
+
+def test_footage_that_goes_away_partway_is_not_cached_as_damaged(tmp_path, monkeypatch):
+    media = probe(path := make_clip(tmp_path / "on a card.mp4", 3, camera=2))
+    whole, samples = path.read_bytes(), watching.samples
+
+    def pulled_out(decoder, *arguments, **options):
+        yield next(samples(decoder, *arguments, **options))
+        path.unlink()
+        decoder.damaged_at = Fraction(1)  # As after a read that fails.
+
+    monkeypatch.setattr(watching, "samples", pulled_out)
+    with pytest.raises(MediaError, match="drive is connected"):
+        picture_features([media], ignore_progress)
+    monkeypatch.undo()
+    path.write_bytes(whole)
+    assert len(picture_features([media], ignore_progress)[media.identity].times) >= 3
 
 
 def test_a_caller_that_leaves_early_leaves_no_producer_running():
