@@ -11,11 +11,12 @@ from tests.fixtures import RELEASED
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only a forked worker inherits the fault")
 
 PLANTED = """
-import ctypes, glob, sys, time
+import ctypes, glob, signal, sys, time
 from app.base import board
 from app.cli.main import main
 from app.media import container
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A suite run in the background ignores it.
 watched, board.PATIENCE_SECONDS = container._watched, float(sys.argv.pop(1))
 
 class Failing:
