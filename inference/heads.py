@@ -19,7 +19,9 @@ def head_scores(name: str, embeddings: FloatArray) -> FloatArray:
     facing: of SigLIP2's, in hundredths of a cosine. work: of a sentence's, as log-odds.
     """
     weights = _weights()
-    return np.asarray(embeddings.astype(np.float32) @ weights[f"{name}/weight"] + weights[f"{name}/bias"])
+    return np.asarray(
+        np.asarray(embeddings, np.float32) @ weights[f"{name}/weight"] + weights[f"{name}/bias"]
+    )
 
 
 @cache

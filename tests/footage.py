@@ -16,7 +16,7 @@ from app.base.time import Span, standard_rate
 from app.edit.curves import Cue, Curves, Score
 from app.edit.project import Angle, Keep, Project, SoundSource, Timeline, footage
 from app.edit.take import Camera, Clip, Role
-from app.media.frames import shown_size
+from app.media.frames import appearance
 from app.media.probe import probe
 
 SAMPLE_RATE = 48000
@@ -208,7 +208,7 @@ def make_project(
     )
     seeing = [camera for camera in cameras if camera.picture]
     rate = Fraction(rate or standard_rate(seeing[0].picture.rate))
-    width, height = size or (side + side % 2 for side in shown_size(seeing[0].clips[0].media))
+    width, height = size or (side + side % 2 for side in appearance(seeing[0].clips[0].media).size)
     whole = footage(cameras, rate)
 
     def span(start, end):

@@ -33,7 +33,7 @@ def remove_abandoned(folder: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path, *, make_folder: bool = False) -> Iterator[Path]:
+def replacing(path: Path, *, make_folder: bool = False, durable: bool = True) -> Iterator[Path]:
     """Yield a temporary path, which takes the place of `path` if the block succeeds."""
     target = path.resolve()
     partial = target.with_name(f".cutaway-{secrets.token_hex(8)}.partial")
@@ -44,12 +44,14 @@ def replacing(path: Path, *, make_folder: bool = False) -> Iterator[Path]:
             if target.exists() and not os.access(target, os.W_OK):  # A rename would take no notice.
                 raise PermissionError(errno.EACCES, "it is read-only")
             yield partial
-            with partial.open("rb+") as written:
-                os.fsync(written.fileno())
+            if durable:
+                with partial.open("rb+") as written:
+                    os.fsync(written.fileno())
             with suppress(OSError):
                 shutil.copymode(target, partial)
             partial.replace(target)
-            _sync(target.parent)
+            if durable:
+                _sync(target.parent)
         except OSError as error:
             raise unwritable(path, error) from error
         finally:

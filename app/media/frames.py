@@ -196,7 +196,3 @@ def appearance(media: MediaFile) -> Appearance:
             )
             return Appearance(size, colour_of(frame), is_plain)
     raise unreadable(media.path)
-
-
-def shown_size(media: MediaFile) -> tuple[int, int]:
-    return appearance(media).size

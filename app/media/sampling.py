@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, islice, pairwise
 
+from av.video.frame import VideoFrame
+
 from app.base.arrays import Image
 from app.base.time import ZERO, Span
 from app.edit.take import MediaFile
@@ -32,6 +34,7 @@ class Sample:
     image: Image
     next_image: Image  # A moment later, to measure motion. The same image where there is none.
     interval_seconds: float
+    frame: VideoFrame  # What `image` was made from.
 
 
 def pieces(media: MediaFile, seconds: int = _PIECE_SECONDS) -> list[Span]:
@@ -56,7 +59,7 @@ def samples(
         image = to_image(conform(one.frame))
         next_image = image if other is one else to_image(conform(other.frame))
         interval = float(other.source_time - one.source_time) if next_image.shape == image.shape else 0.0
-        yield Sample(float(one.source_time), image, next_image if interval else image, interval)
+        yield Sample(float(one.source_time), image, next_image if interval else image, interval, one.frame)
 
 
 def _cut_at(decoder: VideoDecoder, source_time: Fraction) -> Fraction:

@@ -1,15 +1,47 @@
 """Using several cores for work that FFmpeg or NumPy does, outside Python's lock."""
 
 import os
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from typing import Generic, Protocol, TypeVar
 
 _THREADS = 3  # More would only queue for the lock.
 _MOST_DECODERS = 16
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+
+class _Closable(Protocol):
+    def close(self) -> None: ...
+
+
+Open = TypeVar("Open", bound=_Closable)
+
+
+class OpenOnEachThread(Generic[Item, Open]):
+    """Each thread keeps the file that it last asked for, since a long one is slow to open."""
+
+    def __init__(self, open_one: Callable[[Item], Open]) -> None:
+        self._open_one = open_one
+        self._held: dict[int, tuple[Item, Open]] = {}
+
+    def of(self, item: Item) -> Open:
+        thread = threading.get_ident()
+        if thread not in self._held or self._held[thread][0] is not item:
+            self.let_go()
+            self._held[thread] = item, self._open_one(item)
+        return self._held[thread][1]
+
+    def let_go(self) -> None:
+        if held := self._held.pop(threading.get_ident(), None):
+            held[1].close()
+
+    def close(self) -> None:
+        """Once the threads have ended."""
+        while self._held:
+            self._held.popitem()[1][1].close()
 
 
 def decoding_threads() -> int:

@@ -6,9 +6,10 @@ import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+from pydantic import TypeAdapter, ValidationError
 
 from app.base.errors import OutputError
 from app.base.files import remove_abandoned, replacing
@@ -19,6 +20,7 @@ _MARK_BYTES = 10**5
 _MARKS_BETWEEN_TRIMS = 2000
 
 Arrays = dict[str, Any]
+Value = TypeVar("Value")
 
 
 def entry(kind: str, *made_from: object, suffix: str = ".npz") -> Path:
@@ -41,7 +43,8 @@ def load(path: Path) -> Arrays | None:
 
 def store(path: Path, arrays: Arrays) -> None:
     with suppress(OutputError):
-        with replacing(path, make_folder=True) as partial, partial.open("wb+") as file:
+        # Its checksums would show what a power cut had done, so it need not wait for the disk.
+        with replacing(path, make_folder=True, durable=False) as partial, partial.open("wb+") as file:
             np.savez(file, allow_pickle=False, **arrays)
             with zipfile.ZipFile(file, "a") as archive:
                 archive.comment = _seal(path, arrays)
@@ -54,6 +57,17 @@ def cached(path: Path, make: Callable[[], Arrays]) -> Arrays:
         arrays = {name: np.asarray(values) for name, values in make().items()}
         store(path, arrays)
     return arrays
+
+
+def load_value(path: Path, kind: TypeAdapter[Value]) -> Value | None:
+    with suppress(ValidationError):
+        if stored := load(path):
+            return kind.validate_json(stored["json"].tobytes())
+    return None
+
+
+def store_value(path: Path, kind: TypeAdapter[Value], value: Value) -> None:
+    store(path, {"json": np.frombuffer(kind.dump_json(value), np.uint8)})
 
 
 def touch(path: Path) -> None:

@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from app.base.arrays import FloatArray
+from app.base.batches import in_batches
 from app.base.progress import OnProgress, Progress
 from app.edit.take import MediaFile
 from app.media.conform import Fit, Target, to_image
 from app.media.frames import FrameReader
 from app.workflows import cache
 from app.workflows.models import fetched
-from app.workflows.watching import in_batches, stills
+from app.workflows.stills import stills
 from inference.backbones.hub import SIGLIP2, HubModel
 from inference.highlight.segments import SEGMENT_SECONDS
 
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
 XCLIP = HubModel("microsoft/xclip-base-patch32", "a2e27a78a2b5d802e894b8a1ef14f3a8ce490963")
 VERSION = 1
 
-_SIDE = 400
+_PICTURE = Target(400, 400, Fit.OWN_SHAPE, rgb=True)
 _XCLIP_FRAMES = 8
 _STORE_EVERY_PICTURES = 200  # So that a cancelled search loses little.
 
@@ -64,7 +65,7 @@ class FrameVectors:
 
     def _embed(self, wanted: dict[MediaFile, list[float]], stage: str) -> None:
         done, total = 0, sum(map(len, wanted.values()))
-        with stills(wanted.items(), _SIDE) as images:
+        with stills(wanted.items(), _PICTURE) as images:
             device = self._model.device
             results = device.run(self._model.embed, in_batches(images, device.batch_size))
             vectors = (vector for _, batch in results for vector in batch.astype(np.float16))
@@ -106,8 +107,7 @@ class SegmentVectors:
         count, rows = math.ceil(media.duration / SEGMENT_SECONDS), []
         times = (np.arange(count * _XCLIP_FRAMES) + 0.5) * SEGMENT_SECONDS / _XCLIP_FRAMES
         with closing(FrameReader(media)) as reader:
-            target = Target(_SIDE, _SIDE, Fit.OWN_SHAPE, rgb=True)
-            images = (to_image(reader.frame_at(Fraction(time), target)) for time in times.tolist())
+            images = (to_image(reader.frame_at(Fraction(time), _PICTURE)) for time in times.tolist())
             for _, vector in self._model.device.run(self._model.embed, in_batches(images, _XCLIP_FRAMES)):
                 rows.append(vector)
                 self._on_progress(Progress(f"Watching {media.path.name} with X-CLIP", len(rows) / count))

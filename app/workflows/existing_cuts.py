@@ -12,7 +12,7 @@ from app.edit.project import Project
 from app.edit.take import Clip, MediaFile
 from app.workflows import cache
 from app.workflows.features import Features
-from inference.highlight.likeness import possible_cuts
+from inference.highlight.likeness import shot_changes
 
 _VERSION = 1
 
@@ -52,7 +52,7 @@ class ExistingCuts:
         if media.identity not in self._suspects:
             pictures = self._features[media.identity]
             gaps = np.column_stack([pictures.times, [*pictures.times[1:], float(media.duration)]])
-            self._suspects[media.identity] = gaps[np.append(possible_cuts(pictures), True)].tolist()
+            self._suspects[media.identity] = gaps[np.append(shot_changes(pictures).possible, True)].tolist()
         suspects, cuts = self._suspects[media.identity], []
         first = bisect_left(suspects, source_span.start - 1 / self._rate, key=itemgetter(1))
         for after, up_to in suspects[first : bisect_left(suspects, source_span.end, key=itemgetter(0))]:

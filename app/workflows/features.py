@@ -1,21 +1,21 @@
 """Each file's picture features: decoded beside inference, and cached."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import fields
-from functools import partial
 from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 
+from app.base.batches import in_batches
 from app.base.progress import Notice, OnProgress, Progress
-from app.edit.take import Camera, MediaFile
+from app.edit.take import Camera, Clip, MediaFile
 from app.media.container import damage_notice, unreadable
 from app.workflows import cache
 from app.workflows.models import fetched
-from app.workflows.watching import Seen, Watcher, in_batches
+from app.workflows.watching import Seen, Watcher
 from inference.backbones.hub import DINOV2
 from inference.measures import MEASURES_VERSION, Pictures, describe
 
@@ -26,6 +26,7 @@ _STORE_EVERY_SECONDS = 5  # So much work at most is lost when analysis is stoppe
 _COLUMNS = [field.name for field in fields(Pictures)]
 
 Features = dict[str, Pictures]  # By file identity, in source time.
+ByCamera = dict[str, Pictures]  # By camera name, in take time.
 OnBatch = Callable[[Callable[[], Features]], None]
 
 
@@ -35,15 +36,17 @@ def picture_features(
     on_batch: OnBatch = lambda _: None,
     *,
     passing_over: bool = False,
+    for_tripods: bool = False,
 ) -> Features:
     """`on_batch` is handed a way to get the features so far, each time that there are more.
 
     With `passing_over`, a file that cannot be read is named and left out, in place of an error.
+    `for_tripods` changes no result, and spares comparing tripods a second decoding.
     """
     by_identity = {media.identity: media for media in files if media.picture}
     found = {identity: cache.load(_entry(media)) for identity, media in by_identity.items()}
     done = {identity: arrays for identity, arrays in found.items() if arrays}
-    watcher = Watcher(passing_over=passing_over)
+    watcher = Watcher(passing_over=passing_over, for_tripods=for_tripods)
     if missing := [media for media in by_identity.values() if media.identity not in done]:
         _analyse(missing, done, watcher, on_progress, on_batch)
     for identity, media in by_identity.items():
@@ -57,16 +60,25 @@ def picture_features(
     return _as_features(done)
 
 
-def in_take_time(camera: Camera, features: Mapping[str, Pictures]) -> Pictures | None:
-    """All of a camera's samples, or None if none of its files has been analysed yet."""
-    clips = [
-        (clip, features[clip.media.identity]) for clip in camera.clips if clip.media.identity in features
-    ]
-    if not clips:
-        return None
-    arrays = _joined([vars(pictures) for _, pictures in clips])
-    times = [float(clip.offset) + pictures.times * float(clip.stretch) for clip, pictures in clips]
-    return Pictures(**arrays | {"times": np.concatenate(times)})
+def in_take_time(cameras: Iterable[Camera], features: Features) -> ByCamera:
+    """All of each camera's samples. One is left out if none of its files has been analysed yet."""
+    analysed = {
+        camera.name: [(c, features[c.media.identity]) for c in camera.clips if c.media.identity in features]
+        for camera in cameras
+    }
+    return {name: _end_to_end(clips) for name, clips in analysed.items() if clips}
+
+
+def _end_to_end(clips: list[tuple[Clip, Pictures]]) -> Pictures:
+    return Pictures(
+        np.concatenate(
+            [float(clip.offset) + pictures.times * float(clip.stretch) for clip, pictures in clips]
+        ),
+        # Widened once, since that takes NumPy longer than any of the sums that follow.
+        np.concatenate([pictures.embeddings for _, pictures in clips], dtype=np.float32),
+        np.concatenate([pictures.measures for _, pictures in clips]),
+        np.concatenate([pictures.thumbnails for _, pictures in clips]),
+    )
 
 
 class _Gathered:
@@ -80,6 +92,9 @@ class _Gathered:
         # The last piece that was stored may be incomplete, and is decoded again.
         self.first_piece = int(stored["last_piece"]) if stored else 0
         self._damage = stored["damaged_at"].tolist() if stored else []
+
+    def __bool__(self) -> bool:
+        return bool(self._parts)
 
     def add(self, pictures: Pictures) -> None:
         self._parts.append(vars(pictures))
@@ -111,7 +126,15 @@ def _analyse(
 ) -> None:
     gathering = {media: _Gathered(media, watcher) for media in files}
     total_seconds, seconds_done = float(sum(media.duration for media in files)), 0.0
+
+    def so_far() -> Features:
+        return _as_features(
+            done | {m.identity: gathered.arrays() for m, gathered in gathering.items() if gathered}
+        )
+
     with watcher.watching({media: gathered.first_piece for media, gathered in gathering.items()}) as seen:
+        if done or any(gathering.values()):
+            on_batch(so_far)
         with fetched(DINOV2, on_progress) as folder:
             on_progress(Progress(_STAGE, 0))
             from inference.backbones.dinov2 import Dinov2
@@ -125,15 +148,16 @@ def _analyse(
 
         results = model.device.run(look_at, _batches(seen, model.device.batch_size))
         for media, of_file in groupby(results, key=lambda result: result[0][0].media):
-            gathered, stored_at = gathering.pop(media), time.monotonic()
+            gathered, stored_at = gathering[media], time.monotonic()
             for batch, pictures in of_file:
                 gathered.add(pictures)
                 if time.monotonic() > stored_at + _STORE_EVERY_SECONDS and media not in watcher.errors:
                     gathered.store_unfinished(batch[-1].piece)
                     stored_at = time.monotonic()
                 on_progress(Progress(_STAGE, min((seconds_done + pictures.times.max()) / total_seconds, 1)))
-                on_batch(partial(_so_far, done, media, gathered))
+                on_batch(so_far)
             seconds_done += float(media.duration)
+            del gathering[media]
             if media not in watcher.errors:
                 done[media.identity] = gathered.finish()
     on_progress(Progress(_STAGE, 1))
@@ -157,7 +181,3 @@ def _joined(parts: list[cache.Arrays]) -> cache.Arrays:
 
 def _as_features(done: dict[str, cache.Arrays]) -> Features:
     return {identity: Pictures(*(arrays[name] for name in _COLUMNS)) for identity, arrays in done.items()}
-
-
-def _so_far(done: dict[str, cache.Arrays], media: MediaFile, gathered: _Gathered) -> Features:
-    return _as_features(done | {media.identity: gathered.arrays()})

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -10,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from app.base.arrays import FloatArray
-from app.base.errors import MediaError
+from app.base.errors import CutawayError, MediaError
 from app.base.progress import OnProgress, Progress, ignore_progress
 from app.base.time import standard_rate, total_duration
 from app.edit.choose_angles import choose_angles
@@ -21,12 +22,13 @@ from app.edit.moments import ReelTaste
 from app.edit.project import Project, SoundSource, Timeline, Word
 from app.edit.refit import refit
 from app.edit.take import Camera, Clip, MediaFile, Role, from_zero, take_start
-from app.media.frames import shown_size
 from app.workflows import sound
 from app.workflows.brief import Brief
 from app.workflows.existing_cuts import ExistingCuts
-from app.workflows.features import Features, in_take_time, picture_features
+from app.workflows.features import ByCamera, Features, in_take_time, picture_features
+from app.workflows.file_facts import shown_size
 from app.workflows.highlight_curves import highlight_curves
+from app.workflows.importing.cards import first_video
 from app.workflows.importing.takes import require_picture
 from app.workflows.keyframes import on_keyframes
 from app.workflows.narration import narration
@@ -54,7 +56,8 @@ def first_cut(
     if brief.transcript:  # Before the slow work, since the file may be at fault.
         project = replace(project, words=narration(project, brief.transcript, on_progress=on_progress))
     sources, features = _watched_and_heard(project, brief.sound, on_progress, on_draft)
-    cameras = _with_roles(cameras, features)
+    seen = in_take_time(cameras, features)
+    cameras = _with_roles(cameras, seen)
     project = replace(project, cameras=tuple(cameras), sound=sources)
     if _main_camera(cameras).name != main:
         project = replace(_unscored(cameras, brief), sound=sources, words=project.words)
@@ -64,13 +67,22 @@ def first_cut(
     length = brief.length
     if length is None and not several_cameras and not brief.reel_taste.tighten:
         length = reel_length(total_duration(project.footage))
-    return _proposed(_scored(project, features, on_progress), length, features, on_progress)
+    return _proposed(_scored(project, seen, on_progress), length, features, on_progress)
+
+
+def first_glance(paths: Sequence[Path], *, on_draft: Callable[[Project], None]) -> None:
+    """Drafts of one video, while the rest are read and synced. The first cut goes on from its work."""
+    with suppress(CutawayError):  # That is for the first cut to report.
+        if media := first_video(paths):
+            project = _unscored([Camera(media.path.stem, (Clip(media),))], Brief())
+            _watched_and_heard(project, None, ignore_progress, on_draft)
 
 
 def cut_again(project: Project, *, on_progress: OnProgress) -> Project:
     """Score the take afresh, as a change of role, sync or sound needs, and propose around what is locked."""
     features = picture_features(project.videos, on_progress)
-    return _proposed(_scored(project, features, on_progress), project.length, features, on_progress)
+    scored = _scored(project, in_take_time(project.cameras, features), on_progress)
+    return _proposed(scored, project.length, features, on_progress)
 
 
 def set_up_again(
@@ -110,7 +122,8 @@ def file_scores(files: Sequence[MediaFile], taste: ReelTaste, *, on_progress: On
     cameras = [Camera("footage", tuple(clips))]
     project = _unscored(cameras, Brief(reel_taste=taste))
     sources, features = _watched_and_heard(project, None, on_progress)
-    score = _scored(replace(project, sound=sources), features, on_progress).curves.highlight
+    seen = in_take_time(cameras, features)
+    score = _scored(replace(project, sound=sources), seen, on_progress).curves.highlight
     return np.split(score.total() - _FAULT_PENALTY * score.fault_counts(), steps[1:-1])
 
 
@@ -128,7 +141,8 @@ def _watched_and_heard(
         nonlocal next_draft
         sources = heard.result() if heard.done() else ()  # This is also where its error is raised.
         if on_draft and (began := time.monotonic()) >= next_draft:
-            draft = _scored(replace(project, sound=sources), so_far(), ignore_progress, draft=True)
+            seen = in_take_time(project.cameras, so_far())
+            draft = _scored(replace(project, sound=sources), seen, ignore_progress, draft=True)
             on_draft(replace(draft, sound=sources or any_sound))
             next_draft = time.monotonic() + max(_DRAFT_EVERY_SECONDS, 20 * (time.monotonic() - began))
 
@@ -136,7 +150,8 @@ def _watched_and_heard(
         on_draft(replace(project, sound=any_sound))
     with ThreadPoolExecutor(1, "listening") as pool:
         heard = pool.submit(sound.choose_sound, project.cameras, ignore_progress, master)
-        features = picture_features(project.videos, on_progress, send_draft)
+        several_tripods = len(project.picture_cameras) > 2  # Of two, one is usually worn.
+        features = picture_features(project.videos, on_progress, send_draft, for_tripods=several_tripods)
         if not heard.done():
             on_progress(Progress("Listening", 0))
     return heard.result(), features
@@ -191,10 +206,9 @@ def _timeline(cameras: Sequence[Camera], brief: Brief) -> Timeline:
     return Timeline(brief.rate or standard_rate(main.picture.rate), width, height, brief.fill)
 
 
-def _with_roles(cameras: Sequence[Camera], features: Features) -> list[Camera]:
+def _with_roles(cameras: Sequence[Camera], seen: ByCamera) -> list[Camera]:
     if all(camera.role for camera in cameras if camera.picture):
         return list(cameras)
-    seen = {camera.name: pictures for camera in cameras if (pictures := in_take_time(camera, features))}
     is_ego = dict(zip(seen, are_first_person(list(seen.values())), strict=True))
     return [
         replace(c, role=c.role or (Role.EGO if is_ego[c.name] else Role.EXO)) if c.name in seen else c
@@ -202,13 +216,13 @@ def _with_roles(cameras: Sequence[Camera], features: Features) -> list[Camera]:
     ]
 
 
-def _scored(project: Project, features: Features, on_progress: OnProgress, *, draft: bool = False) -> Project:
+def _scored(project: Project, seen: ByCamera, on_progress: OnProgress, *, draft: bool = False) -> Project:
     """Cameras that have no features yet keep the curves that they have."""
     count = step_count(max(camera.clips[-1].span.end for camera in project.picture_cameras))
     cameras = [
-        Steps(camera, pictures, count)
-        for camera in _with_roles(project.cameras, features)
-        if (pictures := in_take_time(camera, features))
+        Steps(camera, seen[camera.name], count)
+        for camera in _with_roles(project.cameras, seen)
+        if camera.name in seen
     ]
     levels = sound.take_levels(project, count * STEP_SECONDS)
     views, switching = view_curves(project, cameras, on_progress, draft=draft)

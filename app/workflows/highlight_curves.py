@@ -20,7 +20,7 @@ from app.workflows.steps import Steps, cues
 from app.workflows.taste import Taste
 from inference.arrays import smoothed
 from inference.highlight.cues import action, fumbling, has_subject, sudden, waiting
-from inference.highlight.likeness import look_numbers, possible_cuts, shot_changes, steadied
+from inference.highlight.likeness import among_their_like, look_numbers, shot_changes
 from inference.highlight.ranker import rank, shipped
 from inference.highlight.sound import bursts
 
@@ -51,11 +51,14 @@ def highlight_curves(
     count = len(cameras[0].seen)
     noises = bursts(*levels.T.reshape(2, count, LEVELS_A_SECOND * STEP_SECONDS))
     subject = views.mean(subjects)
-    spoilers = [_FUMBLING * fumbling(s.pictures) + _WAITING * waiting(s.pictures) for s in cameras]
-    steady_looks = [steadied(look, s.pictures.embeddings) for s, look in zip(cameras, looks, strict=True)]
+    likes = [among_their_like(look, s.pictures.embeddings) for s, look in zip(cameras, looks, strict=True)]
+    spoilers = [
+        _FUMBLING * fumbling(steps.pictures) + _WAITING * waiting(like.seconds)
+        for steps, like in zip(cameras, likes, strict=True)
+    ]
     stirs = views.mean_of_steps([steps.most(motion) for steps, motion in zip(cameras, moving, strict=True)])
     terms = [
-        ("Looks like a highlight.", views.centred(steady_looks)),
+        ("Looks like a highlight.", views.centred([like.steadied for like in likes])),
         ("Lively action.", _ACTION * views.centred(moving)),
         ("Unlike the rest of the footage.", -views.centred(spoilers)),
         ("A burst of sound.", _SOUND * smoothed(noises) * subject),
@@ -147,11 +150,11 @@ def _looks(cameras: Sequence[Steps]) -> tuple[int, ...]:
 
 
 def _changes(steps: Steps) -> tuple[Stretch, ...]:
-    times, changed, changes = steps.pictures.times, shot_changes(steps.pictures), {}
-    for index in np.flatnonzero(changed).tolist():
+    times, (plain, possible), changes = steps.pictures.times, shot_changes(steps.pictures), {}
+    for index in np.flatnonzero(plain).tolist():
         changes[index] = float(times[index]), float(times[index + 1])
     # Between two files the very frame is known. Chapters of one recording show no change there.
-    changed |= possible_cuts(steps.pictures)
+    changed = plain | possible
     for clip in steps.camera.clips[1:]:
         index = bisect_right(times, float(clip.offset) - 1e-6) - 1
         if 0 <= index < len(changed) and changed[index]:

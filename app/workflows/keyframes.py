@@ -4,6 +4,9 @@ from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
 
+import numpy as np
+
+from app.base.arrays import FloatArray
 from app.base.time import Span, snap
 from app.edit.keep_edges import SLIVER_SECONDS, FindCuts
 from app.edit.project import Keep, Project
@@ -17,7 +20,9 @@ def on_keyframes(project: Project, find_cuts: FindCuts) -> Project:
     if project.length is None or len(project.picture_cameras) > 1:
         return project
     keeps = list(project.keeps)
-    free = [n for n, keep in enumerate(keeps) if _may_slide(project, keep, find_cuts)]
+    pauses = np.repeat(project.curves.pauses, 2)
+    heard = np.append(pauses, [(word.start, word.end) for word in project.words]).reshape(-1, 2)
+    free = [n for n, keep in enumerate(keeps) if _may_slide(project, keep, heard, find_cuts)]
     (camera,) = project.picture_cameras
     for clip in dict.fromkeys(camera.clip_at(keeps[n].span.start) for n in free):
         with closing(VideoDecoder(clip.media)) as decoder:
@@ -32,16 +37,16 @@ def on_keyframes(project: Project, find_cuts: FindCuts) -> Project:
     return replace(project, keeps=tuple(keeps))
 
 
-def _may_slide(project: Project, keep: Keep, find_cuts: FindCuts) -> bool:
+def _may_slide(project: Project, keep: Keep, heard: FloatArray, find_cuts: FindCuts) -> bool:
+    """`heard` has the start and end of each pause and word."""
     reach = _MOST_SECONDS + SLIVER_SECONDS
     edges = [Span(edge - reach, edge + reach) for edge in (keep.span.start, keep.span.end)]
     taken = [*project.drops, *(other.span for other in project.keeps if other is not keep)]
     taken += [fault.span for fault in project.curves.highlight.faults]
-    heard = [(pause, pause) for pause in project.curves.pauses] + [(w.start, w.end) for w in project.words]
     return not keep.status.locked and all(
         any(footage.covers(edge) for footage in project.footage)
         and not any(map(edge.overlap, taken))
-        and not any(start <= float(edge.end) and float(edge.start) <= end for start, end in heard)
+        and not ((heard[:, 0] <= float(edge.end)) & (float(edge.start) <= heard[:, 1])).any()
         and not find_cuts(edge)
         for edge in edges
     )

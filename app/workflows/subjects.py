@@ -4,7 +4,7 @@ from app.base.progress import OnProgress, Progress
 from app.edit.finish import Subject
 from app.edit.framing import unseen
 from app.edit.project import Project
-from app.media.frames import shown_size
+from app.workflows.file_facts import shown_size
 
 
 def find_subjects(project: Project, *, on_progress: OnProgress) -> tuple[Subject, ...]:

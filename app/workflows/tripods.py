@@ -8,22 +8,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.base.arrays import FloatArray
+from app.base.batches import in_batches
 from app.base.errors import ModelError
 from app.base.progress import Notice, OnProgress, Progress
 from app.edit.take import MediaFile
 from app.workflows import cache
 from app.workflows.models import fetched
 from app.workflows.steps import Steps
-from app.workflows.watching import in_batches, stills
+from app.workflows.stills import OF_A_TRIPOD, is_due, stills
 from inference.backbones.hub import SIGLIP2
 from inference.faults import spoiled
+from inference.heads import head_scores
 from inference.measures import MEASURES_VERSION
 from inference.view_switch.cues import frontness, largeness
-from inference.view_switch.subject import subject_boxes, subject_crop
+from inference.view_switch.subject import CROP_PIXELS, subject_boxes, subject_crop
 
-_VERSION = 4
-_EVERY_SAMPLES = 3  # Half as often, and closer only where two looks disagree, chooses the tripod worse.
-_SIDE = 768
+_VERSION = 5
 _STAGE = "Comparing the tripods"
 
 
@@ -64,9 +64,9 @@ def _subject(steps: Steps) -> tuple[FloatArray, list[_Look]]:
     for clip, rows in zip(clips, np.split(np.arange(len(pictures.times)), starts), strict=True):
         if len(rows):
             all_boxes.append(boxes := subject_boxes(pictures.thumbnails[rows]))
-            chosen = np.flatnonzero(boxes.any(axis=1) & (np.arange(len(rows)) % _EVERY_SAMPLES == 1))
-            source_times = (pictures.times[rows[chosen]] - float(clip.offset)) / float(clip.stretch)
-            looks.append(_Look(clip.media, rows[chosen], source_times, boxes[chosen]))
+            source_times = (pictures.times[rows] - float(clip.offset)) / float(clip.stretch)
+            chosen = np.logical_and(boxes.any(axis=1), list(map(is_due, source_times.tolist())))
+            looks.append(_Look(clip.media, rows[chosen], source_times[chosen], boxes[chosen]))
     return np.concatenate(all_boxes), [look for look in looks if len(look.rows)]
 
 
@@ -83,13 +83,13 @@ def _facing(looks: Sequence[_Look], on_progress: OnProgress) -> dict[str, FloatA
     if not missing:
         return found
     done, total = 0, sum(len(look.rows) for look in missing)
-    with stills([(look.media, look.source_times.tolist()) for look in missing], _SIDE) as images:
+    with stills([(look.media, look.source_times.tolist()) for look in missing], OF_A_TRIPOD) as images:
         try:
             with fetched(SIGLIP2, on_progress) as folder:
                 on_progress(Progress(_STAGE, 0))
-                from inference.view_switch.facing import Facing
+                from inference.backbones.siglip import SiglipPictures
 
-                model = Facing(folder)
+                model = SiglipPictures(folder, CROP_PIXELS)
         except ModelError as error:
             on_progress(
                 Notice(f"{error} Until then, tripods are compared only by how large they see the presenter.")
@@ -97,7 +97,8 @@ def _facing(looks: Sequence[_Look], on_progress: OnProgress) -> dict[str, FloatA
             return {}
         crops = map(subject_crop, images, np.concatenate([look.boxes for look in missing]))
         batches = in_batches(crops, model.device.batch_size)
-        scores = (score for _, batch in model.device.run(model.scores, batches) for score in batch)
+        results = model.device.run(model.embed, batches)
+        scores = (score for _, vectors in results for score in head_scores("facing", vectors))
         for look in missing:
             of_file = []
             for score in islice(scores, len(look.rows)):

@@ -82,9 +82,8 @@ def from_projects(paths: Sequence[Path], encoder: str, on_progress: OnProgress) 
         features = picture_features(project.videos, on_progress)
         scores = {name: score.total() for name, score in project.curves.views.items()}
         cameras = [
-            Steps(camera, pictures, len(scores[camera.name]))
-            for camera in project.picture_cameras
-            if (pictures := in_take_time(camera, features))
+            Steps(project.camera(name), pictures, len(scores[name]))
+            for name, pictures in in_take_time(project.picture_cameras, features).items()
         ]
         egos = [steps for steps in cameras if is_ego[steps.camera.name]]
         for_ego, for_exo = kind_terms(project, egos, on_progress, draft=False)

@@ -24,7 +24,7 @@ _GPU_BATCH_RANGE = 8, 64  # A larger batch would hold up the first curves, and d
 
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
-Read = Callable[[Path], torch.nn.Module]
+Read = Callable[[Path, "Device"], torch.nn.Module]
 
 
 @dataclass
@@ -47,9 +47,8 @@ class Device:
 
         logging.set_verbosity_error()
         logging.disable_progress_bar()
-        return self.hold(
-            partial(model_class.from_pretrained, local_files_only=True, use_safetensors=True), folder
-        )
+        read = partial(model_class.from_pretrained, local_files_only=True, use_safetensors=True)
+        return self.hold(lambda path, _: read(path), folder)
 
     def hold(self, read: Read, folder: Path) -> Any:
         """The model that `read` finds in the folder, on this device for as long as the device works."""
@@ -97,7 +96,7 @@ class Device:
 
     def _loaded(self, read: Read, folder: Path) -> Any:
         try:
-            model = read(folder)
+            model = read(folder, self)
         except (OSError, ValueError, KeyError, SafetensorError) as error:
             # In the hub's cache, a model's files lie two folders below the one that is its own.
             own = folder.parents[1] if folder.parent.name == "snapshots" else None

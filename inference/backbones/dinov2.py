@@ -10,10 +10,9 @@ import numpy as np
 import torch
 
 from inference.arrays import FloatArray, Image
-from inference.backbones.byte_layers import to_bytes
 from inference.backbones.device import best_device
+from inference.backbones.dinov2_network import Dinov2Network
 from inference.backbones.halving import halving
-from inference.backbones.vit import VisionTransformer
 
 _PATCH_PIXELS = 14
 _PATCHES = 112  # 14 by 8 for 16:9. The cost is nearly proportional to it.
@@ -23,8 +22,7 @@ _MEAN, _DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 class Dinov2:
     def __init__(self, folder: Path) -> None:
         self.device = best_device()
-        self._model = self.device.hold(VisionTransformer, folder)
-        to_bytes(self._model.blocks[1:], self.device)  # In bytes, the first would nearly double the error.
+        self._model = self.device.hold(Dinov2Network, folder)
 
     @halving
     @torch.inference_mode()

@@ -6,50 +6,44 @@ from pathlib import Path
 import cv2
 import numpy as np
 import torch
-from transformers import AutoTokenizer, SiglipTextModel, SiglipVisionModel
 
 from inference.arrays import FloatArray, Image
 from inference.backbones.device import best_device
 from inference.backbones.halving import halving
+from inference.backbones.siglip_network import SIDE, TEXT_TOKENS, PictureNetwork, TextNetwork
 
-SIDE = 224
 _HALF = (0.5, 0.5, 0.5)
-_TEXT_TOKENS = 64
 
 
 class SiglipPictures:
-    def __init__(self, folder: Path) -> None:
-        self.device = best_device()
-        self._model = self.device.load(SiglipVisionModel, folder)
+    def __init__(self, folder: Path, side: int = SIDE) -> None:
+        self.device, self._size = best_device(), (side, side)
+        self._model = self.device.hold(PictureNetwork, folder)
 
     @halving
     @torch.inference_mode()
     def embed(self, images: Sequence[Image]) -> FloatArray:
         """(images, 768), each of length 1. Pictures of any shape are squeezed square, as in training."""
-        squares = [cv2.resize(i, (SIDE, SIDE), interpolation=cv2.INTER_AREA).astype(np.uint8) for i in images]
-        return _unit(self._model(self.device.pixels(squares, _HALF, _HALF)).pooler_output)
+        squares = [cv2.resize(i, self._size, interpolation=cv2.INTER_AREA).astype(np.uint8) for i in images]
+        return _unit(self._model(self.device.pixels(squares, _HALF, _HALF)))
 
 
 class SiglipText:
-    """Apart from the pictures' half, since it is three times the size and often not needed."""
+    """Apart from the pictures' half, since it is often not needed."""
 
     def __init__(self, folder: Path) -> None:
+        from tokenizers import Tokenizer
+
         self._device = best_device()
-        self._model = self._device.load(SiglipTextModel, folder)
-        self._tokenizer = AutoTokenizer.from_pretrained(folder, local_files_only=True)
+        self._model = self._device.hold(TextNetwork, folder)
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.enable_truncation(TEXT_TOKENS)  # It pads to as many by itself.
 
     @torch.inference_mode()
     def embed(self, texts: Sequence[str]) -> FloatArray:
         """(texts, 768), each of length 1. Its product with a picture's vector says how well they match."""
-        # SigLIP2 was trained on lower-case text padded to 64 tokens.
-        tokens = self._tokenizer(
-            [text.lower() for text in texts],
-            padding="max_length",
-            truncation=True,
-            max_length=_TEXT_TOKENS,
-            return_tensors="pt",
-        ).input_ids
-        return _unit(self._model(tokens.to(self._device.kind)).pooler_output)
+        encoded = self._tokenizer.encode_batch([text.lower() for text in texts])  # As in training.
+        return self._device.surely(lambda: _unit(self._model(torch.tensor([one.ids for one in encoded]))))
 
 
 def _unit(vectors: torch.Tensor) -> FloatArray:

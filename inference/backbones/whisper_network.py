@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
 from inference.arrays import FloatArray
 from inference.backbones.byte_layers import to_bytes
-from inference.backbones.device import best_device
+from inference.backbones.device import Device
+from inference.backbones.weights import fill, published
 
 _SAMPLE_RATE, _WINDOW_SAMPLES, _FFT_SAMPLES, _HOP_SAMPLES = 16000, 480_000, 400, 160
 _HEAD_WIDTH = 64  # In every size of the model.
@@ -32,18 +32,17 @@ class _Memory(NamedTuple):
 
 
 class WhisperNetwork(nn.Module):
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, device: Device) -> None:
         super().__init__()
         config = json.loads((folder / "config.json").read_bytes())
         self.settings = SimpleNamespace(**json.loads((folder / "generation_config.json").read_bytes()))
-        with torch.device("meta"):  # No time goes into random weights.
+        with torch.device("meta"):
             self.encoder, self.decoder = _Encoder(config), _Decoder(config)
-        weights = load_file(folder / "model.safetensors")
-        self.load_state_dict({name.removeprefix("model."): weights[name] for name in weights}, assign=True)
+        fill(self, published(folder, "model."))
         self.token_vectors = self.decoder.embed_tokens.weight  # The same weights read tokens and score them.
-        to_bytes(self.encoder, best_device())
+        to_bytes(self.encoder, device)
         # Its time goes into reading all its weights for each token.
-        to_bytes(self.decoder, best_device(), even_with_bfloat16=True)
+        to_bytes(self.decoder, device, even_with_bfloat16=True)
 
 
 class Dictation:

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from inference.arrays import FloatArray, sigmoid
 from inference.heads import head_scores
-from inference.highlight.likeness import grey_changes, seconds_alike
+from inference.highlight.likeness import grey_changes
 from inference.measures import Pictures
 
 _STILL_MOTION = 0.003  # In picture widths a second: what noise alone measures.
@@ -42,9 +42,9 @@ def fumbling(pictures: Pictures) -> FloatArray:
     return np.asarray(np.clip(2 * motion / limit - 1, 0, 2) / 2 * has_moved)
 
 
-def waiting(pictures: Pictures) -> FloatArray:
+def waiting(seconds_alike: FloatArray) -> FloatArray:
     """From 0, for a view that is seen for a moment, to 1 for one that lasts a minute or more."""
-    seconds = np.minimum(seconds_alike(pictures.embeddings), _LONG_WAIT_SECONDS)
+    seconds = np.minimum(seconds_alike, _LONG_WAIT_SECONDS)
     return np.asarray(np.log1p(seconds / _WAIT_SECONDS) / np.log1p(_LONG_WAIT_SECONDS / _WAIT_SECONDS))
 
 

@@ -1,6 +1,6 @@
 """Which samples show the same thing: shots, repeats, and long stretches of one view."""
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -16,8 +16,23 @@ _UNCHANGED_GREY_LEVELS = 5  # Two samples this alike have no cut between them th
 _EDITED_SHOT_SAMPLES = 15  # Footage whose shots are shorter than this, on average, has been edited.
 _SKETCH_SIZE = 128
 _MOST_LOOKS = _MOST_COMPARED = 1000
+_BLOCK_ROWS = 256  # Few enough to stay in the processor's cache.
 
 Rows = NDArray[np.intp]
+
+
+class Likes(NamedTuple):
+    """For each sample."""
+
+    steadied: FloatArray  # Its score, halfway to those of its like. One picture's score is noisy.
+    seconds: FloatArray  # For about how long in all the camera shows that view.
+
+
+class Changes(NamedTuple):
+    """For each sample but the last."""
+
+    plain: NDArray[np.bool_]  # The next is plainly of another shot.
+    possible: NDArray[np.bool_]  # The frames up to the next are worth decoding to find a cut.
 
 
 class Cover:
@@ -49,60 +64,43 @@ def look_numbers(embeddings: FloatArray) -> Rows:
     return np.asarray(np.unique(cover.nearest, return_inverse=True)[1])
 
 
-def steadied(scores: FloatArray, embeddings: FloatArray) -> FloatArray:
-    """Each score, halfway to those of the samples that look like it. One picture's score is noisy."""
-    others, blocks = _likenesses(embeddings)
-    alike = [(block @ scores[others], block.sum(axis=1)) for block in blocks]
-    sums, counts = (np.concatenate(column) for column in zip(*alike, strict=True))
+def among_their_like(scores: FloatArray, embeddings: FloatArray) -> Likes:
+    sketches = _sketches(embeddings)
+    others = np.random.default_rng(0).permutation(len(sketches))[:_MOST_COMPARED]
+    # Against a fair draw of the samples, a block of rows at a time.
+    drawn, values = sketches[others].T, np.column_stack([scores[others], np.ones(len(others), np.float32)])
+    blocks = np.split(sketches, range(_BLOCK_ROWS, len(sketches), _BLOCK_ROWS))
+    sums, counts = np.concatenate(
+        [np.exp(-np.square((1 - b @ drawn) / _SAME_LOOK)) @ values for b in blocks]
+    ).T
     # In long footage a rare picture may have no like among those compared.
-    return np.asarray(scores + (sums - counts * scores) / np.maximum(counts, 1) / 2)
+    steadied = scores + (sums - counts * scores) / np.maximum(counts, 1) / 2
+    return Likes(steadied, counts * len(sketches) / len(others))
 
 
-def seconds_alike(embeddings: FloatArray) -> FloatArray:
-    """For each sample, for about how long in all the camera shows that view."""
-    _, blocks = _likenesses(embeddings)
-    return np.asarray(np.concatenate([block.mean(axis=1) for block in blocks]) * len(embeddings))
-
-
-def shot_changes(pictures: Pictures) -> NDArray[np.bool_]:
-    """For each sample but the last, whether the next one is plainly of another shot."""
-    distance = _distances_to_next(pictures)
-    stands_out = distance > np.minimum(0.25 + 1.5 * _usual_nearby(distance), _OTHER_SCENE)
-    changes = stands_out & (grey_changes(pictures).mean(axis=1) > _UNCHANGED_GREY_LEVELS)
+def shot_changes(pictures: Pictures) -> Changes:
+    grey, vectors = grey_changes(pictures).mean(axis=1), np.asarray(pictures.embeddings, np.float32)
+    lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1e-9)
+    distance, two_on = (
+        1 - np.einsum("ij,ij->i", vectors[by:], vectors[:-by]) / (lengths[by:] * lengths[:-by])
+        for by in (1, 2)
+    )
+    usual, differs = _usual_nearby(distance), grey > _UNCHANGED_GREY_LEVELS
+    plain = differs & (distance > np.minimum(0.25 + 1.5 * usual, _OTHER_SCENE))
     # Where the same view is back at the next sample, something only passed through it.
-    passing = changes[:-1] & changes[1:] & (_distances_to_next(pictures, 2) < _SAME_LOOK / 2)
-    changes[:-1] &= ~passing
-    changes[1:] &= ~passing
-    return np.asarray(changes)
-
-
-def possible_cuts(pictures: Pictures) -> NDArray[np.bool_]:
-    """For each sample but the last, whether the frames up to the next are worth decoding to find a cut."""
-    grey, distance = grey_changes(pictures).mean(axis=1), _distances_to_next(pictures)
+    passing = plain[:-1] & plain[1:] & (two_on < _SAME_LOOK / 2)
+    plain[:-1] &= ~passing
+    plain[1:] &= ~passing
     # A hand-held camera changes its view as much as many a cut, so only edited footage is suspected of it.
-    is_edited = shot_changes(pictures).sum() * _EDITED_SHOT_SAMPLES > len(distance)
-    far = np.minimum(0.12 + 1.4 * _usual_nearby(distance), _SAME_LOOK if is_edited else 2 * _SAME_LOOK)
-    unusual = (distance > far) | (grey > 1.8 * _usual_nearby(grey) + 3)
-    return np.asarray(unusual & (grey > _UNCHANGED_GREY_LEVELS))
+    is_edited = plain.sum() * _EDITED_SHOT_SAMPLES > len(distance)
+    far = np.minimum(0.12 + 1.4 * usual, _SAME_LOOK if is_edited else 2 * _SAME_LOOK)
+    return Changes(plain, differs & ((distance > far) | (grey > 1.8 * _usual_nearby(grey) + 3)))
 
 
 def grey_changes(pictures: Pictures) -> NDArray[np.uint8]:
     """(samples - 1, cells): how much each cell of the thumbnail differs in the next sample."""
     cells = pictures.thumbnails.reshape(len(pictures.times), -1)
     return np.asarray(np.maximum(cells[1:], cells[:-1]) - np.minimum(cells[1:], cells[:-1]))
-
-
-def _likenesses(embeddings: FloatArray) -> tuple[Rows, Iterator[FloatArray]]:
-    """A fair draw of the samples and, a block of rows at a time, how like them each sample is, up to 1."""
-    sketches = _sketches(embeddings)
-    others = np.random.default_rng(0).permutation(len(sketches))[:_MOST_COMPARED]
-    blocks = np.split(sketches, range(4096, len(sketches), 4096))
-    return others, (np.exp(-np.square((1 - block @ sketches[others].T) / _SAME_LOOK)) for block in blocks)
-
-
-def _distances_to_next(pictures: Pictures, later: int = 1) -> FloatArray:
-    units = _units(pictures.embeddings)
-    return np.asarray(1 - np.einsum("ij,ij->i", units[later:], units[:-later]))
 
 
 def _usual_nearby(values: FloatArray) -> FloatArray:
@@ -115,9 +113,5 @@ def _usual_nearby(values: FloatArray) -> FloatArray:
 def _sketches(embeddings: FloatArray) -> FloatArray:
     """Shorter vectors at nearly the same distances, so that hours of footage compare in seconds."""
     mix = np.random.default_rng(0).standard_normal((embeddings.shape[1], _SKETCH_SIZE), np.float32)
-    return _units(embeddings.astype(np.float32) @ mix)
-
-
-def _units(vectors: FloatArray) -> FloatArray:
-    vectors = vectors.astype(np.float32)
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-9))
+    sketches = np.asarray(embeddings, np.float32) @ mix
+    return np.asarray(sketches / np.maximum(np.linalg.norm(sketches, axis=1, keepdims=True), 1e-9))

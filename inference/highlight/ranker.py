@@ -16,7 +16,7 @@ Ranker = dict[str, FloatArray]  # "0.weight", "0.bias" and so on.
 
 def rank(ranker: Ranker, features: FloatArray) -> FloatArray:
     """A score for each row, in standard deviations of the rows that the ranker was trained on."""
-    values: FloatArray = features.astype(np.float32)
+    values: FloatArray = np.asarray(features, np.float32)
     for layer in range(LAYERS):
         values = (np.maximum(values, 0) if layer else values) @ ranker[f"{layer}.weight"].T
         values += ranker[f"{layer}.bias"]

@@ -8,7 +8,7 @@ from inference.arrays import FloatArray, Image
 _SCENE_SAMPLES = 120  # The empty scene is learned afresh this often, since light and props change.
 _NEARBY_SAMPLES = 4
 _LEAST_CHANGE = 6.0  # In grey levels. Noise and compression lie below it.
-_CROP_PIXELS = 160
+CROP_PIXELS = 160  # SigLIP2 then costs half as much as at its own size, and does as well.
 
 
 def subject_boxes(thumbnails: Image) -> FloatArray:
@@ -25,9 +25,7 @@ def subject_crop(image: Image, box: FloatArray) -> Image:
     x = min(max(round((left + right - side) / 2), 0), width - side)
     y = min(max(round((top + bottom - side) / 2), 0), height - side)
     square = image[y : y + side, x : x + side]
-    return np.asarray(
-        cv2.resize(square, (_CROP_PIXELS, _CROP_PIXELS), interpolation=cv2.INTER_AREA), np.uint8
-    )
+    return np.asarray(cv2.resize(square, (CROP_PIXELS, CROP_PIXELS), interpolation=cv2.INTER_AREA), np.uint8)
 
 
 def _presence(pictures: FloatArray) -> FloatArray:

@@ -202,18 +202,15 @@ def _models_beyond(classes: list[str], backbones: list[str]) -> list[str]:
     import transformers
     from huggingface_hub import hf_hub_download
     from transformers.models.auto.modeling_auto import MODEL_MAPPING_NAMES
-    from transformers.models.auto.tokenization_auto import tokenizer_class_from_name
 
     from inference.backbones.hub import HubModel
 
     values = [value for name in backbones for value in vars(importlib.import_module(name)).values()]
     for model in {value for value in values if isinstance(value, HubModel)}:
-        for file in {"config.json", "tokenizer_config.json"}.intersection(model.files):
-            path = hf_hub_download(model.name, file, revision=model.revision, token=False)
+        if "config.json" in model.files:
+            path = hf_hub_download(model.name, "config.json", revision=model.revision, token=False)
             settings = json.loads(Path(path).read_bytes())
             classes.append(MODEL_MAPPING_NAMES.get(settings.get("model_type")))
-            if "tokenizer_class" in settings:
-                tokenizer_class_from_name(settings["tokenizer_class"])
     for name in filter(None, classes):
         getattr(transformers, name)
     every = pkgutil.iter_modules([str(Path(transformers.__file__).parent / "models")], "transformers.models.")

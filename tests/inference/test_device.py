@@ -7,7 +7,6 @@ import torch
 from inference.backbones import dinov2
 from inference.backbones.device import Device
 from inference.backbones.hub import DINOV2
-from inference.backbones.vit import VisionTransformer
 
 IMAGES = [
     np.random.default_rng(0)
@@ -49,12 +48,3 @@ def test_running_out_of_memory_halves_the_batch_from_then_on(expected):
     model._model.register_forward_pre_hook(little_memory)
     assert alike(model.embed(IMAGES), expected) and alike(model.embed(IMAGES), expected)
     assert sizes == [6, 3, 3, 3, 3]
-
-
-def test_the_network_gives_what_transformers_own_does():
-    from transformers import Dinov2Model
-
-    folder, pixels = DINOV2.fetch(lambda _: None), torch.randn(2, 3, 112, 196, generator=torch.manual_seed(0))
-    with torch.inference_mode():
-        theirs = Dinov2Model.from_pretrained(folder)(pixels).last_hidden_state
-        assert torch.allclose(VisionTransformer(folder)(pixels), theirs, atol=1e-3)

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 import torch
 
-from inference.backbones import whisper_network
 from inference.backbones.device import Device
 from inference.backbones.whisper import WHISPER
 from inference.backbones.whisper_network import Dictation, WhisperNetwork, spectrum
@@ -41,11 +40,11 @@ def test_the_spectrum_is_whispers_own(theirs):
 
 
 @pytest.mark.parametrize(("kind", "most_error"), [("cuda", 1e-3), ("cpu", 0.2)], ids=["floats", "bytes"])
-def test_the_network_scores_and_listens_as_transformers_does(theirs, monkeypatch, kind, most_error):
+def test_the_network_scores_and_listens_as_transformers_does(theirs, kind, most_error):
     sound, _, tokens, scores, attention = theirs
-    monkeypatch.setattr(whisper_network, "best_device", lambda: Device(kind, "", torch.float32, 8))
+    network = WhisperNetwork(WHISPER.fetch(lambda _: None), Device(kind, "", torch.float32, 8))
     with torch.inference_mode():
-        dictation = Dictation(WhisperNetwork(WHISPER.fetch(lambda _: None)), [sound], HEADS)
+        dictation = Dictation(network, [sound], HEADS)
         ours = torch.cat([dictation.step(torch.tensor([token])) for token in tokens])
     listened = torch.tensor(dictation.attention(0, 0, len(tokens))).softmax(-1)
     assert (ours.softmax(-1) - scores.softmax(-1)).abs().max() < most_error

@@ -2,18 +2,19 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from os.path import isdir, isfile
 from pathlib import Path
 
 from app.base.errors import MediaError
-from app.base.progress import Notice, OnProgress, Progress
+from app.base.progress import Notice, OnProgress, Progress, ignore_progress
 from app.base.time import clock_text
 from app.edit.limits import file_past_a_limit
 from app.edit.take import MediaFile
 from app.media.container import unreadable
-from app.media.probe import EXPORT_MARK, probe
+from app.media.probe import EXPORT_MARK
 from app.media.threads import in_threads
+from app.workflows.file_facts import probed
 from app.workflows.importing import names
 
 MOST_FILES = 5000
@@ -40,7 +41,7 @@ def find_footage(paths: Sequence[Path], on_progress: OnProgress) -> list[MediaFi
     """In the order given. A file that cannot be read is left out, unless the user must have typed it."""
     found: dict[str, tuple[Path, bool]] = {}
     for path in (named := _without_sidecars(paths, on_progress)):
-        for file in files_in(path) if isdir(path) else [path]:
+        for file in _files_of(path):
             found.setdefault(os.path.realpath(file), (file, file is path))
             if len(found) > MOST_FILES:
                 raise MediaError(f"{path} brings the files to over {MOST_FILES}. Choose a smaller folder.")
@@ -63,6 +64,13 @@ def find_footage(paths: Sequence[Path], on_progress: OnProgress) -> list[MediaFi
     for notice in [*(Notice(f"Left out: {error}") for error in errors), *_cut_short_notices(footage)]:
         on_progress(notice)
     return footage
+
+
+def first_video(paths: Sequence[Path]) -> MediaFile | None:
+    """Of those that `find_footage` would give, without reading the files after it."""
+    named = _without_sidecars(paths, ignore_progress)
+    found = map(_probed, (file for path in named for file in _files_of(path)))
+    return next((media for media in found if isinstance(media, MediaFile) and media.picture), None)
 
 
 def without_strays(
@@ -104,6 +112,10 @@ def files_in(folder: Path) -> Iterator[Path]:
                 yield path
 
 
+def _files_of(path: Path) -> Iterable[Path]:
+    return files_in(path) if isdir(path) else [path]
+
+
 def _without_sidecars(paths: Sequence[Path], on_progress: OnProgress) -> list[Path]:
     named = [path for path in paths if not _SIDECAR.fullmatch(path.name) or isdir(path)]
     if not named:
@@ -125,7 +137,7 @@ def _is_raw_sound_of(path: Path, filmed: set[Path]) -> bool:
 
 def _probed(path: Path) -> MediaFile | MediaError:
     try:
-        media = probe(path)
+        media = probed(path)
     except MediaError as error:
         return error
     except OSError:  # A failing card may give a file's header and not its middle.

@@ -7,8 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 from unicodedata import normalize
 
-import numpy as np
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from app.base.errors import SyncError
 from app.base.progress import OnProgress
@@ -148,9 +147,7 @@ def _same_text(one: str, other: str) -> bool:
 def _cached_line_up(recordings: list[sync.Recording], on_progress: OnProgress) -> list[sync.Placement]:
     identities = [(r.device, [media.identity for media in r.chapters]) for r in recordings]
     path = cache.entry("sync", identities, sync.VERSION)
-    with suppress(ValidationError):
-        if stored := cache.load(path):
-            return _PLACEMENTS.validate_json(stored["json"].tobytes())
-    placements = sync.line_up(recordings, on_progress, keep_levels)
-    cache.store(path, {"json": np.frombuffer(_PLACEMENTS.dump_json(placements), np.uint8)})
+    if not (placements := cache.load_value(path, _PLACEMENTS)):
+        placements = sync.line_up(recordings, on_progress, keep_levels)
+        cache.store_value(path, _PLACEMENTS, placements)
     return placements

@@ -8,7 +8,7 @@ import pytest
 
 from app.edit.finish import Codec
 from app.media.conform import Target
-from app.media.frames import shown_size
+from app.media.frames import appearance
 from app.media.probe import probe
 from tests.app.media.checks import analysed, check_picture, evenly, export, shown
 from tests.footage import decode_frames, ffmpeg, ffprobe, make_clip, make_project, read_stamp
@@ -158,5 +158,5 @@ def test_colours_match_the_sdr_original(chart, tmp_path, output, options, levels
 
 def test_a_single_frame_is_a_video(tmp_path, output):
     clip = make_clip(tmp_path / "a.mp4", Fraction(1, 30))
-    assert shown_size(probe(clip)) == (96, 64)
+    assert appearance(probe(clip)).size == (96, 64)
     check_picture(make_project(clip), evenly([0]), output)

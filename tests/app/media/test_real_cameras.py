@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from app.edit.finish import Codec
-from app.media.frames import shown_size
+from app.media.frames import appearance
 from app.media.probe import probe
 from tests.app.media.checks import analysed, export, shown
 from tests.footage import (
@@ -38,7 +38,7 @@ TONE_MAPPED = "zscale=t=linear:npl=100,format=gbrpf32le,zscale=p=bt709,tonemap=m
 def test_exports_whole_and_upright_in_the_right_colours(output, name, size, frames):
     path = data_folder() / "cameras" / name
     media = probe(path)
-    assert shown_size(media) == size and not media.cut_short
+    assert appearance(media).size == size and not media.cut_short
     project = make_project(path, size=[2 * round(side * 96 / max(size)) for side in size])
     assert export(project, output, codec=Codec.H264) == []
 

@@ -1,0 +1,31 @@
+import os
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from app.base.errors import MediaError
+from app.media.probe import probe
+from app.workflows import file_facts
+from tests.footage import make_clip, noise
+
+
+def test_a_known_file_is_not_opened_again_and_a_copy_keeps_its_own_name(tmp_path, monkeypatch):
+    clip = make_clip(tmp_path / "a.mp4", 1, size=(96, 64), sound=noise(1))
+    copy = shutil.copy2(clip, tmp_path / os.fsdecode(b"caf\xe9.mp4"))
+    media = file_facts.probed(copy)
+    assert media == probe(copy) and file_facts.shown_size(media) == (96, 64)
+    monkeypatch.delattr(file_facts, "probe")
+    monkeypatch.delattr(file_facts, "appearance")
+    assert file_facts.probed(clip) == replace(media, path=clip) and file_facts.shown_size(media) == (96, 64)
+
+
+def test_a_file_that_was_replaced_or_removed_is_not_taken_for_the_old_one(tmp_path):
+    clip = make_clip(tmp_path / "a.mp4", 1)
+    assert file_facts.probed(clip).duration == 1
+    written = clip.stat().st_mtime_ns
+    os.utime(make_clip(tmp_path / "b.mp4", 2).replace(clip), ns=(written, written))
+    assert file_facts.probed(clip).duration == 2
+    clip.unlink()
+    with pytest.raises(MediaError, match="does not exist"):
+        file_facts.probed(clip)
