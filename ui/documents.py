@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from app.edit import framing, project_file
@@ -15,7 +15,7 @@ from app.edit.project import Project
 from app.edit.take import Camera, from_zero
 from app.workflows.brief import Brief
 from app.workflows.importing.relink import astray
-from app.workflows.importing.takes import Take
+from app.workflows.importing.takes import Order, Take
 from app.workflows.jobs import Call
 from resources import SAMPLE_TAKE
 from ui.banner import Banners
@@ -30,6 +30,7 @@ from ui.workers import Worker
 
 _FIND_TAKES = "app.workflows.importing.takes.find_takes"
 _FIRST_CUT = "app.workflows.first_cut."
+_GLANCE_AFTER_MILLISECONDS = 2000
 
 
 class Documents(QObject):
@@ -65,9 +66,7 @@ class Documents(QObject):
             self._load(paths[0].absolute(), partial(self._show_saved, paths[0].absolute()))
         else:
             self._banners.clear()
-            self._start(
-                "Reading the files", Call(_FIND_TAKES, (list(paths),)), partial(self._takes_found, paths)
-            )
+            self._read(paths, Order.FIND_OUT)
 
     def offer_recovery(self) -> None:
         for orphan in orphans():
@@ -131,27 +130,44 @@ class Documents(QObject):
         self._session.busy = False
         self._session.preview(None)
 
-    def _takes_found(self, paths: Sequence[Path], takes: list[Take]) -> None:
+    def _read(self, paths: Sequence[Path], order: Order) -> None:
+        """Hours of several cameras are slow to sync. Meanwhile, the first of them is shown and scored."""
+        shown: list[Project] = []
+
+        def glance() -> None:
+            if not reading.is_over and not self._session.has_unsaved_edits:
+                call = Call(_FIRST_CUT + "first_glance", (list(paths),), callbacks=("on_draft",))
+                glancing = self._jobs.start("Watching the first file", call, lambda _: None, quiet=True)
+                glancing.sent.connect(show)
+                reading.ended.connect(glancing.cancel)
+
+        def show(draft: Project) -> None:
+            shown[:] = [draft]
+            self._session.show_draft(draft)
+
+        call = Call(_FIND_TAKES, (list(paths), order))
+        reading = self._start(
+            "Reading the files", call, lambda takes: self._takes_found(paths, takes, *shown)
+        )
+        QTimer.singleShot(_GLANCE_AFTER_MILLISECONDS, self, glance)
+
+    def _takes_found(self, paths: Sequence[Path], takes: list[Take], draft: Project | None = None) -> None:
         if len(takes) == 1:
-            self._cut(takes[0].cameras)
+            self._cut(takes[0].cameras, draft)
             return
         dialog = TakesDialog(self._window, takes)
         dialog.cameras_chosen.connect(self._cut)
-        dialog.order_chosen.connect(
-            lambda order: self._start(
-                "Reading the files",
-                Call(_FIND_TAKES, (list(paths), order)),
-                partial(self._takes_found, paths),
-            )
-        )
+        dialog.order_chosen.connect(partial(self._read, paths))
         opened(dialog)
 
-    def _cut(self, cameras: Sequence[Camera]) -> None:
+    def _cut(self, cameras: Sequence[Camera], draft: Project | None = None) -> None:
         def begin() -> None:
             call = Call(
                 _FIRST_CUT + "first_cut", (from_zero(cameras), Brief()), callbacks=("on_progress", "on_draft")
             )
             self._start("Making the first cut", call, self._show_new).sent.connect(self._session.show_draft)
+            if draft:  # Or the start screen would be back for a moment.
+                self._session.show_draft(draft)
 
         self.saving.when_saved(begin)
 

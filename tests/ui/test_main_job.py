@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QApplication
 
 from app.edit.project import Status
 from resources import SAMPLE_TAKE
-from tests.footage import decode_frames, make_clip, stamps
+from tests.footage import decode_frames, make_clip, noise, stamps
 from tests.ui.user import SLOW_MILLISECONDS
+from ui import documents
 from ui.dialogs.export import ExportDialog
 from ui.libraries import vlc_instance
 
@@ -62,3 +63,17 @@ def test_one_clip_becomes_a_reel_that_the_user_changes_and_vlc_plays(user, tmp_p
     assert player.video_get_size() == (192, 108) and user.window.vlc.isVisible()
     user.press("Esc")
     assert user.window.timeline.isVisible()
+
+
+def test_the_first_camera_is_shown_and_scored_while_the_sync_takes_its_time(user, tmp_path, monkeypatch):
+    monkeypatch.setattr(documents, "_FIND_TAKES", "tests.ui.faults.find_takes_when_told")
+    sound, session = noise(12), user.session
+    first = make_clip(tmp_path / "a.mp4", 12, sound=sound)
+    user.drop(first, make_clip(tmp_path / "b.mp4", 10, camera=1, sound=sound[96000:]))
+    user.wait(lambda: session.is_open and session.project.curves.highlight.total().any(), SLOW_MILLISECONDS)
+    assert [camera.name for camera in session.project.cameras] == ["a"] and not session.editable
+
+    (tmp_path / "go on").touch()
+    user.wait(lambda: not session.is_open or session.editable, SLOW_MILLISECONDS)
+    assert [round(camera.clips[0].offset, 2) for camera in session.committed.cameras] == [0, 2]
+    assert not user.window.jobs.running
