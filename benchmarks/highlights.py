@@ -133,8 +133,10 @@ def raw(data: Path) -> None:
 
 def brief(data: Path) -> None:
     """Half a second of an action clip crosses a minute of dull footage, between two keyframes."""
-    _brief(data, "Tripods", "takes/table_group/exo_3", "takes/table_group/exo_4", "takes/lego/exo_cam03")
-    _brief(data, "Hand-held", "views/clips/exo_home1", "views/clips/exo_home2", "views/clips/ego_kitchen")
+    _brief(
+        data, "Tripods", "takes/table_group/exo_1", "takes/cooking/exo_cam03", "takes/basketball/exo_cam04"
+    )
+    _brief(data, "Moving", "views/clips/ego_painting", "takes/table_group/ego_4", "takes/basketball/ego_aria")
 
 
 def _brief(data: Path, kind: str, *backgrounds: str) -> None:
@@ -153,7 +155,9 @@ def _brief(data: Path, kind: str, *backgrounds: str) -> None:
             ffmpeg("-i", silent, "-f lavfi -i", bang, "-t 60 -c:v copy", loud)
             kept = [share_kept(cut(p, Brief(length=Fraction(6))), start, start + 0.5) for p in (silent, loud)]
             (pictures,) = picture_features([probe(silent)], ignore_progress).values()
-        rows.append([np.abs(pictures.times - start - 0.25).min() <= 0.25, *np.greater(kept, 0.99)])
+        rows.append(
+            [np.abs(pictures.times - start - 0.25).min() <= 0.25, *np.greater(kept, 0.95)]
+        )  # To a frame.
     print(
         "{}, of {}: looked at {}; in a reel a tenth as long {}, and with a bang {}".format(
             kind, len(rows), *np.sum(rows, 0)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from app.base.arrays import FloatArray
@@ -166,4 +167,6 @@ def _peaks(values: FloatArray, shot_starts: NDArray[np.intp]) -> FloatArray:
     margins = np.minimum(_BLUR, (lengths - 1) // 2)
     first, last = shot_starts[:-1] + margins, shot_starts[1:] - 1 - margins
     inside = np.arange(len(values)).clip(np.repeat(first, lengths), np.repeat(last, lengths))
-    return np.asarray(np.minimum(peaks, peaks[inside]))
+    # A summit at a shot's very edge is its own: what spills over from the next shot only falls away.
+    is_summit = values == sliding_window_view(np.pad(values, _BLUR, "edge"), 2 * _BLUR + 1).max(axis=1)
+    return np.where(is_summit, peaks, np.minimum(peaks, peaks[inside]))

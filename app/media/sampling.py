@@ -1,6 +1,6 @@
 """About one small picture a second, for analysis, decoding as little as the file allows."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, islice, pairwise
@@ -43,19 +43,13 @@ def pieces(media: MediaFile, seconds: int = _PIECE_SECONDS) -> list[Span]:
     return [Span(Fraction(start), Fraction(end)) for start, end in pairwise([*starts, WHOLE.end])]
 
 
-def samples(
-    decoder: VideoDecoder,
-    piece: Span = WHOLE,
-    *,
-    longest_side: int,
-    looks_closer: Callable[[], bool] = lambda: False,
-) -> Iterator[Sample]:
-    """In order. Then, if `looks_closer` says so, one of anything that seems to have happened between two."""
+def samples(decoder: VideoDecoder, piece: Span = WHOLE, *, longest_side: int) -> Iterator[Sample]:
+    """In order. Then one of anything that seems to have happened between two."""
     start, end = _cut_at(decoder, piece.start), _cut_at(decoder, piece.end)
     if start >= end:
         return
     conform = Conformer(Target(longest_side, longest_side, Fit.OWN_SHAPE, rgb=True), decoder.pixel_aspect)
-    for one, other in _pairs(decoder, Span(start, end), looks_closer):
+    for one, other in _pairs(decoder, Span(start, end)):
         image = to_image(conform(one.frame))
         next_image = image if other is one else to_image(conform(other.frame))
         interval = float(other.source_time - one.source_time) if next_image.shape == image.shape else 0.0
@@ -68,11 +62,11 @@ def _cut_at(decoder: VideoDecoder, source_time: Fraction) -> Fraction:
     return WHOLE.end if keyframe is None else keyframe
 
 
-def _pairs(decoder: VideoDecoder, span: Span, looks_closer: Callable[[], bool]) -> Iterator[Pair]:
+def _pairs(decoder: VideoDecoder, span: Span) -> Iterator[Pair]:
     due = _due(span)
     if decoder.has_display_times:
         try:
-            for pair in _quick_pairs(decoder, span, looks_closer):
+            for pair in _quick_pairs(decoder, span):
                 due = Span(max(due.start, pair[0].source_time + STEP_SECONDS), due.end)
                 yield pair
             return
@@ -86,7 +80,7 @@ def _due(span: Span) -> Span:
     return Span(span.start, max(span.end - LATE_SECONDS, (span.start + span.end) / 2))
 
 
-def _quick_pairs(decoder: VideoDecoder, span: Span, looks_closer: Callable[[], bool]) -> Iterator[Pair]:
+def _quick_pairs(decoder: VideoDecoder, span: Span) -> Iterator[Pair]:
     stored = decoder.packets_from(span.start)
     opening = list(islice(stored, _INTRA_TRIAL_FRAMES))
     if len(opening) == _INTRA_TRIAL_FRAMES and all(timed.packet.is_keyframe for timed in opening):
@@ -112,7 +106,7 @@ def _quick_pairs(decoder: VideoDecoder, span: Span, looks_closer: Callable[[], b
     for pair in skimmed_pairs(decoder, weighed(), _due(span)):
         seen.append(float(pair[0].source_time))
         yield pair
-    for surge in unseen_surges(sizes, seen) if looks_closer() else ():
+    for surge in unseen_surges(sizes, seen):
         yield from islice(_decoded_pairs(decoder, Span(Fraction(surge - 0.001), span.end)), 1)
 
 

@@ -29,7 +29,8 @@ def unseen_surges(sizes: Sequence[tuple[float, int]], seen: Sequence[float]) -> 
     level = windows.sum(axis=1) - windows.max(axis=1)
     usual = np.median(level)
     rise = level - usual
-    swollen = rise > _LEAST_GROWTH * usual + _DEVIATIONS * np.median(np.abs(rise))
+    # In a busy scene the sizes vary so much that only their doubling can be asked for.
+    swollen = rise > min(_LEAST_GROWTH * usual + _DEVIATIONS * np.median(np.abs(rise)), usual)
     middles = times[count // 2 :][: len(level)]
     found = []
     for first, end in runs(swollen):

@@ -20,7 +20,7 @@ from inference.backbones.hub import DINOV2
 from inference.measures import MEASURES_VERSION, Pictures, describe
 
 VERSION = 1  # Raise it when the embedding changes. Taught models depend on it.
-_SAMPLING_VERSION = 3
+_SAMPLING_VERSION = 4
 _STAGE = "Watching the footage"
 _STORE_EVERY_SECONDS = 5  # So much work at most is lost when analysis is stopped.
 _COLUMNS = [field.name for field in fields(Pictures)]

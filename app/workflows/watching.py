@@ -3,7 +3,6 @@
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from statistics import median
 
 import cv2
 
@@ -68,19 +67,13 @@ class Watcher:
     def _seen(
         self, media: MediaFile, piece: int, span: Span, decoders: _Decoders
     ) -> Generator[Seen, None, None]:
-        motions: list[float] = []
-
-        def is_calm() -> bool:
-            """Otherwise packets swell at every turn of the camera, and a closer look would show only that."""
-            return bool(motions) and median(motions) < _CALM_CAMERA
-
         try:
             decoder = decoders.of(media)
             larger = Conformer(stills.OF_A_TRIPOD, decoder.pixel_aspect)
-            for sample in samples(decoder, span, longest_side=_LONGEST_SIDE, looks_closer=is_calm):
+            for sample in samples(decoder, span, longest_side=_LONGEST_SIDE):
                 measures = measure(sample.image, sample.next_image, sample.interval_seconds)
-                motions.append(measures.camera_motion)
-                if self._for_tripods and stills.is_due(sample.source_time) and is_calm():
+                is_calm = measures.camera_motion < _CALM_CAMERA
+                if self._for_tripods and is_calm and stills.is_due(sample.source_time):
                     stills.put_by(media, sample.source_time, to_image(larger(sample.frame)))
                 yield Seen(media, piece, sample.source_time, sample.image, measures)
             if (at := decoder.damaged_at) is not None and float(at) not in self.damage.get(media, ()):

@@ -88,7 +88,7 @@ def shot_changes(pictures: Pictures) -> Changes:
     usual, differs = _usual_nearby(distance), grey > _UNCHANGED_GREY_LEVELS
     plain = differs & (distance > np.minimum(0.25 + 1.5 * usual, _OTHER_SCENE))
     # Where the same view is back at the next sample, something only passed through it.
-    passing = plain[:-1] & plain[1:] & (two_on < _SAME_LOOK / 2)
+    passing = two_on < _SAME_LOOK / 2
     plain[:-1] &= ~passing
     plain[1:] &= ~passing
     # A hand-held camera changes its view as much as many a cut, so only edited footage is suspected of it.

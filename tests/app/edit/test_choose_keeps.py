@@ -135,6 +135,11 @@ def test_a_dull_shot_gains_nothing_from_a_good_neighbour():
     assert holds(reel(project, 16), 120, 126)
 
 
+def test_the_best_moment_is_kept_though_its_shot_ends_on_it():
+    values = np.convolve(hills(200, (57, 58, 6), (120, 126, 1)), [0.25, 0.5, 0.25], "same")
+    assert holds(reel(scored_project(values, moments={"changes": ((58.0, 58.0),)}), 6), 57, 58)
+
+
 def test_good_shots_side_by_side_are_separate_keeps():
     changes = (50.0, 50.0), (58.0, 58.0), (64.0, 64.0)
     project = scored_project(hills(200, (50, 58, 2), (58, 64, 3)), moments={"changes": changes})
