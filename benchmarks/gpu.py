@@ -28,6 +28,7 @@ from app.workflows.close_looks import XCLIP
 from app.workflows.features import picture_features
 from app.workflows.narration import Listener
 from app.workflows.watching import Watcher
+from benchmarks.inputs import Inputs
 from benchmarks.speed.bench import Bench, script, show
 from inference.backbones import device
 from inference.backbones.dinov2 import Dinov2
@@ -201,7 +202,7 @@ def main(video: Path, chosen: list[str]) -> None:
                 card.kind == "cuda" or check not in (memory, failure)
             ):
                 print(check.__name__, flush=True)
-                if not check(video, Bench(None, Path(scratch), None, "")):
+                if not check(video, Bench(Inputs(Path(scratch)), Path(scratch))):
                     failed.append(check.__name__)
     sys.exit(f"Failed: {', '.join(failed)}" if failed else print("All passed."))
 

@@ -55,8 +55,8 @@ def script(name: str, *arguments: object, plain: bool = False) -> list[object]:
 class Bench:
     inputs: Inputs
     scratch: Path
-    peers: Path | None
-    peer_model: str
+    peers: Path | None = None
+    peer_model: str = "base"
 
     def forget(self) -> None:
         """Empty the cache."""

@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 import torch
 
-from inference.backbones import dinov2
+from inference.backbones import device as devices
+from inference.backbones import dinov2, siglip
 from inference.backbones.device import Device
-from inference.backbones.hub import DINOV2
+from inference.backbones.hub import DINOV2, SIGLIP2
+from inference.backbones.whisper import WHISPER, Whisper
+from tests.inference.models import folder_of
 
 IMAGES = [
     np.random.default_rng(0)
@@ -35,6 +38,25 @@ def test_a_device_that_fails_hands_over_to_the_cpu_and_says_so_once(expected, mo
     results = device.run(model.embed, [IMAGES[:2], IMAGES[2:4], IMAGES[4:]])
     assert alike(np.concatenate([rows for _, rows in results]), expected)
     assert device.kind == "cpu" and len(said) == 1 and said[0].startswith("The card failed")
+
+
+@pytest.mark.parametrize(
+    ("source", "kind", "method", "batch"),
+    [
+        (SIGLIP2, siglip.SiglipPictures, "embed", IMAGES[:1]),
+        (SIGLIP2, siglip.SiglipText, "embed", ["a dog"]),
+        (WHISPER, Whisper, "transcribe", [np.zeros(16000, np.float32)]),
+    ],
+    ids=["pictures", "text", "speech"],
+)
+def test_a_network_leaves_no_tensor_behind_on_the_cpu(source, kind, method, batch, monkeypatch):
+    """Mixing two devices is an error on `meta` too, so the first must be that no answer can be read."""
+    said, card = [], Device("meta", "The card", torch.float16, 2)
+    card.on_hand_over = said.append
+    for module in (siglip, devices):
+        monkeypatch.setattr(module, "best_device", lambda: card)
+    ((_, answers),) = card.run(getattr(kind(folder_of(source)), method), [batch])
+    assert len(answers) == len(said) == 1 and "Cannot copy out of meta tensor" in said[0]
 
 
 def test_running_out_of_memory_halves_the_batch_from_then_on(expected):

@@ -10,16 +10,14 @@ from inference.backbones.dinov2_network import Dinov2Network
 from inference.backbones.hub import DINOV2, SIGLIP2, ModelUnavailableError
 from inference.backbones.siglip_network import PictureNetwork, TextNetwork
 from inference.backbones.weights import published
+from tests.inference.models import folder_of
 
 IN_FLOATS = Device("cuda", "", torch.float32, 8)  # Only asked whether to use bytes.
 
 
 @pytest.fixture(scope="module")
 def siglip():
-    try:
-        return SIGLIP2.fetch(lambda _: None)
-    except ModelUnavailableError:
-        pytest.skip(f"{SIGLIP2.name} cannot be downloaded")
+    return folder_of(SIGLIP2)
 
 
 def likeness(one, other):
