@@ -111,6 +111,14 @@ class Inputs:
             for late, camera in enumerate(self.cameras())
         ]
 
+    def long_take(self) -> list[Path]:
+        """The same cameras for an hour, 29 GB, with the sound of `recordings`. The last two share one."""
+        sounds = self.recordings()
+        return [
+            self._dubbed(f"long-take/{camera.name}", camera, self.scaled(3600, least=120), sound=sound)
+            for camera, sound in zip(self.cameras(), [*sounds, sounds[-1]], strict=True)
+        ]
+
     def steady(self) -> Path:
         """`full_hd` without the pause of a few milliseconds where it repeats, so evenly spaced."""
         return self._dubbed("steady.mp4", self.full_hd(), self.scaled(600, least=60))
@@ -171,7 +179,9 @@ class Inputs:
 
         return sorted(kept(self.folder / "recordings", make).iterdir())
 
-    def _dubbed(self, name: str, source: Path, seconds: int, late_seconds: int = 0) -> Path:
+    def _dubbed(
+        self, name: str, source: Path, seconds: int, late_seconds: int = 0, sound: Path | None = None
+    ) -> Path:
         def make(partial: Path) -> None:
             piece = partial.with_stem("piece")
             ffmpeg(
@@ -180,9 +190,17 @@ class Inputs:
                 f"-frames:v {_PIECE_FRAMES - 30 * late_seconds} -an -c copy",
                 piece,
             )
-            sound = f"-af atrim={late_seconds},asetpts=N/SR/TB -aac_coder fast -ar 48000 -b:a 192k"
+            late = f"-af atrim={late_seconds},asetpts=N/SR/TB -aac_coder fast -ar 48000 -b:a 192k"
             streams = f"-map 0:v -map 1:a -t {seconds} -c:v copy"
-            ffmpeg("-stream_loop -1 -i", piece, "-stream_loop -1 -i", real_speech(), streams, sound, partial)
+            ffmpeg(
+                "-stream_loop -1 -i",
+                piece,
+                "-stream_loop -1 -i",
+                sound or real_speech(),
+                streams,
+                "-c:a copy" if sound else late,
+                partial,
+            )
             piece.unlink()
 
         return kept(self.folder / name, make)

@@ -33,7 +33,7 @@ USUAL = {
     "kinds": exports.kinds,
     "learn": features.learning,
 }
-BY_NAME_ONLY = {"hours": first_cuts.ten_hours, "xclip": features.xclip}
+BY_NAME_ONLY = {"hours": first_cuts.ten_hours, "long": features.long_take, "xclip": features.xclip}
 CASES = USUAL | BY_NAME_ONLY
 
 
@@ -47,12 +47,10 @@ def main() -> None:
     )
     option = parser.add_argument
     option("folder", type=Path, metavar="FOLDER")
-    option("cases", nargs="*", metavar="CASE", help=f"by default, all but {' and '.join(BY_NAME_ONLY)}")
+    option("cases", nargs="*", metavar="CASE", help=f"by default, all but {', '.join(BY_NAME_ONLY)}")
     option("--peers", type=Path, metavar="VENV", help="where faster-whisper and smartcut are installed")
     option("--peer-model", default="base", metavar="MODEL", help="faster-whisper's, by name or as a folder")
-    option(
-        "--scale", type=float, default=1, help="of every input: 0.01 for a check, 12 for an hour of `four`"
-    )
+    option("--scale", type=float, default=1, help="of every input, such as 0.01 for a check")
     given = parser.parse_intermixed_args()
     if unknown := [name for name in given.cases if name not in CASES]:
         parser.error(f"There is no case called {unknown[0]}. Choose from {', '.join(CASES)}.")

@@ -20,6 +20,13 @@ def whole_take(bench: Bench) -> None:
     bench.show_limit("Decoding alone, every frame", "decoding", files, ours)
 
 
+def long_take(bench: Bench) -> None:
+    """An hour of four cameras with speech, dropped on the window. The target for the first curves is 10 s."""
+    files = bench.inputs.long_take()
+    bench.show_window("the take", ["drop", *files], ["cut"], ["no_proxies"])
+    show("Cutaway, from that cache", median([bench.auto(*files) for _ in range(3)]), note="target 1.5 s")
+
+
 def search(bench: Bench) -> None:
     """Queries on SumMe's clip of 104 s, after its first cut."""
     file, project = data_folder() / "summe" / "playing_ball.mp4", bench.scratch / "cut.cutaway"

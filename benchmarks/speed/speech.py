@@ -15,10 +15,11 @@ _LISTEN = Path(__file__).with_name("listen.py")
 
 
 def compare(bench: Bench) -> None:
-    """22 s of real narration, and its 208 s three times over. Errors are against a machine's transcript."""
+    """Real narration: 22 s, its 208 s, and that thrice. Errors are against a machine's transcript."""
     captions, repeats = pysubs2.load(str(real_speech(".srt"))), bench.inputs.scaled(3, least=1)
     opening = [caption for caption in captions if caption.end < 1000 * _SHORT_SECONDS]
     _compare(bench, bench.inputs.speech("speech-short.mp3", _SHORT_SECONDS), opening, runs=3)
+    _compare(bench, real_speech(), [*captions], runs=1)
     _compare(
         bench, bench.inputs.speech("speech-long.mp3", _WHOLE_SECONDS * repeats), [*captions] * repeats, runs=1
     )
