@@ -136,7 +136,7 @@ class Documents(QObject):
 
         def glance() -> None:
             if not reading.is_over and not self._session.has_unsaved_edits:
-                call = Call(_FIRST_CUT + "first_glance", (list(paths),), callbacks=("on_draft",))
+                call = Call(_FIRST_CUT + "first_glance", (list(paths),), callbacks=("on_draft",), niceness=5)
                 glancing = self._jobs.start("Watching the first file", call, lambda _: None, quiet=True)
                 glancing.sent.connect(show)
                 reading.ended.connect(glancing.cancel)

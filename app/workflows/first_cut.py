@@ -74,8 +74,10 @@ def first_glance(paths: Sequence[Path], *, on_draft: Callable[[Project], None]) 
     """Drafts of one video, while the rest are read and synced. The first cut goes on from its work."""
     with suppress(CutawayError):  # That is for the first cut to report.
         if media := first_video(paths):
-            project = _unscored([Camera(media.path.stem, (Clip(media),))], Brief())
-            _watched_and_heard(project, None, ignore_progress, on_draft)
+            silent = Clip(replace(media, tracks=()))  # The sync is decoding its sound already.
+            _watched_and_heard(
+                _unscored([Camera(media.path.stem, (silent,))], Brief()), None, ignore_progress, on_draft
+            )
 
 
 def cut_again(project: Project, *, on_progress: OnProgress) -> Project:
