@@ -10,6 +10,7 @@ from inference.measures import Pictures
 _BLACK, _BLANK = 0.07, 0.02
 _STILL = 0.005  # In picture widths a second.
 _BLOCKING_SHARE, _SCENE_SAMPLES = 0.2, 25
+_BLOCK_SAMPLES = 64
 
 Mask = NDArray[np.bool_]
 
@@ -91,9 +92,18 @@ def blocked(pictures: Pictures) -> Mask:
 def _apart_from_scene(pictures: Pictures) -> FloatArray:
     """The share of each picture that is far from what the camera sees around that time."""
     pixels, shares = pictures.thumbnails.reshape(len(pictures.times), -1).astype(np.float32), []
-    for first in range(0, len(pixels), 4):
-        start = max(min(first + 2 - _SCENE_SAMPLES // 2, len(pixels) - _SCENE_SAMPLES), 0)
-        apart = pixels[first : first + 4] - np.median(pixels[start : start + _SCENE_SAMPLES], axis=0)
-        apart -= np.median(apart, axis=1, keepdims=True)  # A change of exposure hides nothing.
+    scenes = sliding_window_view(pixels, min(_SCENE_SAMPLES, len(pixels)), axis=0)
+    for first in range(0, len(pixels), _BLOCK_SAMPLES):
+        block = pixels[first : first + _BLOCK_SAMPLES]
+        # Four samples share a scene.
+        starts = np.arange(first, first + len(block), 4) + 2 - _SCENE_SAMPLES // 2
+        apart = block - _median(scenes[starts.clip(0, len(scenes) - 1)]).repeat(4, axis=0)[: len(block)]
+        apart -= _median(apart)[:, None]  # A change of exposure hides nothing.
         shares.append((np.abs(apart) > 25).mean(axis=1))
     return np.concatenate(shares)
+
+
+def _median(values: FloatArray) -> FloatArray:
+    """Along the last axis. NumPy sorts short rows several times as fast as it finds their medians."""
+    ordered, count = np.sort(np.ascontiguousarray(values)), values.shape[-1]
+    return np.asarray((ordered[..., (count - 1) // 2] + ordered[..., count // 2]) / 2)

@@ -44,9 +44,10 @@ def narration(project: Project, transcript: Path | None, *, on_progress: OnProgr
                     math.floor(clip.to_source_time(part.start)),
                     math.ceil(clip.to_source_time(part.end)),
                 )
+                offset, stretch, first, last = map(float, (clip.offset, clip.stretch, part.start, part.end))
                 for word in listener.words(clip.media, track, range(start, end)):
-                    begins, ends = (float(clip.to_take_time(Fraction(t))) for t in (word.start, word.end))
-                    if part.start <= (begins + ends) / 2 < part.end:
+                    begins, ends = offset + word.start * stretch, offset + word.end * stretch
+                    if first <= (begins + ends) / 2 < last:
                         words.append(Word(round(max(begins, 0), 3), round(ends, 3), word.text))
             unheard = [rest for span in unheard for rest in span.without([clip.span])]
     return tuple(sorted(words, key=lambda word: word.start))

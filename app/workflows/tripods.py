@@ -1,5 +1,6 @@
 """How well each of several tripods sees the presenter. It takes a second, closer look at a few pictures."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -7,7 +8,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from app.base.arrays import FloatArray
+from app.base.arrays import FloatArray, Image
 from app.base.batches import in_batches
 from app.base.errors import ModelError
 from app.base.progress import Notice, OnProgress, Progress
@@ -41,7 +42,7 @@ def front_and_size(
     tripods: Sequence[Steps], on_progress: OnProgress, *, draft: bool
 ) -> list[tuple[FloatArray, FloatArray]]:
     """For each tripod and step, from 0 to 1: how surely it sees the subject from the front, and how large."""
-    seen = [_subject(steps) for steps in tripods]
+    seen = [_subject(steps, draft=draft) for steps in tripods]
     facing = {} if draft else _facing([look for _, looks in seen for look in looks], on_progress)
     found = []
     for steps, (boxes, looks) in zip(tripods, seen, strict=True):
@@ -56,18 +57,23 @@ def front_and_size(
     return found
 
 
-def _subject(steps: Steps) -> tuple[FloatArray, list[_Look]]:
+def _subject(steps: Steps, *, draft: bool) -> tuple[FloatArray, list[_Look]]:
     """File by file, so that a change of sync changes nothing that is cached."""
     pictures, clips = steps.pictures, steps.camera.clips
     starts = np.searchsorted(pictures.times, [float(clip.offset) - 1e-6 for clip in clips[1:]])
     all_boxes, looks = [], []
     for clip, rows in zip(clips, np.split(np.arange(len(pictures.times)), starts), strict=True):
         if len(rows):
-            all_boxes.append(boxes := subject_boxes(pictures.thumbnails[rows]))
+            all_boxes.append(boxes := (subject_boxes if draft else _cached_boxes)(pictures.thumbnails[rows]))
             source_times = (pictures.times[rows] - float(clip.offset)) / float(clip.stretch)
             chosen = np.logical_and(boxes.any(axis=1), list(map(is_due, source_times.tolist())))
             looks.append(_Look(clip.media, rows[chosen], source_times[chosen], boxes[chosen]))
     return np.concatenate(all_boxes), [look for look in looks if len(look.rows)]
+
+
+def _cached_boxes(thumbnails: Image) -> FloatArray:
+    path = cache.entry("boxes", hashlib.sha256(thumbnails.data).digest(), _VERSION)
+    return np.asarray(cache.cached(path, lambda: {"boxes": subject_boxes(thumbnails)})["boxes"])
 
 
 def _facing(looks: Sequence[_Look], on_progress: OnProgress) -> dict[str, FloatArray]:
