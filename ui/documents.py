@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +32,8 @@ from ui.workers import Worker
 _FIND_TAKES = "app.workflows.importing.takes.find_takes"
 _FIRST_CUT = "app.workflows.first_cut."
 _GLANCE_AFTER_MILLISECONDS = 2000
+_GLANCE_DRAFTS = 5  # By then its work has been stored once. Going on would only hold up the sync.
+_GLANCING = "This is the first video alone, without its sound. The rest follows once all are read and synced."
 
 
 class Documents(QObject):
@@ -128,46 +131,49 @@ class Documents(QObject):
 
     def _stop_waiting(self) -> None:
         self._session.busy = False
-        self._session.preview(None)
+        if not (self._session.shows_draft and self._job and self._job.succeeded):  # Its result takes over.
+            self._session.drop_draft()
 
     def _read(self, paths: Sequence[Path], order: Order) -> None:
-        """Hours of several cameras are slow to sync. Meanwhile, the first of them is shown and scored."""
-        shown: list[Project] = []
+        call = Call(_FIND_TAKES, (list(paths), order))
+        reading = self._start("Reading the files", call, partial(self._takes_found, paths))
+        QTimer.singleShot(_GLANCE_AFTER_MILLISECONDS, self, partial(self._glance, paths, reading))
 
-        def glance() -> None:
-            if not reading.is_over and not self._session.has_unsaved_edits:
-                call = Call(_FIRST_CUT + "first_glance", (list(paths),), callbacks=("on_draft",), niceness=5)
-                glancing = self._jobs.start("Watching the first file", call, lambda _: None, quiet=True)
-                glancing.sent.connect(show)
-                reading.ended.connect(glancing.cancel)
+    def _glance(self, paths: Sequence[Path], reading: RunningJob) -> None:
+        """Hours of several cameras are slow to sync. Meanwhile, the first video is shown and scored."""
+        if reading.is_over or self._session.has_unsaved_edits:
+            return
+        call = Call(_FIRST_CUT + "first_glance", (list(paths),), callbacks=("on_draft",), niceness=5)
+        glancing = self._jobs.start("Watching the first file", call, lambda _: None, quiet=True)
+        drafts = count(1)
 
         def show(draft: Project) -> None:
-            shown[:] = [draft]
+            if not self._session.shows_draft:
+                self._banners.say(_GLANCING)
             self._session.show_draft(draft)
+            if next(drafts) == _GLANCE_DRAFTS:
+                glancing.cancel()
 
-        call = Call(_FIND_TAKES, (list(paths), order))
-        reading = self._start(
-            "Reading the files", call, lambda takes: self._takes_found(paths, takes, *shown)
-        )
-        QTimer.singleShot(_GLANCE_AFTER_MILLISECONDS, self, glance)
+        glancing.sent.connect(show)
+        reading.ended.connect(glancing.cancel)
+        reading.ended.connect(partial(self._banners.withdraw, _GLANCING))
 
-    def _takes_found(self, paths: Sequence[Path], takes: list[Take], draft: Project | None = None) -> None:
+    def _takes_found(self, paths: Sequence[Path], takes: list[Take]) -> None:
         if len(takes) == 1:
-            self._cut(takes[0].cameras, draft)
+            self._cut(takes[0].cameras)
             return
+        self._session.drop_draft()
         dialog = TakesDialog(self._window, takes)
         dialog.cameras_chosen.connect(self._cut)
         dialog.order_chosen.connect(partial(self._read, paths))
         opened(dialog)
 
-    def _cut(self, cameras: Sequence[Camera], draft: Project | None = None) -> None:
+    def _cut(self, cameras: Sequence[Camera]) -> None:
         def begin() -> None:
             call = Call(
                 _FIRST_CUT + "first_cut", (from_zero(cameras), Brief()), callbacks=("on_progress", "on_draft")
             )
             self._start("Making the first cut", call, self._show_new).sent.connect(self._session.show_draft)
-            if draft:  # Or the start screen would be back for a moment.
-                self._session.show_draft(draft)
 
         self.saving.when_saved(begin)
 

@@ -26,7 +26,7 @@ class RunningJob(QObject):
 
     def __init__(self, title: str, call: Call) -> None:
         super().__init__()
-        self.title, self.is_over = title, False
+        self.title, self.is_over, self.succeeded = title, False, False
         self._job = Job(call)
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._thread = threading.Thread(target=self._listen, name="job", daemon=True)
@@ -64,6 +64,7 @@ class RunningJob(QObject):
             case Notice(message, is_minor):
                 (self.mentioned if is_minor else self.noticed).emit(message)
             case Finished(result):
+                self.succeeded = True
                 self._end()
                 self.finished.emit(result)
             case Failed():
@@ -88,6 +89,7 @@ class Jobs(QWidget):
         super().__init__()
         self._started: list[RunningJob] = []
         self.device = label(kind="dim")
+        self.device.setContentsMargins(0, 0, 12, 0)
         self._row = row(self.device)
         self._row.setContentsMargins(0, 0, 8, 0)
         self.setLayout(self._row)

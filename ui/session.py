@@ -46,13 +46,16 @@ class Session(QObject):
         super().__init__()
         self.history: History | None = None
         self.origin: Origin | None = None
-        self._arrived_edited = self._is_draft = False
+        self._arrived_edited = False
         self.saved: Project | None = None
         self.playhead = ZERO
         self.mark_in: Fraction | None = None
         self.mark_out: Fraction | None = None
         self.busy = False  # A job is making the next project, so this one may be played but not edited.
         self._preview: Project | None = None
+        self._behind_draft: tuple[Fraction, Fraction | None, Fraction | None] | None = (
+            None  # Playhead and marks.
+        )
 
     @property
     def is_open(self) -> bool:
@@ -75,6 +78,10 @@ class Session(QObject):
     def savable(self) -> bool:
         """Even while a job reworks it, but not while it lies hidden behind the draft of other footage."""
         return self.history is not None and not (self.busy and self._preview is not None)
+
+    @property
+    def shows_draft(self) -> bool:
+        return self._behind_draft is not None
 
     @property
     def awaits_curves(self) -> bool:
@@ -117,17 +124,25 @@ class Session(QObject):
 
     def open(self, project: Project, origin: Origin | None, *, saved: bool, edited: bool = False) -> None:
         self.history, self.origin, self.saved = History(project), origin, project if saved else None
-        if not (self._is_draft and not origin and self.playhead):
+        if not (self.shows_draft and self.playhead):
             self.playhead = project.shots[0].span.start if project.shots else ZERO
-        self._arrived_edited, self._is_draft = edited, False
+        self._arrived_edited, self._behind_draft = edited, None
         self.set_marks(None, None)
         self._commit_done()
 
     def show_draft(self, project: Project) -> None:
         """Of new footage. Wherever the user takes the playhead meanwhile, it stays when the cut arrives."""
-        if self._preview is None:
-            self.playhead, self._is_draft = ZERO, True
+        if not self.shows_draft:
+            self._behind_draft, self.playhead = (self.playhead, self.mark_in, self.mark_out), ZERO
+            self.set_marks(None, None)
         self.preview(project)
+
+    def drop_draft(self) -> None:
+        """Back to whatever was open, as the user left it."""
+        if self._behind_draft:
+            (self.playhead, self.mark_in, self.mark_out), self._behind_draft = self._behind_draft, None
+        self.preview(None)
+        self.marks_changed.emit()
 
     def note_saved(self, project: Project, origin: Origin) -> None:
         self.origin, self.saved = origin, project

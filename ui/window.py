@@ -254,9 +254,8 @@ class Window(QMainWindow):
             self.program.setFocus()
         for bar in (self.menuBar(), self.statusBar(), self.banners):
             bar.setVisible(not picture_only)
-        self.setWindowTitle(
-            f"{session.name}{' •' * session.unsaved} – Cutaway" if session.history else "Cutaway"
-        )
+        is_named = session.history and not session.shows_draft
+        self.setWindowTitle(f"{session.name}{' •' * session.unsaved} – Cutaway" if is_named else "Cutaway")
 
     def _follow_presence(self) -> None:
         self.banners.withdraw(self._offline_news)

@@ -73,7 +73,25 @@ def test_the_first_camera_is_shown_and_scored_while_the_sync_takes_its_time(user
     user.wait(lambda: session.is_open and session.project.curves.highlight.total().any(), SLOW_MILLISECONDS)
     assert [camera.name for camera in session.project.cameras] == ["a"] and not session.editable
 
+    assert "first video alone" in user.window.banners.messages[0]
+    session.seek(5)
     (tmp_path / "go on").touch()
     user.wait(lambda: not session.is_open or session.editable, SLOW_MILLISECONDS)
     assert [round(camera.clips[0].offset, 2) for camera in session.committed.cameras] == [0, 2]
-    assert not user.window.jobs.running
+    assert session.playhead == 5 and "first video alone" not in " ".join(user.window.banners.messages)
+
+
+def test_cancelling_new_footage_brings_back_the_project_as_it_was_left(user, numbered, tmp_path, monkeypatch):
+    monkeypatch.setattr(documents, "_FIND_TAKES", "tests.ui.faults.find_takes_when_told")
+    session = user.session
+    user.open(numbered)
+    session.seek(3)
+    user.press("I")
+    title = user.window.windowTitle()
+    user.drop(make_clip(tmp_path / "other.mp4", 30))
+    user.wait(lambda: session.shows_draft, SLOW_MILLISECONDS)
+    assert user.window.windowTitle() == "Cutaway" and session.mark_in is None
+    user.press("End O")
+    user.window.jobs.running[0].cancel()
+    assert session.project is numbered and user.window.windowTitle() == title and not user.window.jobs.running
+    assert (session.playhead, session.mark_in, session.mark_out) == (3, 3, None)
