@@ -6,9 +6,9 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
+from inference.backbones.blocks import Block, placed
 from inference.backbones.byte_layers import to_bytes
 from inference.backbones.device import Device
-from inference.backbones.vit import Block, placed
 from inference.backbones.weights import fill, published
 
 _RENAMED = {

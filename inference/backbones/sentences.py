@@ -23,12 +23,17 @@ class SentenceEncoder:
 
     def __init__(self, folder: Path) -> None:
         from tokenizers import Tokenizer
-        from transformers import AutoModel
 
+        from inference.backbones.bert_network import BertNetwork
         from inference.backbones.device import best_device
 
         self._device = best_device()
-        self._model = self._device.load(AutoModel, folder)
+        if folder == SENTENCES.local_folder():
+            self._model = self._device.hold(BertNetwork, folder)
+        else:
+            from transformers import AutoModel
+
+            self._model = self._device.load(AutoModel, folder)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.enable_truncation(_MOST_TOKENS)
         self._tokenizer.enable_padding()
@@ -53,5 +58,5 @@ class SentenceEncoder:
         encoded = self._tokenizer.encode_batch(texts)
         tokens = torch.tensor([one.ids for one in encoded], device=self._device.kind)
         mask = tokens.new_tensor([one.attention_mask for one in encoded])
-        states = self._model(input_ids=tokens, attention_mask=mask).last_hidden_state.float()
+        states = self._model(input_ids=tokens, attention_mask=mask)[0].float()
         return torch.nn.functional.normalize((states * mask[..., None]).sum(1), dim=-1).cpu().numpy()

@@ -4,10 +4,12 @@ import pytest
 import torch
 from safetensors.torch import save_file
 
+from inference.backbones.bert_network import BertNetwork
 from inference.backbones.device import Device
 from inference.backbones.dinov2 import Dinov2
 from inference.backbones.dinov2_network import Dinov2Network
 from inference.backbones.hub import DINOV2, SIGLIP2, ModelUnavailableError
+from inference.backbones.sentences import SENTENCES
 from inference.backbones.siglip_network import PictureNetwork, TextNetwork
 from inference.backbones.weights import published
 from tests.inference.models import folder_of
@@ -59,6 +61,16 @@ def test_siglips_text(siglip):
         None, config=SiglipTextConfig(vocab_size=256000), state_dict=weights
     )
     assert likeness(TextNetwork(siglip, IN_FLOATS)(tokens), theirs(tokens).pooler_output) > 0.9999
+
+
+@torch.inference_mode()
+def test_the_sentence_encoder():
+    from transformers import AutoModel
+
+    folder, tokens = folder_of(SENTENCES), torch.randint(250000, (2, 9), generator=torch.manual_seed(0))
+    mask = (torch.arange(9) < torch.tensor([[9], [4]])).long()
+    theirs = AutoModel.from_pretrained(folder)(tokens, mask).last_hidden_state
+    assert torch.allclose(BertNetwork(folder, IN_FLOATS)(tokens, mask)[0], theirs, atol=1e-3)
 
 
 def test_another_networks_weights_are_reported_as_damage(tmp_path):

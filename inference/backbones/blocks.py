@@ -1,4 +1,4 @@
-"""The parts of a vision transformer that DINOv2 and SigLIP2 share."""
+"""The parts of a transformer that the networks written out here share."""
 
 import math
 
@@ -27,18 +27,22 @@ class Block(nn.Module):
         )
 
     def forward(self, tokens: Tensor) -> Tensor:
-        normed = self.norm1(tokens)
+        tokens = _added(tokens, self.attended(self.norm1(tokens)), self.layer_scale1)
+        return _added(tokens, self.mlp(self.norm2(tokens)), self.layer_scale2)
+
+    def attended(self, tokens: Tensor, mask: Tensor | None = None) -> Tensor:
         query, key, value = (
-            layer(normed).unflatten(2, (self._heads, -1)).transpose(1, 2)
+            layer(tokens).unflatten(2, (self._heads, -1)).transpose(1, 2)
             for layer in (self.query, self.key, self.value)
         )
-        if tokens.dtype == torch.bfloat16:  # Only a processor uses it, and there the fused kernel is slower.
+        # Only a processor uses bfloat16, and there the fused kernel is slower.
+        if tokens.dtype == torch.bfloat16 and mask is None:
             key = key - key.mean(2, keepdim=True)  # It changes no weight, and small scores round less.
             found = (query @ key.mT).mul_(query.shape[-1] ** -0.5).softmax(-1) @ value
         else:
-            found = functional.scaled_dot_product_attention(query, key, value)
-        tokens = _added(tokens, self.joined(found.transpose(1, 2).flatten(2)), self.layer_scale1)
-        return _added(tokens, self.mlp(self.norm2(tokens)), self.layer_scale2)
+            found = functional.scaled_dot_product_attention(query, key, value, mask)
+        joined: Tensor = self.joined(found.transpose(1, 2).flatten(2))
+        return joined
 
 
 class FeedForward(nn.Sequential):
