@@ -79,12 +79,18 @@ def _compare(bench: Bench, files: list[Path], target: str, *options: object) -> 
     """Returns PySceneDetect's cost."""
     for file in files:  # So that the first to run does not wait for the disk on behalf of the others.
         bench.run("cksum", file)
-    ours = show("Cutaway", bench.auto(*files, *options))
+    ours = _from_nothing(bench, "Cutaway", *files, *options)
     show("Cutaway, again from its cache", bench.auto(*files, *options), note="target 1.5 s")
     peer = show("PySceneDetect", bench.scenedetect(files), ours, target)
     for label, part in _LIMITS.items():
         bench.show_limit(label, part, files, ours)
     return peer
+
+
+def _from_nothing(bench: Bench, label: str, *arguments: object) -> Cost:
+    """The median of three, since so short a run varies more than the peer's."""
+    costs = [bench.forget() or bench.auto(*arguments) for _ in range(3)]
+    return show(label, median(costs), note=f"from {min(costs).seconds:.1f} to {max(costs).seconds:.1f} s")
 
 
 def _growth(bench: Bench, inputs: dict[str, Path], target: str) -> None:
@@ -95,4 +101,4 @@ def _growth(bench: Bench, inputs: dict[str, Path], target: str) -> None:
         note = f"{cost.cpu_seconds / first.cpu_seconds:.2f}× by CPU time{target}" if first else ""
         first = first or cost
         show(f"Cutaway, {label}", cost, None if cost is first else first, note)
-        show(f"Cutaway, {label}, again from its cache", bench.auto(path))
+        show(f"Cutaway, {label}, again from its cache", median([bench.auto(path) for _ in range(3)]))
