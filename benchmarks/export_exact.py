@@ -15,6 +15,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
+lazy import vlc
 
 from app.base.progress import ignore_progress
 from app.edit.finish import Codec
@@ -46,8 +47,6 @@ NTSC = Fraction(30000, 1001)
 
 def played_in_vlc(path: Path) -> list:
     """The stamp of each picture that libVLC shows, playing in real time, without repeats."""
-    import vlc
-
     width, height = SIZE
     pixels, shown, ended = np.zeros((height + 64, width, 4), np.uint8), [], threading.Event()
 

@@ -33,6 +33,7 @@ from app.workflows.learn_highlights import learn_highlights
 from benchmarks.highlights_footage import Piece, cut, pieces_of, planted, share_kept
 from benchmarks.inputs import ffmpeg
 from inference.learning.metrics import kendall_tau
+lazy from app.workflows.close_looks import FrameVectors, text_vectors
 
 RECIPE = Path(__file__).parents[1] / "packaging" / "recipes" / "highlights"
 QUERIES = {
@@ -170,8 +171,6 @@ def taste(data: Path) -> None:
 
     Each taste is a sentence, as SigLIP2 understands it: the model is given only DINOv2's features.
     """
-    from app.workflows.close_looks import FrameVectors, text_vectors
-
     wishes = ("a person's face, talking", "a wide view of a street or a landscape", "a close-up of hands")
     paths, frames = sorted((data / "tvsum").glob("*.mp4")), FrameVectors(ignore_progress)
     for wish, vector in zip(wishes, text_vectors(wishes, ignore_progress), strict=True):

@@ -9,6 +9,10 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
+lazy import numpy as np
+
+lazy from benchmarks import rooms, sync
+
 CAMERAS = "ego_aria", "exo_cam01", "exo_cam03", "exo_cam04"
 MICROPHONES = (0.0, 0.0), (7.3, 120.0), (19.9, -280.0)  # Start in seconds, and drift in ppm.
 _CARDS = {
@@ -166,10 +170,6 @@ class Inputs:
         """An hour of a simulated room from each of `MICROPHONES`, as 48 kHz stereo AAC."""
 
         def make(folder: Path) -> None:
-            import numpy as np
-
-            from benchmarks import rooms, sync
-
             random, seconds = np.random.default_rng(2027), self.scaled(3600, least=120)
             scene = rooms.collage(sync.speech(data_folder(), develop=False), seconds + 30, random)
             for number, (start, drift_ppm) in enumerate(MICROPHONES):

@@ -110,9 +110,9 @@ def write(path: Path, *tracks, codec="pcm_s16le", rate=RATE, layout="mono", bit_
     with av.open(str(path), "w") as container:
         streams = [container.add_stream(codec, rate, layout=layout) for _ in tracks]
         for stream in streams:
-            stream.bit_rate = bit_rate
+            stream.cctx.bit_rate = bit_rate
             if codec == "aac":
-                stream.options = {"aac_coder": "fast"}
+                stream.cctx.options = {"aac_coder": "fast"}
         for stream, track in zip(streams, tracks, strict=True):
             for first in range(0, len(track), RATE):
                 samples = track[None, first : first + RATE].astype(np.float32)

@@ -138,7 +138,9 @@ def faults(scratch: Path) -> None:
             pair = [take(name, "ego")[0], take(name, "exo")[-1]]
             for spoilt, other in (pair, pair[::-1]):
                 files = [filtered(spoilt, f"trim=0:30,{filters}", scratch / "spoilt.mp4"), other]
-                project = cut(files, scratch, Brief(view_taste=ViewTaste(shares={"0": 1, "1": -1})))
+                project = cut(
+                    files, scratch, Brief(view_taste=ViewTaste(shares=frozendict({"0": 1, "1": -1})))
+                )
                 shares.append(seconds_on(project, [0], SPOILED) / float(SPOILED.duration))
         print(f"Shown while {fault}: {np.mean(shares):.1%} (each: {', '.join(f'{s:.0%}' for s in shares)})")
 

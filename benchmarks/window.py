@@ -34,6 +34,8 @@ from app.media.probe import probe
 from benchmarks.inputs import camera_file, data_folder, h264
 from ui.monitors.speaker import default_speaker
 from ui.window import Window
+lazy from app.workflows.brief import Brief
+lazy from app.workflows.first_cut import first_cut
 
 CAMERAS = "ego_aria", "exo_cam01", "exo_cam03", "exo_cam04"
 LAUNCH = """
@@ -48,9 +50,6 @@ ui.main.main()
 
 
 def hour(folder: Path) -> None:
-    from app.workflows.brief import Brief
-    from app.workflows.first_cut import first_cut
-
     cameras = []
     for name in CAMERAS:
         media = probe(

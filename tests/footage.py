@@ -229,7 +229,7 @@ def make_project(
         sound=tuple(SoundSource(source) if isinstance(source, str) else source for source in sound),
         angles=tuple(sorted(chosen, key=lambda angle: angle.span)),
         keeps=tuple(map(Keep, [span(*keep) for keep in keeps] if keeps else whole)),
-        curves=Curves(flat, {camera.name: flat for camera in seeing}),
+        curves=Curves(flat, frozendict({camera.name: flat for camera in seeing})),
     )
 
 

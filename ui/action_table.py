@@ -2,18 +2,15 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ui.actions import Action, Needs
 from ui.theme import LIGHT, theme
-
-if TYPE_CHECKING:
-    from ui.window import Window
+lazy from ui.window import Window
 
 _ALWAYS, _OPEN = Needs.NOTHING, Needs.PROJECT
 
 
-def action_table(window: "Window") -> list[Action]:
+def action_table(window: Window) -> list[Action]:
     """Each menu is a list of groups."""
     session, files, do = window.session, window.documents, window.commands
     player, timeline = window.player, window.timeline

@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+lazy import vlc
+
 _QT_PACKAGES = (
     "libegl1 libgl1 libdbus-1-3 libfontconfig1 libglib2.0-0 libpulse0 libxkbcommon-x11-0 libxcb-cursor0 "
     "libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0 libxcb-xinerama0 "
@@ -37,10 +39,8 @@ def missing_for_qt() -> str:
 def vlc_instance() -> Any:
     """None where libVLC or its plugins are missing."""
     try:
-        import vlc
-
         return vlc.Instance("--quiet", "--no-video-title-show", "--no-metadata-network-access")
-    except (ImportError, OSError, NameError, NotImplementedError):  # python-vlc raises each on some system.
+    except ImportError, OSError, NameError, NotImplementedError:  # python-vlc raises each on some system.
         return None
 
 
@@ -49,8 +49,6 @@ def report() -> None:
     missing = missing_for_qt()
     print(f"Window\t{missing} is missing\t{QT_REMEDY}" if missing else "Window\tready")
     if vlc_instance():
-        import vlc
-
         print(f"libVLC\t{vlc.libvlc_get_version().decode()}")
     else:
         print(f"libVLC\tmissing, so exports cannot be played in the window\t{VLC_REMEDY}")

@@ -7,9 +7,13 @@ import signal
 import sys
 from pathlib import Path
 
+lazy from PySide6.QtCore import QTimer
+lazy from PySide6.QtWidgets import QApplication
+
 from app.base.log import start_log
 from ui.decoding import processes
 from ui.libraries import QT_REMEDY, missing_for_qt
+lazy from ui.window import Window
 
 
 def main() -> None:
@@ -28,10 +32,6 @@ def main() -> None:
         parser.exit(2, f"The editor needs {missing}, which is not installed.\n{QT_REMEDY}\n")
 
     processes.warm_up()
-    from PySide6.QtCore import QTimer
-    from PySide6.QtWidgets import QApplication
-
-    from ui.window import Window
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Unsaved edits are offered back at the next start.
     application = QApplication(sys.argv[:1])

@@ -41,7 +41,7 @@ class Orphan:
         try:
             path, *state = json.loads(self.path.with_suffix(_ORIGIN).read_bytes())
             return Origin(Path(path), (state[0], state[1]))
-        except (OSError, ValueError, TypeError, IndexError):
+        except OSError, ValueError, TypeError, IndexError:
             return None
 
     def discard(self) -> None:

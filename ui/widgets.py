@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -19,12 +19,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-Box = TypeVar("Box", bound=QBoxLayout)
-Widget = TypeVar("Widget", bound=QWidget)
 Part = QWidget | QLayout | None  # None is a spring.
 
 
-def configured(widget: Widget, **properties: object) -> Widget:
+def configured[Widget: QWidget](widget: Widget, **properties: object) -> Widget:
     """Sets Qt properties. PySide's constructors take inherited ones too, but its type stubs deny it."""
     for name, value in properties.items():
         is_declared = widget.setProperty(name, value)
@@ -124,7 +122,7 @@ def tooltip(text: str) -> str:
     return f"<qt>{html.escape(text)}</qt>"
 
 
-def _filled(box: Box, parts: Iterable[Part], margin: int) -> Box:
+def _filled[Box: QBoxLayout](box: Box, parts: Iterable[Part], margin: int) -> Box:
     box.setContentsMargins(margin, margin, margin, margin)
     for part in parts:
         if part is None:

@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from app.base.errors import CutawayError
-
-Result = TypeVar("Result")
 
 
 class Worker(QObject):
@@ -23,7 +21,7 @@ class Worker(QObject):
         self._closed = False
         self._done.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
-    def run(
+    def run[Result](
         self,
         work: Callable[[], Result],
         then: Callable[[Result], object] = lambda _: None,
@@ -33,7 +31,7 @@ class Worker(QObject):
         future.add_done_callback(lambda done: self._done.emit(done, then, failed))
         return future
 
-    def run_latest(
+    def run_latest[Result](
         self,
         work: Callable[[], Result],
         then: Callable[[Result], object] = lambda _: None,

@@ -2,11 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 
-def in_batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+def in_batches[Item](items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     left = iter(items)
     return iter(lambda: list(islice(left, size)), [])

@@ -11,6 +11,8 @@ import time
 import traceback
 from contextlib import suppress
 from pathlib import Path
+lazy import platform
+lazy from importlib.metadata import distributions
 
 from app.base.folders import data_folder
 
@@ -60,9 +62,6 @@ def note_error(error: BaseException) -> None:
 
 def diagnostics() -> str:
     """Versions and the end of the log, with no footage, file name, path or transcript."""
-    import platform
-    from importlib.metadata import distributions
-
     installed = {(found.name or "").lower().replace("-", "_"): found for found in distributions()}
     lines = []
     for path in (_earlier_path(), log_path()):

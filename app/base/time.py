@@ -26,14 +26,14 @@ class Span:
     def __contains__(self, time: Fraction) -> bool:
         return self.start <= time < self.end
 
-    def covers(self, other: "Span") -> bool:
+    def covers(self, other: Span) -> bool:
         return self.start <= other.start and other.end <= self.end
 
-    def overlap(self, other: "Span") -> "Span | None":
+    def overlap(self, other: Span) -> Span | None:
         start, end = max(self.start, other.start), min(self.end, other.end)
         return Span(start, end) if start < end else None
 
-    def without(self, holes: Iterable["Span"]) -> list["Span"]:
+    def without(self, holes: Iterable[Span]) -> list[Span]:
         """What is left of this span, in order, once the holes are cut out."""
         pieces, start = [], self.start
         for hole in sorted(filter(self.overlap, holes)):
@@ -42,7 +42,7 @@ class Span:
             start = max(start, hole.end)
         return [*pieces, Span(start, self.end)] if start < self.end else pieces
 
-    def snapped(self, rate: Fraction) -> "Span":
+    def snapped(self, rate: Fraction) -> Span:
         return Span(snap(self.start, rate), snap(self.end, rate))
 
 

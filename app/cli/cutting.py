@@ -9,6 +9,14 @@ import typer
 
 from app.cli import options
 from app.cli.exporting import write
+lazy from app.cli.importing import chosen_take, takes_in
+lazy from app.cli.progress import reporting
+lazy from app.cli.summary import print_project
+lazy from app.edit.moments import ReelTaste
+lazy from app.edit.switching import ViewTaste
+lazy from app.workflows.brief import Brief, sound_named
+lazy from app.workflows.export import check_outputs
+lazy from app.workflows.first_cut import first_cut
 
 
 def auto(
@@ -17,64 +25,63 @@ def auto(
     length: Annotated[
         Fraction | None,
         typer.Option(
-            parser=options.duration, metavar="SECONDS", help="Keep only the best moments, this long."
+            parser=options.duration, metavar="SECONDS", description="Keep only the best moments, this long."
         ),
     ] = None,
     query: options.Query = None,
     tighten: Annotated[
-        bool, typer.Option("--tighten", help="Leave out dead air: no speech and no work.")
+        bool, typer.Option("--tighten", description="Leave out dead air: no speech and no work.")
     ] = False,
     model: options.Model = None,
     transcript: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE", readable=False, help="SRT or WebVTT in take time, in place of speech recognition."
+            metavar="FILE",
+            readable=False,
+            description="SRT or WebVTT in take time, in place of speech recognition.",
         ),
     ] = None,
     pace: Annotated[
         Fraction | None,
-        typer.Option(parser=options.duration, metavar="SECONDS", help="The usual length of a shot."),
+        typer.Option(parser=options.duration, metavar="SECONDS", description="The usual length of a shot."),
     ] = None,
     shares: Annotated[
         list[str] | None,
-        typer.Option("--share", metavar="NAME=AMOUNT", help="Show a camera less or more, from -1 to 1."),
+        typer.Option(
+            "--share", metavar="NAME=AMOUNT", description="Show a camera less or more, from -1 to 1."
+        ),
     ] = None,
     roles: Annotated[
-        list[str] | None, typer.Option("--role", metavar="NAME=ego|exo", help="Correct a camera's role.")
+        list[str] | None,
+        typer.Option("--role", metavar="NAME=ego|exo", description="Correct a camera's role."),
     ] = None,
     style: Annotated[
-        str | None, typer.Option(metavar="NAME", help="A cutting style that you taught.")
+        str | None, typer.Option(metavar="NAME", description="A cutting style that you taught.")
     ] = None,
     synced: options.Synced = False,
     sequence: options.Sequence = False,
     offsets: options.Offsets = None,
     take: Annotated[
-        int | None, typer.Option(metavar="N", help="Which of several separate takes to cut.")
+        int | None, typer.Option(metavar="N", description="Which of several separate takes to cut.")
     ] = None,
     sound: Annotated[
         str | None,
-        typer.Option(metavar="NAME[:TRACK]", help="The camera or recorder to hear. Tracks count from 1."),
+        typer.Option(
+            metavar="NAME[:TRACK]", description="The camera or recorder to hear. Tracks count from 1."
+        ),
     ] = None,
     rate: Annotated[
-        Fraction | None, typer.Option(parser=options.rate, metavar="FPS", help="The timeline's frame rate.")
+        Fraction | None,
+        typer.Option(parser=options.rate, metavar="FPS", description="The timeline's frame rate."),
     ] = None,
     size: Annotated[
-        str | None, typer.Option(metavar="WxH", help="The timeline's size, such as 1920x1080.")
+        str | None, typer.Option(metavar="WxH", description="The timeline's size, such as 1920x1080.")
     ] = None,
-    fill: Annotated[bool, typer.Option("--fill", help="Crop other shapes to fill the frame.")] = False,
+    fill: Annotated[bool, typer.Option("--fill", description="Crop other shapes to fill the frame.")] = False,
     overwrite: options.Overwrite = False,
     as_json: options.Json = False,
 ) -> None:
     """Cut footage: choose the camera, and keep the best moments."""
-    from app.cli.importing import chosen_take, takes_in
-    from app.cli.progress import reporting
-    from app.cli.summary import print_project
-    from app.edit.moments import ReelTaste
-    from app.edit.switching import ViewTaste
-    from app.workflows.brief import Brief, sound_named
-    from app.workflows.export import check_outputs
-    from app.workflows.first_cut import first_cut
-
     outputs = outputs or []
     check_outputs(outputs, [*files, *filter(None, [transcript])], overwrite=overwrite)
     with reporting() as report:

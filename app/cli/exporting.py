@@ -5,62 +5,74 @@ import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from app.cli import options
 from app.edit.finish import Codec, Preset
-
-if TYPE_CHECKING:
-    from app.base.progress import OnProgress
-    from app.edit.project import Project
+lazy from app.base.progress import Notice, OnProgress
+lazy from app.cli.progress import reporting
+lazy from app.cli.summary import print_project
+lazy from app.edit.framing import shift_crop, with_subjects
+lazy from app.edit.project import Project
+lazy from app.edit.project_file import SUFFIX, load
+lazy from app.workflows.export import check_outputs, check_preset, check_sources
+lazy from app.workflows.export import export as export_project
+lazy from app.workflows.music import music_for
+lazy from app.workflows.read_back import read_back as read_timeline
+lazy from app.workflows.subjects import find_subjects
 
 
 def export(
     project: options.ProjectFile,
     outputs: options.Outputs,
     preset: Annotated[
-        Preset | None, typer.Option(case_sensitive=False, help="The video's size, shape and loudness.")
+        Preset | None, typer.Option(case_sensitive=False, description="The video's size, shape and loudness.")
     ] = None,
     codec: Annotated[
         Codec | None,
-        typer.Option(case_sensitive=False, help="auto is HEVC for HDR or copied HEVC, else H.264."),
+        typer.Option(case_sensitive=False, description="auto is HEVC for HDR or copied HEVC, else H.264."),
     ] = None,
     loudness: Annotated[
-        float | None, typer.Option(metavar="LUFS", help="Such as -16. Publishing presets use -14.")
+        float | None, typer.Option(metavar="LUFS", description="Such as -16. Publishing presets use -14.")
     ] = None,
     music: Annotated[
-        Path | None, typer.Option(metavar="FILE", readable=False, help="A track that ducks under speech.")
+        Path | None,
+        typer.Option(metavar="FILE", readable=False, description="A track that ducks under speech."),
     ] = None,
-    no_music: Annotated[bool, typer.Option("--no-music", help="Leave out the project's music.")] = False,
+    no_music: Annotated[
+        bool, typer.Option("--no-music", description="Leave out the project's music.")
+    ] = False,
     music_level: Annotated[
-        float | None, typer.Option(metavar="DB", help="Against the cut's own sound. -3 at first.")
+        float | None, typer.Option(metavar="DB", description="Against the cut's own sound. -3 at first.")
     ] = None,
-    dissolve: Annotated[float | None, typer.Option(metavar="SECONDS", help="Dissolve between keeps.")] = None,
+    dissolve: Annotated[
+        float | None, typer.Option(metavar="SECONDS", description="Dissolve between keeps.")
+    ] = None,
     burn_captions: Annotated[
-        bool | None, typer.Option("--burn-captions/--no-burn-captions", help="Draw captions in the picture.")
+        bool | None,
+        typer.Option("--burn-captions/--no-burn-captions", description="Draw captions in the picture."),
     ] = None,
     shifts: Annotated[
         list[str] | None,
         typer.Option(
-            "--shift", metavar="SHOT=RIGHT[,DOWN]", help="Move a shot's crop, in frames' widths: 3=-0.2."
+            "--shift",
+            metavar="SHOT=RIGHT[,DOWN]",
+            description="Move a shot's crop, in frames' widths: 3=-0.2.",
         ),
     ] = None,
     encode: Annotated[
-        bool | None, typer.Option("--encode/--copy", help="Encode every frame, or copy what can be copied.")
+        bool | None,
+        typer.Option("--encode/--copy", description="Encode every frame, or copy what can be copied."),
     ] = None,
     flat: Annotated[
-        bool | None, typer.Option("--flat/--multicam", help="FCPXML as plain clips, or as a multicam clip.")
+        bool | None,
+        typer.Option("--flat/--multicam", description="FCPXML as plain clips, or as a multicam clip."),
     ] = None,
     overwrite: options.Overwrite = False,
 ) -> None:
     """Write a saved project as a video, a timeline or captions. Options replace the project's own."""
-    from app.cli.progress import reporting
-    from app.edit.project_file import load
-    from app.workflows.export import check_outputs, check_preset, check_sources
-    from app.workflows.music import music_for
-
     loaded, outputs = load(project), outputs or []
     kept = [project, *filter(None, [music]), *(media.path for media in loaded.media)]
     check_outputs(outputs, kept, overwrite=overwrite)
@@ -90,37 +102,30 @@ def read_back(
     project: options.ProjectFile,
     timeline: Annotated[
         Path,
-        typer.Argument(metavar="TIMELINE", readable=False, help="An .otio or FCP7 .xml of the same footage."),
+        typer.Argument(
+            metavar="TIMELINE", readable=False, description="An .otio or FCP7 .xml of the same footage."
+        ),
     ],
     outputs: options.Outputs = None,
     overwrite: options.Overwrite = False,
     as_json: options.Json = False,
 ) -> None:
     """Take over a cut that you finished in another editor, as your own decisions."""
-    from app.cli.progress import reporting
-    from app.cli.summary import print_project
-    from app.edit.project_file import load
-    from app.workflows import read_back
-    from app.workflows.export import check_outputs
-
     loaded = load(project)
     check_outputs(outputs or [], [timeline, *(media.path for media in loaded.media)], overwrite=overwrite)
     with reporting() as report:
-        edited = read_back.read_back(loaded, timeline, on_progress=report)
+        edited = read_timeline(loaded, timeline, on_progress=report)
         write(edited, outputs or [], overwrite, report)
     print_project(edited, as_json=as_json)
     if not outputs:
         print("Nothing was written. Add -o edited.cutaway to keep this cut.", file=sys.stderr)
 
 
-def write(project: "Project", outputs: Sequence[Path], overwrite: bool, report: "OnProgress") -> None:
-    from app.base.progress import Notice
-    from app.edit.project_file import SUFFIX
-    from app.workflows.export import export
+def write(project: Project, outputs: Sequence[Path], overwrite: bool, report: OnProgress) -> None:
 
     # The project first: it takes no time, and saves the work if a render fails.
     for path in sorted(outputs, key=lambda path: path.suffix.lower() != SUFFIX):
-        export(project, path, overwrite=overwrite, on_progress=report)
+        export_project(project, path, overwrite=overwrite, on_progress=report)
         report(Notice(f"Wrote {path}"))
 
 
@@ -131,10 +136,7 @@ def _changed(settings: Any, **given: object) -> Any:
         raise typer.BadParameter(f"{error}.") from None
 
 
-def _shifted(project: "Project", shifts: list[str], report: "OnProgress") -> "Project":
-    from app.edit.framing import shift_crop, with_subjects
-    from app.workflows.subjects import find_subjects
-
+def _shifted(project: Project, shifts: list[str], report: OnProgress) -> Project:
     number = r"([-+]?(?:\d{1,3}\.?\d*|\.\d+))"
     matches = [re.fullmatch(rf"(\d{{1,6}})={number}(?:,{number})?", text.strip()) for text in shifts]
     moves = [(int(m[1]), float(m[2]), float(m[3] or 0)) for m in matches if m]

@@ -9,25 +9,37 @@ from typing import Annotated, Literal
 import typer
 
 from app.cli import options
+lazy from app.cli.progress import reporting
+lazy from app.workflows.evaluate_highlights import evaluate_highlights
+lazy from app.workflows.highlight_examples import Lengths
+lazy from app.workflows.learn_highlights import learn_highlights
+lazy from app.workflows.taste import Backbone
 
 
 def learn(
     paths: Annotated[
         list[Path],
         typer.Argument(
-            metavar="PATH...", help="Folders of videos, one for each topic, and projects.", readable=False
+            metavar="PATH...",
+            description="Folders of videos, one for each topic, and projects.",
+            readable=False,
         ),
     ],
     name: Annotated[
-        str, typer.Option("--name", metavar="NAME", help="What to call the model of everything given.")
+        str, typer.Option("--name", metavar="NAME", description="What to call the model of everything given.")
     ] = "general",
-    short: Annotated[str, typer.Option(metavar="FROM-TO", help="The length of a short video.")] = "8-15",
-    long: Annotated[str, typer.Option(metavar="FROM-TO", help="The length of a long video.")] = "45-60",
+    short: Annotated[
+        str, typer.Option(metavar="FROM-TO", description="The length of a short video.")
+    ] = "8-15",
+    long: Annotated[
+        str, typer.Option(metavar="FROM-TO", description="The length of a long video.")
+    ] = "45-60",
     follow_library: Annotated[
-        bool, typer.Option("--follow-library", help="Take both lengths from the videos found.")
+        bool, typer.Option("--follow-library", description="Take both lengths from the videos found.")
     ] = False,
     backbone: Annotated[
-        Literal["dinov2", "xclip"], typer.Option(help="The features to learn from. xclip is far slower.")
+        Literal["dinov2", "xclip"],
+        typer.Option(description="The features to learn from. xclip is far slower."),
     ] = "dinov2",
     as_json: options.Json = False,
 ) -> None:
@@ -35,11 +47,6 @@ def learn(
 
     Run the same command again to go on after a stop.
     """
-    from app.cli.progress import reporting
-    from app.workflows.highlight_examples import Lengths
-    from app.workflows.learn_highlights import learn_highlights
-    from app.workflows.taste import Backbone
-
     lengths = Lengths(_range(short, "--short"), _range(long, "--long"), follow_library)
     with reporting() as report:
         models = learn_highlights(paths, name, lengths, Backbone(backbone), on_progress=report)
@@ -66,7 +73,7 @@ def evaluate(
         list[Path],
         typer.Argument(
             metavar="PATH...",
-            help="Videos or folders, with ratings in NAME.json beside each.",
+            description="Videos or folders, with ratings in NAME.json beside each.",
             readable=False,
         ),
     ],
@@ -74,9 +81,6 @@ def evaluate(
     as_json: options.Json = False,
 ) -> None:
     """Compare the highlight score with each rater's, beside simple rules and the other raters."""
-    from app.cli.progress import reporting
-    from app.workflows.evaluate_highlights import evaluate_highlights
-
     with reporting() as report:
         found = evaluate_highlights(paths, model or "", on_progress=report)
     if as_json:

@@ -4,13 +4,20 @@ import json
 import sys
 
 from app.cli import options
+lazy from app.base.time import clock_text
+lazy from app.cli.importing import takes_in, unsure_message
+lazy from app.cli.progress import reporting
+lazy from app.cli.summary import print_cameras, print_project
+lazy from app.edit.curves import STEP_SECONDS
+lazy from app.edit.moments import ReelTaste
+lazy from app.edit.project_file import load
+lazy from app.workflows.first_cut import file_scores
+lazy from app.workflows.importing.cards import find_footage
+lazy from app.workflows.importing.takes import on_one_clock
 
 
 def show(project: options.ProjectFile, as_json: options.Json = False) -> None:
     """List a project's cameras and shots."""
-    from app.cli.summary import print_project
-    from app.edit.project_file import load
-
     print_project(load(project), as_json=as_json)
 
 
@@ -22,11 +29,6 @@ def sync(
     as_json: options.Json = False,
 ) -> None:
     """Say where each video or sound file starts, and how that was found."""
-    from app.cli.importing import takes_in, unsure_message
-    from app.cli.progress import reporting
-    from app.cli.summary import print_cameras
-    from app.workflows.importing.takes import on_one_clock
-
     with reporting() as report:
         takes = takes_in(files, synced, sequence, offsets, report)
     if len(takes) > 1:
@@ -41,13 +43,6 @@ def score(
     as_json: options.Json = False,
 ) -> None:
     """Give each file's highlight score, second by second."""
-    from app.base.time import clock_text
-    from app.cli.progress import reporting
-    from app.edit.curves import STEP_SECONDS
-    from app.edit.moments import ReelTaste
-    from app.workflows.first_cut import file_scores
-    from app.workflows.importing.cards import find_footage
-
     with reporting() as report:
         found, named = find_footage(files, report), {path.absolute() for path in files}
         videos = [media for media in found if media.picture or media.path in named]

@@ -21,7 +21,7 @@ _INTERRUPTED = 130
 _SHOW_CURSOR = "\x1b[?25h"
 
 cli = typer.Typer(
-    help="Make the first cut of a video on this machine, and show why it cut there.",
+    description="Make the first cut of a video on this machine, and show why it cut there.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -44,7 +44,7 @@ for name, about, of_views, of_highlights in (
     ("learn", "Teach a cutting style, or a taste in highlights.", views.learn, highlights.learn),
     ("evaluate", "Measure a model on videos that it was not taught.", views.evaluate, highlights.evaluate),
 ):
-    group = typer.Typer(help=about, no_args_is_help=True)
+    group = typer.Typer(description=about, no_args_is_help=True)
     group.command("views")(of_views)
     group.command("highlights")(of_highlights)
     cli.add_typer(group, name=name)

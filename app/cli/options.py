@@ -52,11 +52,11 @@ def offsets(given: list[str] | None) -> dict[str, Fraction]:
     return {name: seconds(value) for name, value in _pairs(given, "--offset", "head.mp4=2.5")}
 
 
-def shares(cameras: abc.Sequence[Camera], given: list[str] | None) -> dict[str, float]:
+def shares(cameras: abc.Sequence[Camera], given: list[str] | None) -> frozendict[str, float]:
     pairs = _pairs(given, "--share", "head=0.5")
     if not all(re.fullmatch(r"[-+]?(1(\.0*)?|0|0?\.\d+)", value) for _, value in pairs):
         raise typer.BadParameter("Give an amount from -1 to 1, such as head=0.5.", param_hint="--share")
-    return {_camera_name(cameras, name, "--share"): float(value) for name, value in pairs}
+    return frozendict({_camera_name(cameras, name, "--share"): float(value) for name, value in pairs})
 
 
 def with_roles(cameras: abc.Sequence[Camera], given: list[str] | None) -> list[Camera]:
@@ -84,26 +84,35 @@ def _camera_name(cameras: abc.Sequence[Camera], name: str, option: str) -> str:
 
 
 Files = Annotated[
-    list[Path], typer.Argument(metavar="FILE...", help="Files, folders or whole cards.", readable=False)
+    list[Path],
+    typer.Argument(metavar="FILE...", description="Files, folders or whole cards.", readable=False),
 ]
-ProjectFile = Annotated[Path, typer.Argument(metavar="PROJECT", help="A .cutaway file.", readable=False)]
+ProjectFile = Annotated[
+    Path, typer.Argument(metavar="PROJECT", description="A .cutaway file.", readable=False)
+]
 Outputs = Annotated[
     list[Path] | None,
     typer.Option(
-        "-o", "--output", metavar="OUT", readable=False, help="A file to write. Its ending chooses the kind."
+        "-o",
+        "--output",
+        metavar="OUT",
+        readable=False,
+        description="A file to write. Its ending chooses the kind.",
     ),
 ]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace outputs that exist. Never a source.")]
-Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-Query = Annotated[str | None, typer.Option(metavar="TEXT", help="Favour moments that look like this.")]
-Model = Annotated[str | None, typer.Option(metavar="NAME", help="A highlight model that you taught.")]
-Synced = Annotated[bool, typer.Option("--synced", help="The files start together.")]
+Overwrite = Annotated[
+    bool, typer.Option("--overwrite", description="Replace outputs that exist. Never a source.")
+]
+Json = Annotated[bool, typer.Option("--json", description="Print the result as JSON.")]
+Query = Annotated[str | None, typer.Option(metavar="TEXT", description="Favour moments that look like this.")]
+Model = Annotated[str | None, typer.Option(metavar="NAME", description="A highlight model that you taught.")]
+Synced = Annotated[bool, typer.Option("--synced", description="The files start together.")]
 Sequence = Annotated[
-    bool, typer.Option("--sequence", help="The files follow one another, in the order given.")
+    bool, typer.Option("--sequence", description="The files follow one another, in the order given.")
 ]
 Offsets = Annotated[
     list[str] | None,
     typer.Option(
-        "--offset", metavar="NAME=SECONDS", help="This file starts so long after the first other one."
+        "--offset", metavar="NAME=SECONDS", description="This file starts so long after the first other one."
     ),
 ]

@@ -12,16 +12,18 @@ import typer
 
 from app.base import log
 from app.cli.exporting import write
+lazy from app.cli.progress import reporting
+lazy from app.cli.summary import print_project
+lazy from app.workflows.brief import Brief
+lazy from app.workflows.doctor import examine
+lazy from app.workflows.first_cut import first_cut
+lazy from app.workflows.importing.takes import find_takes
+lazy from app.workflows.model_folders import fetch_all, take_from
+lazy from resources import SAMPLE_TAKE
 
 
 def demo() -> None:
     """Cut the synthetic sample take, write the video, and open the editor on it."""
-    from app.cli.progress import reporting
-    from app.cli.summary import print_project
-    from app.workflows.brief import Brief
-    from app.workflows.first_cut import first_cut
-    from app.workflows.importing.takes import find_takes
-    from resources import SAMPLE_TAKE
 
     # An earlier demo's project may hold the user's edits.
     stems = (Path("demo", "sample" if number == 1 else f"sample-{number}") for number in count(1))
@@ -44,7 +46,7 @@ def doctor(
     diagnostics: Annotated[
         bool,
         typer.Option(
-            "--diagnostics", help="Print a report to send with a fault. It names none of your files."
+            "--diagnostics", description="Print a report to send with a fault. It names none of your files."
         ),
     ] = False,
 ) -> None:
@@ -52,7 +54,6 @@ def doctor(
     if diagnostics:
         print(log.diagnostics())
         return
-    from app.workflows.doctor import examine
 
     for finding in examine():
         print(f"{finding.subject:<9} {finding.state}")
@@ -62,19 +63,20 @@ def doctor(
 
 def models(
     to: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", readable=False, help="Also copy them into this folder.")
+        Path | None,
+        typer.Option(metavar="FOLDER", readable=False, description="Also copy them into this folder."),
     ] = None,
     source: Annotated[
         Path | None,
         typer.Option(
-            "--from", metavar="FOLDER", readable=False, help="Take them from a folder that --to filled."
+            "--from",
+            metavar="FOLDER",
+            readable=False,
+            description="Take them from a folder that --to filled.",
         ),
     ] = None,
 ) -> None:
     """Fetch every pretrained model now, or carry them to a machine with no network."""
-    from app.cli.progress import reporting
-    from app.workflows.model_folders import fetch_all, take_from
-
     if to and source:
         raise typer.BadParameter("Pass --to where there is a network, and --from where there is none.")
     with reporting() as report:

@@ -45,7 +45,7 @@ def _print_table(rows: Iterable[list[str]]) -> None:
     rows = list(rows)
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+        print("  ".join(map(str.ljust, row, widths, strict=False)).rstrip())
 
 
 def _cameras(cameras: Sequence[Camera]) -> list[dict[str, object]]:

@@ -3,39 +3,40 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from app.cli import options
-
-if TYPE_CHECKING:
-    from app.workflows.learn_views import Report
+lazy from app.cli.progress import reporting
+lazy from app.workflows.learn_views import Report, evaluate_views, learn_views
 
 Examples = Annotated[
     list[Path],
     typer.Argument(
-        metavar="PATH...", help="Finished videos, projects, or folders of either.", readable=False
+        metavar="PATH...", description="Finished videos, projects, or folders of either.", readable=False
     ),
 ]
 
 
 def learn(
     paths: Examples,
-    name: Annotated[str, typer.Option("--name", metavar="NAME", help="What to call the style.")] = "mine",
+    name: Annotated[
+        str, typer.Option("--name", metavar="NAME", description="What to call the style.")
+    ] = "mine",
     encoder: Annotated[
         str,
-        typer.Option(metavar="MODEL", help="Another sentence encoder: its name on the hub, or its folder."),
+        typer.Option(
+            metavar="MODEL", description="Another sentence encoder: its name on the hub, or its folder."
+        ),
     ] = "",
     from_scratch: Annotated[
-        bool, typer.Option("--from-scratch", help="Start from no model, instead of the one that ships.")
+        bool,
+        typer.Option("--from-scratch", description="Start from no model, instead of the one that ships."),
     ] = False,
     as_json: options.Json = False,
 ) -> None:
     """Teach a style from finished videos, or from the shots that you accepted and overrode in projects."""
-    from app.cli.progress import reporting
-    from app.workflows.learn_views import learn_views
-
     with reporting() as report:
         lesson = learn_views(paths, name, encoder=encoder, from_scratch=from_scratch, on_progress=report)
     if as_json:
@@ -51,21 +52,18 @@ def evaluate(
     style: Annotated[
         str,
         typer.Option(
-            "--style", "--name", metavar="NAME", help="A style that you taught, not the shipped one."
+            "--style", "--name", metavar="NAME", description="A style that you taught, not the shipped one."
         ),
     ] = "",
     as_json: options.Json = False,
 ) -> None:
     """Measure a style on videos or projects that it was not taught from, beside chance."""
-    from app.cli.progress import reporting
-    from app.workflows.learn_views import evaluate_views
-
     with reporting() as report:
         reports = evaluate_views(paths, style, on_progress=report)
     print(json.dumps([asdict(found) for found in reports]) if as_json else "\n".join(map(_table, reports)))
 
 
-def _table(report: "Report") -> str:
+def _table(report: Report) -> str:
     lines = [
         f"The {report.stage}, on {report.windows} held-out windows of which {report.switches} switch view:",
         f"{'':<14} accuracy   AUC    AP",

@@ -72,7 +72,7 @@ class _Search:
         forced = np.concatenate([edges, *terms.rolling, *terms.faults]).ravel()
         # Where a camera is usable for little more than the shortest shot, the usual points may all miss.
         self._cuts = cuts = np.union1d(points, forced[:, None] + [-self._shortest, 0, self._shortest])
-        bonus = np.full(len(cuts), min(bonuses.min(), 0) - 0.3 - 2 * bool(project.words))
+        bonus = np.full(len(cuts), min(float(bonuses.min()), 0) - 0.3 - 2 * bool(project.words))
         bonus[np.searchsorted(cuts, points)] = bonuses
 
         self._gained = terms.terms_until(cuts).sum(axis=2) - terms.fault_cost_until(cuts)
@@ -89,7 +89,9 @@ class _Search:
         self._length_value = -unusual - _TOO_SHORT_COST * (lengths < self._shortest)
 
         switching, same_kind = project.curves.switching, np.equal.outer(terms.is_wide, terms.is_wide)
-        alike = np.array([[switching.alike.get(a, {}).get(b, 0) for b in terms.names] for a in terms.names])
+        alike = np.array(
+            [[switching.alike.get(a, frozendict()).get(b, 0) for b in terms.names] for a in terms.names]
+        )
         self._change_cost = _SAME_KIND_COST * same_kind + _SAME_PICTURE_COST * np.maximum(alike, alike.T)
         reluctance = switching.reluctance or (0,)
         charged = np.interp(cuts / (rate * STEP_SECONDS), np.arange(len(reluctance)), reluctance)
@@ -120,7 +122,7 @@ class _Search:
         for earlier, lengths, change, result in zip(
             starts[1:], length_value[1:], onward[1:], entering.T[width + 1 :], strict=False
         ):
-            most(change + most(earlier + lengths, 1), 1, None, result)
+            most(change + most(earlier + lengths, 1), 1, out=result)
 
         pieces, at, following = [], len(cuts) - 1, gained[-1] + beside(after)
         while at:

@@ -55,7 +55,7 @@ class Score:
 @dataclass(frozen=True)
 class Curves:
     highlight: Score
-    views: dict[str, Score]  # By camera name.
+    views: frozendict[str, Score]  # By camera name.
     pauses: tuple[float, ...] = ()  # Quiet moments in the sound, in seconds, where a cut is least noticed.
     switching: Switching = field(default_factory=Switching)
     moments: Moments = field(default_factory=Moments)

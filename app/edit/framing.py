@@ -182,7 +182,7 @@ def _path(
     _, across, down, certainty = np.array([sighting for _, sighting in seen]).T
     times = np.arange(seen_at[0] - _PAN_SECONDS, seen_at[-1] + _PAN_SECONDS, 1 / _PATH_STEPS_A_SECOND)
     ease = np.hanning(round(_PAN_SECONDS * _PATH_STEPS_A_SECOND) + 1)
-    path = []
+    path: list[FloatArray] = []
     for places, share in zip((across, down), shares, strict=True):
         held = np.interp(times, seen_at, _holds(places, certainty, share))
         path.append(np.convolve(np.pad(held, len(ease) // 2, "edge"), ease / ease.sum(), "valid"))

@@ -49,7 +49,7 @@ class Room:
         return max(round(float(seconds) * self.per_second), 0)
 
     def frame_array(self, seconds: ArrayLike) -> NDArray[np.intp]:
-        return np.rint(np.multiply(seconds, self.per_second)).clip(0).astype(np.intp)
+        return np.asarray(np.rint(np.asarray(seconds, float) * self.per_second).clip(0), np.intp)
 
     def frames(self, span: Span) -> Frames:
         return self.frame(span.start), self.frame(span.end)

@@ -24,7 +24,7 @@ class Speech:
         ends = np.array([word.end for word in project.words], float)
         word_firsts = np.ceil(starts * room.per_second + _SLACK_FRAMES).astype(int)
         # Before the first word, the index is -1.
-        word_ends = np.append(np.ceil(ends * room.per_second - _SLACK_FRAMES).astype(int), 0)
+        word_ends = np.append(np.ceil(ends * room.per_second - _SLACK_FRAMES).astype(int), [0])
 
         gaps = np.append(starts, np.inf) - np.append(-np.inf, ends)  # Before each word, and after the last.
         margins = np.minimum(_BREATH_SECONDS, gaps / 2)

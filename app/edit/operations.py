@@ -3,13 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
-from typing import TypeVar
 
 from app.base.errors import EditError
 from app.base.time import Span, merged, snap
 from app.edit.project import Angle, Keep, Marker, Project, Shot, Status, Word, overlapping
-
-Decision = TypeVar("Decision", Angle, Keep)
 
 
 def accept(project: Project, shots: Iterable[Shot]) -> Project:
@@ -182,7 +179,7 @@ def _with_angles(project: Project, new: list[Angle]) -> Project:
     return replace(project, angles=tuple(angles))
 
 
-def _without(decisions: Iterable[Decision], holes: list[Span]) -> list[Decision]:
+def _without[Decision: (Angle, Keep)](decisions: Iterable[Decision], holes: list[Span]) -> list[Decision]:
     return [
         decision if piece == decision.span else replace(decision, span=piece)
         for decision in decisions

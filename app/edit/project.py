@@ -137,7 +137,7 @@ class Project:
         music = [self.finish.music.media] if self.finish.music else []
         return (*(clip.media for camera in self.cameras for clip in camera.clips), *music)
 
-    def with_paths(self, path_of: Callable[[MediaFile], Path]) -> "Project":
+    def with_paths(self, path_of: Callable[[MediaFile], Path]) -> Project:
         def moved(media: MediaFile) -> MediaFile:
             return replace(media, path=path_of(media))
 

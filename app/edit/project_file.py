@@ -77,7 +77,7 @@ def load(path: Path) -> Project:
         raise (
             damaged(f"line {error.lineno} is not valid JSON") if path.suffix == SUFFIX else not_a_project
         ) from None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise not_a_project from None
     if not isinstance(document, dict) or document.get("format") != "cutaway":
         raise not_a_project
@@ -94,7 +94,7 @@ def load(path: Path) -> Project:
     except ValidationError as error:
         first = error.errors()[0]
         raise damaged(f"{'.'.join(map(str, first['loc']))}: {first['msg'].lower()}") from None
-    except (ArithmeticError, TypeError, ValueError):
+    except ArithmeticError, TypeError, ValueError:
         raise damaged("it holds an impossible number") from None
     if broken:
         raise damaged(broken)

@@ -1,13 +1,13 @@
 """What steers the choice of camera, besides each camera's score."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class ViewTaste:
     shot_seconds: float = 6.0  # The usual length of a shot.
     # By camera: -1 is rarely, 0 as it earns, 1 mostly.
-    shares: dict[str, float] = field(default_factory=dict)
+    shares: frozendict[str, float] = frozendict()
     style: str = ""  # A learned style's name. Empty for the one that ships.
 
     def __post_init__(self) -> None:
@@ -20,7 +20,7 @@ class Switching:
     """What the models think of cutting from one camera to another."""
 
     # For pairs of cameras that show nearly the same picture, how nearly: from 0 to 1.
-    alike: dict[str, dict[str, float]] = field(default_factory=dict)
+    alike: frozendict[str, frozendict[str, float]] = frozendict()
     # At the start of each step, what the style charges for a change of kind. It may be below 0.
     reluctance: tuple[float, ...] = ()
 

@@ -141,7 +141,7 @@ class Camera:
 
         return min(self.clips[max(index - 1, 0) : index + 1], key=distance)
 
-    def moved(self, by: Fraction) -> "Camera":
+    def moved(self, by: Fraction) -> Camera:
         return replace(self, clips=tuple(replace(clip, offset=clip.offset + by) for clip in self.clips))
 
 

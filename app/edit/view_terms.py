@@ -76,6 +76,6 @@ def _within(frames: Frames, spans: Frames) -> Frames:
     def since(edges: Frames) -> Frames:
         edges = np.sort(edges)
         passed = np.searchsorted(edges, frames)
-        return np.asarray(passed * frames - np.append(0, edges.cumsum())[passed])
+        return np.asarray(passed * frames - np.append([0], edges.cumsum())[passed])
 
     return since(spans[:, 0]) - since(spans[:, 1])

@@ -35,7 +35,7 @@ class Event:
         first = 1 + sum(one.channels for one in earlier)
         return range(first, first + track.channels)
 
-    def plays_with(self, other: "Event") -> bool:
+    def plays_with(self, other: Event) -> bool:
         return (self.media, self.frames, self.source_start) == (other.media, other.frames, other.source_start)
 
 

@@ -126,7 +126,7 @@ def _rate(element: Element) -> Fraction:
 def _number(element: Element, name: str) -> Fraction:
     try:
         return Fraction(float(_text(element, name)))
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise ValueError(f"a {element.tag} has no number for its {name}") from None
 
 

@@ -1,6 +1,5 @@
 """Opening a source file and reading its packets."""
 
-import hashlib
 import io
 import math
 from bisect import bisect_right
@@ -13,6 +12,7 @@ from typing import Any
 import av
 from av.container import InputContainer
 from av.packet import Packet
+from av.rational import AVRational
 from av.stream import Discard, Stream
 
 from app.base.board import decoding
@@ -20,6 +20,7 @@ from app.base.errors import MediaError
 from app.base.progress import Notice
 from app.base.time import clock_text
 from app.edit.take import MediaFile
+from app.media.identity import is_unchanged
 
 # FFmpeg also opens text and stills, neither of which is footage.
 _NOT_FOOTAGE = frozenset({"tty", "bin", "xbin", "adf", "idf", "image2"})
@@ -35,8 +36,6 @@ _BARE_STREAMS = frozenset({"h264", "hevc"})
 _FRAMING_BYTES = 256  # More than Matroska or FLV puts between two packets.
 _HOLE_SECONDS = Fraction(1, 10)
 _READ_ATTEMPTS = 100
-_IDENTITY_BLOCKS = 16
-_IDENTITY_BLOCK_BYTES = 1 << 15
 
 
 class _Joined(io.RawIOBase):
@@ -76,14 +75,6 @@ def open_source(media: MediaFile, continued_in: Sequence[Path] = ()) -> InputCon
     return container
 
 
-def is_unchanged(media: MediaFile) -> bool:
-    """Whether the file is there, with the content that it had."""
-    try:
-        return media.path.is_file() and file_identity(media.path) == media.identity
-    except OSError:
-        return False
-
-
 def open_container(
     path: Path, continued_in: Sequence[Path] = (), *, decode_first: bool = True
 ) -> InputContainer:
@@ -107,20 +98,19 @@ def open_container(
                 "r",
                 container_options=dict(_OPEN_OPTIONS),
                 options={"skip_frame": "nokey" if decode_first else "all"},
-                metadata_errors="replace",
             )
-    except (FileNotFoundError, NotADirectoryError):
+    except FileNotFoundError, NotADirectoryError:
         raise MediaError(f"{path} does not exist. Check the name, and that its drive is connected.") from None
     except PermissionError:
         raise MediaError(f"{path} may not be read. Give yourself permission to read it.") from None
-    except (av.FFmpegError, OSError):
+    except av.FFmpegError, OSError:
         raise unreadable(path) from None
     if container.format.name in _NOT_FOOTAGE or container.format.name.endswith("_pipe"):
         container.close()
         raise MediaError(f"{path} is not a video or a sound recording. Choose a file that a camera wrote.")
     for stream in container.streams:
-        if stream.codec_context is not None:
-            stream.codec_context.options = {}
+        if stream.cctx is not None:
+            stream.cctx.options = {}
     return container
 
 
@@ -138,21 +128,9 @@ def damage_notice(path: Path, source_time: Fraction | float) -> Notice:
     )
 
 
-def file_identity(path: Path) -> str:
-    """A digest of the size and of blocks spread through the file, so that a long one costs no more."""
-    size = path.stat().st_size
-    digest = hashlib.sha256(str(size).encode())
-    last_block = max(size - _IDENTITY_BLOCK_BYTES, 0)
-    with path.open("rb") as file:
-        for block in range(_IDENTITY_BLOCKS):
-            file.seek(last_block * block // (_IDENTITY_BLOCKS - 1))
-            digest.update(file.read(_IDENTITY_BLOCK_BYTES))
-    return digest.hexdigest()[:32]
-
-
 def packets(
     container: InputContainer, *streams: Stream, on_damage: Callable[[], None] = lambda: None
-) -> "Iterator[Packet[Any]]":
+) -> Iterator[Packet[Any]]:
     """The streams' packets from the current position, each with a timestamp.
 
     `on_damage` is called where part of the file had to be passed over.
@@ -175,7 +153,7 @@ def packets(
                 continue
             step = packet.duration or 1
             # Where sound has timestamps, it keeps time with the frames as they leave the decoder.
-            delay = container.streams.video[0].codec_context.reorder_depth if name in {"mpeg", "asf"} else 0
+            delay = container.streams.video[0].cctx.reorder_depth if name in {"mpeg", "asf"} else 0
             packet.pts, next_dts = dts + delay * step, dts + step
         elif packet.pts is None:
             packet.pts = packet.dts
@@ -183,7 +161,7 @@ def packets(
             yield packet
 
 
-def _demuxed(container: InputContainer, on_damage: Callable[[], None]) -> "Iterator[Packet[Any]]":
+def _demuxed(container: InputContainer, on_damage: Callable[[], None]) -> Iterator[Packet[Any]]:
     # These find their feet again after damage without a word. Only a hole in both bytes and time shows it.
     recovers_silently = container.format.name.startswith(("matroska", "flv"))
     read_to: tuple[int, Fraction] | None = None
@@ -192,7 +170,7 @@ def _demuxed(container: InputContainer, on_damage: Callable[[], None]) -> "Itera
             for packet in _watched(container):
                 if not packet.size:
                     continue
-                if recovers_silently and packet.pos is not None and packet.pts is not None:
+                if recovers_silently and packet.stream and packet.pos is not None and packet.pts is not None:
                     time = packet.pts * time_base(packet.stream)
                     if (
                         read_to
@@ -209,7 +187,7 @@ def _demuxed(container: InputContainer, on_damage: Callable[[], None]) -> "Itera
             on_damage()
 
 
-def _watched(container: InputContainer) -> "Iterator[Packet[Any]]":
+def _watched(container: InputContainer) -> Iterator[Packet[Any]]:
     reading, stored = decoding(Path(container.name), container.size or 0), container.demux()
     while True:
         with reading:
@@ -222,7 +200,7 @@ def _watched(container: InputContainer) -> "Iterator[Packet[Any]]":
 def _has_only_decoding_times(container: InputContainer, stream: Stream) -> bool:
     name = container.format.name
     if name == "mpeg":  # It stamps only some frames, and FFmpeg works out the rest only for older codecs.
-        return stream.codec_context.name in _BARE_STREAMS
+        return stream.cctx is not None and stream.cctx.name in _BARE_STREAMS
     return stream.type == "video" and name in {"avi", "asf", *_BARE_STREAMS}
 
 
@@ -244,5 +222,19 @@ def seek(container: InputContainer, stream: Stream, timestamp: Fraction) -> bool
 
 
 def time_base(stream: Stream) -> Fraction:
-    assert stream.time_base is not None  # Every demuxer sets it.
-    return Fraction(stream.time_base.numerator, stream.time_base.denominator)
+    return fraction(stream.time_base)
+
+
+def fraction(value: AVRational, unknown: Fraction | int = 0) -> Fraction:
+    """FFmpeg writes a ratio that it does not know as 0/1 or 0/0."""
+    return Fraction(value.num, value.den) if value.num and value.den else Fraction(unknown)
+
+
+def read_tags(container: InputContainer) -> dict[str, str]:
+    """The file's tags over its streams', by names in lower case. Bytes that are not UTF-8 are replaced."""
+    holders: list[Stream | InputContainer] = [*reversed(container.streams), container]
+    return {
+        name.lower(): text.encode(errors="surrogateescape").decode(errors="replace")
+        for holder in holders
+        for name, text in holder.metadata.items()
+    }

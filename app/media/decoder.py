@@ -15,7 +15,7 @@ from av.video.stream import VideoStream
 from app.base.board import decoding
 from app.base.time import ZERO
 from app.edit.take import MediaFile
-from app.media.container import open_source, packets, seek, time_base
+from app.media.container import fraction, open_source, packets, seek, time_base
 
 # Containers that may stamp frames in the order of decoding, which B-frames make differ from that of display.
 _MAY_LACK_DISPLAY_TIMES = frozenset({"avi", "asf", "mxf", "mpeg", "h264", "hevc"})
@@ -24,7 +24,7 @@ REORDER_LIMIT_FRAMES = 18  # No codec holds a frame back for longer.
 
 class TimedPacket(NamedTuple):
     source_time: Fraction
-    packet: "Packet[Any]"
+    packet: Packet[Any]
 
 
 class TimedFrame(NamedTuple):
@@ -59,24 +59,22 @@ class VideoDecoder:
         self._stream = cast(VideoStream, self._container.streams[self.picture.stream])
         self._time_base = time_base(self._stream)
         self._at_start = True
-        self.codec = self._stream.codec_context
+        self.codec = self._stream.cctx
         self.codec.thread_type, self.codec.thread_count = av.codec.context.ThreadType.AUTO, self._threads
         self._stated_size = self.codec.width, self.codec.height
-        options = {"skip_loop_filter": "all"} if self._draft else {}
+        self.codec.options = {"skip_loop_filter": "all"} if self._draft else {}
         if self.codec.name == "h264":
             # Or a stream that does not state how far its frames are reordered loses one while FFmpeg learns.
-            options["strict"] = "strict"
-        self.codec.options = options
+            self.codec.options["strict"] = "strict"
 
     def close(self) -> None:
         self._container.close()
 
     def pixel_aspect(self, frame: VideoFrame) -> Fraction:
         """The container's word, which can overrule the codec's, holds only until the frame size changes."""
-        stated = (
-            self._stream.sample_aspect_ratio if (frame.width, frame.height) == self._stated_size else None
-        )
-        return Fraction(stated or self._coded_aspects.get((frame.width, frame.height)) or 1)
+        size = frame.width, frame.height
+        coded = self._coded_aspects.get(size) or Fraction(1)
+        return fraction(self._stream.sample_aspect_ratio, coded) if size == self._stated_size else coded
 
     def keyframe_before(self, source_time: Fraction) -> Fraction | None:
         """Roughly where a seek to `source_time` would land, if the container has an index."""
@@ -197,12 +195,14 @@ class VideoDecoder:
             self._at_start = False
         return True
 
-    def _decoded(self, packet: "Packet[Any] | None") -> list[TimedFrame]:
+    def _decoded(self, packet: Packet[Any] | None) -> list[TimedFrame]:
         with decoding(self.media.path):
             frames = self.codec.decode(packet)
         timed = []
         if frames:
-            self._coded_aspects[self.codec.width, self.codec.height] = self.codec.sample_aspect_ratio
+            self._coded_aspects[self.codec.width, self.codec.height] = fraction(
+                self.codec.sample_aspect_ratio
+            )
         for frame in frames:
             if self._unshown:
                 timed.append(TimedFrame(self._next_time(frame), frame))

@@ -53,9 +53,8 @@ class Encoding:
         )
         codec.color_range = ColorRange.JPEG if colour.full_range else ColorRange.MPEG
         if not is_hardware:
-            codec.options = _OPTIONS[self.encoder] | (
-                _PATCH_OPTIONS[self.encoder] if self.only_patches else {}
-            )
+            for_patches = _PATCH_OPTIONS[self.encoder] if self.only_patches else {}
+            codec.options = {**_OPTIONS[self.encoder], **for_patches}
             return
         codec.gop_size = round(2 * self.rate)
         if self.encoder.endswith("nvenc"):

@@ -10,6 +10,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 import platformdirs
+lazy from fontTools.ttLib import TTFont
 
 from app.base.errors import OutputError
 
@@ -66,8 +67,6 @@ def _is_built_in(character: str) -> bool:
 
 
 def _coverage(wanted: set[str]) -> Iterator[tuple[Path, set[str]]]:
-    from fontTools.ttLib import TTFont
-
     logging.getLogger("fontTools").setLevel(logging.CRITICAL)  # It remarks on every quirk of every font.
     for path in sorted(path for folder in FOLDERS for path in folder.rglob("*.[tToO][tT][fFcC]")):
         try:

@@ -20,7 +20,7 @@ _LETTER_WIDTH = 0.56  # In letter sizes.
 class Finishing:
     """The dissolves and the captions that are burned in."""
 
-    def __init__(self, project: Project, earlier: "Finishing | None" = None) -> None:
+    def __init__(self, project: Project, earlier: Finishing | None = None) -> None:
         """An `earlier` one lends its captions if they still hold, since they are slow to lay out."""
         self.dissolves = {frame: dissolve for dissolve in dissolves(project) for frame in dissolve.frames}
         size = output_size(project)

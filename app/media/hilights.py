@@ -31,7 +31,7 @@ def _user_data(path: Path, name: bytes) -> bytes:
             for box in (b"moov", b"udta", name):
                 end = _enter(file, box, end)
             return file.read(min(max(end - file.tell(), 0), _MOST_BYTES))
-    except (OSError, struct.error):
+    except OSError, struct.error:
         return b""
 
 

@@ -7,6 +7,7 @@ from itertools import chain
 from typing import cast
 
 import av
+import numpy as np
 from av.audio.frame import AudioFrame
 from av.filter import Graph
 
@@ -82,7 +83,9 @@ def finishing_gain_db(project: Project, on_progress: OnProgress) -> float | None
 def _blocks(read: Callable[[int, int], FloatArray], count: int) -> Iterator[AudioFrame]:
     for start in range(0, count, _BLOCK_SAMPLES):
         frame = AudioFrame.from_ndarray(
-            read(start, min(_BLOCK_SAMPLES, count - start)).reshape(1, -1), "flt", "stereo"
+            np.asarray(read(start, min(_BLOCK_SAMPLES, count - start)), np.float32).reshape(1, -1),
+            "flt",
+            "stereo",
         )
         frame.sample_rate, frame.time_base, frame.pts = SAMPLE_RATE, Fraction(1, SAMPLE_RATE), start
         yield frame

@@ -7,6 +7,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
+lazy from scipy.ndimage import map_coordinates  # Slow to import, and only drift needs it.
 
 from app.base.arrays import FloatArray
 from app.base.time import ZERO, Span, merged, nearest_frame
@@ -116,7 +117,7 @@ class Mixdown:
             unfilled -= share
         return sound
 
-    def _clicks_at(self, source: "_Source", seam: int) -> bool:
+    def _clicks_at(self, source: _Source, seam: int) -> bool:
         """Whether the wave breaks where two files meet: it does between recordings, but not chapters."""
         if (source, seam) not in self._clicks:
             around = self._source_sound(source, seam - _SEAM_SAMPLES, seam + _SEAM_SAMPLES)
@@ -125,7 +126,7 @@ class Mixdown:
             self._clicks[source, seam] = bool(bends.max() > 5 * np.median(bends) + 0.1 * np.abs(around).max())
         return self._clicks[source, seam]
 
-    def _source_sound(self, source: "_Source", start: int, end: int) -> FloatArray:
+    def _source_sound(self, source: _Source, start: int, end: int) -> FloatArray:
         sound = np.zeros((end - start, 2), np.float32)
         for piece in source.pieces:
             low, high = max(piece.start, start), min(piece.end, end)
@@ -144,8 +145,6 @@ class Mixdown:
         source_start = clip.to_source_time(Fraction(start, SAMPLE_RATE))
         if not clip.drift_ppm:
             return reader.read(to_samples(source_start), end - start)
-
-        from scipy.ndimage import map_coordinates  # Slow to import, and only drift needs it.
 
         positions = float(source_start * SAMPLE_RATE) + np.arange(end - start) / float(clip.stretch)
         first = int(positions[0]) - _SPLINE_MARGIN_SAMPLES

@@ -12,6 +12,7 @@ from app.media.colour import Colour
 from app.media.framed import Finishing, export_target, shown_time
 from app.media.frames import TakeReader
 from app.media.planes import blended
+lazy from app.media.lettering import Lettering  # OpenCV takes a tenth of a second to load.
 
 
 class Pictures:
@@ -22,8 +23,6 @@ class Pictures:
         self._reader, self._outgoing_reader = TakeReader(), TakeReader(open_files=2)
         self._lettering = None
         if project.finish.burn_captions:
-            from app.media.lettering import Lettering  # OpenCV takes a tenth of a second to load.
-
             self._lettering = Lettering(output_size(project), colour, self._finishing.letters)
 
     def close(self) -> None:

@@ -45,7 +45,7 @@ class Plan:
             *(edge for c in self.copies for edge in (c.frames.start, c.frames.stop)),
             self.frame_count,
         ]
-        return [frames for frames in map(range, edges[::2], edges[1::2]) if frames]
+        return [frames for frames in map(range, edges[::2], edges[1::2], strict=False) if frames]
 
     @property
     def picture_bytes(self) -> int:

@@ -21,7 +21,17 @@ from app.base.board import decoding
 from app.base.errors import MediaError
 from app.base.time import Span, standard_rate
 from app.edit.take import MediaFile, Picture, SoundTrack
-from app.media.container import file_identity, is_mp4, open_container, packets, seek, time_base, unreadable
+from app.media.container import (
+    fraction,
+    is_mp4,
+    open_container,
+    packets,
+    read_tags,
+    seek,
+    time_base,
+    unreadable,
+)
+from app.media.identity import file_identity
 
 EXPORT_MARK = "Cut with Cutaway"  # The comment in its own exports, and their `device`.
 _OPENING_PACKETS = 24
@@ -46,8 +56,8 @@ def probe(path: Path) -> MediaFile:
     with open_container(path, decode_first=not _is_avchd(path)) as container:
         videos = [s for s in container.streams.video if not s.disposition & Disposition.attached_pic]
         video = max(videos, key=_pixels, default=None)
-        sounds = [s for s in container.streams.audio if s.codec_context and s.sample_rate and s.channels]
-        if video is not None and video.codec_context is None:
+        sounds = [s for s in container.streams.audio if s.cctx and s.cctx.sample_rate and s.cctx.channels]
+        if video is not None and video.cctx is None:
             raise MediaError(f"{path} uses a video codec that FFmpeg lacks. Convert it to H.264 or ProRes.")
         streams: list[Stream] = [*sounds] if video is None else [video, *sounds]
         if not streams:
@@ -63,8 +73,7 @@ def probe(path: Path) -> MediaFile:
         duration = ends.get(streams[0].index, origin) - origin
         if duration <= 0:
             raise unreadable(path)
-        tags = {k.lower(): v for s in reversed(container.streams) for k, v in s.metadata.items()}
-        tags |= {k.lower(): v for k, v in container.metadata.items()}
+        tags = read_tags(container)
         return MediaFile(
             path=path.absolute(),
             identity=file_identity(path),
@@ -73,12 +82,15 @@ def probe(path: Path) -> MediaFile:
             picture=picture,
             tracks=tuple(
                 SoundTrack(
-                    s.index, s.channels, s.sample_rate, Span(_start(s) - origin, ends[s.index] - origin)
+                    s.index,
+                    s.cctx.channels,
+                    s.cctx.sample_rate,
+                    Span(_start(s) - origin, ends[s.index] - origin),
                 )
                 for s in sounds
                 if s.index in ends
             ),
-            timecode=_timecode(tags, picture, sounds[0].sample_rate if sounds else 0),
+            timecode=_timecode(tags, picture, sounds[0].cctx.sample_rate if sounds else 0),
             recorded_at=_recorded_at(tags),
             device=_device(tags),
             cut_short=cut_short,
@@ -101,7 +113,7 @@ def _is_avchd(path: Path) -> bool:
 
 
 def _pixels(stream: VideoStream) -> int:
-    return stream.width * stream.height if stream.codec_context else 0
+    return stream.cctx.width * stream.cctx.height if stream.cctx else 0
 
 
 def _start(stream: Stream) -> Fraction:
@@ -115,7 +127,7 @@ def _opening(path: Path, container: InputContainer, video: VideoStream) -> tuple
     from_keyframe = dropwhile(lambda packet: not (packet.is_keyframe or is_piece), packets(container, video))
     opening = list(islice((p for p in from_keyframe if not p.is_discard), _OPENING_PACKETS))
     stamps = sorted({packet.pts for packet in opening if packet.pts is not None})
-    if not stamps or not video.width:
+    if not stamps or not video.cctx.width:
         raise unreadable(path)
     if not is_piece and opening[0].is_keyframe and opening[0].pts != stamps[0]:
         # Frames shown before the first keyframe may lean on ones that are not there. Only the decoder knows.
@@ -123,25 +135,25 @@ def _opening(path: Path, container: InputContainer, video: VideoStream) -> tuple
             first = next(frame.pts for packet in [*opening, None] for frame in video.decode(packet))
             stamps = stamps[stamps.index(first) :] if first in stamps else stamps
 
-    rate = Fraction(video.guessed_rate or video.average_rate or 30)
+    rate = fraction(video.guessed_rate) or fraction(video.average_rate, 30)
     if len(stamps) > 2:
         # Where the rate varies, FFmpeg may guess a multiple of it that fits every timestamp.
         usual = 1 / (statistics.median_low(b - a for a, b in pairwise(stamps)) * time_base(video))
         if usual < rate * 3 / 4:
-            rate = min(rate, max(usual, Fraction(video.average_rate or 0)))
-    width = round(video.width * _pixel_shape(path, video))
-    return stamps[0] * time_base(video), Picture(video.index, width, video.height, rate)
+            rate = min(rate, max(usual, fraction(video.average_rate)))
+    width = round(video.cctx.width * _pixel_shape(path, video))
+    return stamps[0] * time_base(video), Picture(video.index, width, video.cctx.height, rate)
 
 
 def _pixel_shape(path: Path, video: VideoStream) -> Fraction:
     """In AVCHD only a decoded frame tells, which is slow. A card's files share a few sets of parameters."""
     if not _is_avchd(path):
-        return Fraction(video.sample_aspect_ratio or 1)
-    parameters = video.codec_context.extradata
+        return fraction(video.sample_aspect_ratio, 1)
+    parameters = video.cctx.extradata
     if parameters is None or parameters not in _pixel_shapes:
         with open_container(path) as container:
             decoded = next(stream for stream in container.streams.video if stream.index == video.index)
-            shape = Fraction(decoded.sample_aspect_ratio or 1)
+            shape = fraction(decoded.sample_aspect_ratio, 1)
         if parameters is None:
             return shape
         _pixel_shapes[parameters] = shape
@@ -218,7 +230,7 @@ def _scan(path: Path, container: InputContainer, streams: list[Stream]) -> dict[
         last = (
             _last_before_a_hole(tail) if stream.type == "video" and _is_avchd(path) else max(tail, key=_PTS)
         )
-        one_frame = 1 / Fraction(stream.guessed_rate or 30) if stream.type == "video" else 0
+        one_frame = 1 / fraction(stream.guessed_rate, 30) if isinstance(stream, VideoStream) else 0
         ends[index] = last.pts * time_base(stream) + (last.duration * time_base(stream) or one_frame)
     return ends
 
@@ -262,5 +274,5 @@ def _recorded_at(tags: dict[str, str]) -> float | None:
     text = tags.get("com.apple.quicktime.creationdate") or tags.get("creation_time", "")
     try:
         return datetime.fromisoformat(text).timestamp()
-    except (ValueError, OverflowError, OSError):
+    except ValueError, OverflowError, OSError:
         return None

@@ -29,8 +29,8 @@ def write_proxy(recording: Recording, path: Path, on_seconds: Callable[[float], 
     ):
         first = reader.frame_at(0 / rate, target)
         video = output.add_stream("libx264", rate, options=dict(_OPTIONS))
-        video.width, video.height, video.pix_fmt = first.width, first.height, "yuv420p"
-        video.codec_context.colorspace = BT709_MATRIX
+        video.cctx.width, video.cctx.height, video.cctx.pix_fmt = first.width, first.height, "yuv420p"
+        video.cctx.colorspace = BT709_MATRIX
         target = Target(first.width, first.height)
         for number in range(math.ceil(media.duration * rate)):
             frame = reader.frame_at(number / rate, target)

@@ -7,17 +7,15 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from itertools import islice
 from queue import Empty, Queue
-from typing import TypeVar
 
 _MOST_ITEMS = 64  # Of one producer that wait for the caller.
 
-Item = TypeVar("Item")
-_Entries = Queue[tuple[Item] | BaseException | None]
+type _Entries[Item] = Queue[tuple[Item] | BaseException | None]
 
 
 @contextmanager
-def read_ahead(
-    producers: Iterable[Generator[Item, None, None]], *, threads: int = 1, ahead: int = 1
+def read_ahead[Item](
+    producers: Iterable[Generator[Item]], *, threads: int = 1, ahead: int = 1
 ) -> Iterator[Iterator[Item]]:
     """All their items, in order. They start at once, and run at most `ahead` producers before the caller.
 
@@ -26,7 +24,7 @@ def read_ahead(
     waiting, stopped = iter(producers), threading.Event()
     queues: deque[_Entries[Item]] = deque()
 
-    def produce(items: Generator[Item, None, None], queue: _Entries[Item]) -> None:
+    def produce(items: Generator[Item], queue: _Entries[Item]) -> None:
         try:
             with closing(items):
                 for item in items:

@@ -1,5 +1,6 @@
 """Writing the cut as a video."""
 
+import io
 import math
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, closing
@@ -83,10 +84,14 @@ def _write(
         av.open(str(path.absolute()), "w", format=container_format, container_options=options) as output,
     ):
         output.metadata["comment"] = EXPORT_MARK
-        video = _add_video(output, plan.encoding)
-        packets = _encoded(plan, pictures, video)
         if plan.copies:
-            packets = sources.enter_context(closing(Splice(plan, video))).packets(packets)
+            scratch = sources.enter_context(av.open(io.BytesIO(), "w", format=container_format))
+            video = _add_video(scratch, plan.encoding)
+            scratch.start_encoding()  # This fills in the stream's parameters, which the splice copies.
+            splice = sources.enter_context(closing(Splice(plan, video, output)))
+            packets = splice.packets(_encoded(plan, pictures, video))
+        else:
+            packets = _encoded(plan, pictures, _add_video(output, plan.encoding))
         sound = _add_sound(output, project)
         output.start_encoding()
         # On another thread: where the picture is copied, the sound is most of the work.
@@ -106,20 +111,20 @@ def _write(
 
 def _add_video(output: OutputContainer, encoding: Encoding) -> VideoStream:
     video = cast(VideoStream, output.add_stream(encoding.encoder, encoding.rate))
-    encoding.configure(video.codec_context)
+    encoding.configure(video.cctx)
     try:
-        video.codec_context.open()
+        video.cctx.open()
     except av.FFmpegError:
         raise OutputError(
             f"{encoding.encoder} cannot encode a picture of {encoding.size[0]}×{encoding.size[1]}. "
             "Choose another codec, preset or size."
         ) from None
-    if video.codec_context.codec.canonical_name == "hevc":
-        video.codec_context.codec_tag = "hvc1"  # Apple's players take no other.
+    if video.cctx.codec.canonical_name == "hevc":
+        video.cctx.codec_tag = "hvc1"  # Apple's players take no other.
     return video
 
 
-def _encoded(plan: Plan, pictures: Pictures, video: VideoStream) -> "Iterator[Packet[Any]]":
+def _encoded(plan: Plan, pictures: Pictures, video: VideoStream) -> Iterator[Packet[Any]]:
     """One encoder runs through all the gaps between copies, so that it never has to start up again."""
     for frames in plan.encoded:
         for number in frames:
@@ -147,9 +152,7 @@ def _add_sound(output: OutputContainer, project: Project) -> AudioStream | None:
 _Block = tuple[float, list["Packet[Any]"]]  # The output time that the sound has reached, and new packets.
 
 
-def _sound_packets(
-    project: Project, gain_db: float | None, sound: AudioStream | None
-) -> Generator[_Block, None, None]:
+def _sound_packets(project: Project, gain_db: float | None, sound: AudioStream | None) -> Generator[_Block]:
     if sound:
         for frame in cut_sound(project, gain_db):
             yield frame.time or 0.0, sound.encode(frame)

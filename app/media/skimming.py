@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import chain
 
 from app.base.time import Span
+from app.media.container import fraction
 from app.media.decoder import TimedFrame, TimedPacket, VideoDecoder
 
 STEP_SECONDS = 1
@@ -89,7 +90,7 @@ def _decoding_time(timed: TimedPacket) -> Fraction:
     packet = timed.packet
     if packet.dts is None or packet.pts is None:
         return timed.source_time
-    return timed.source_time - (packet.pts - packet.dts) * Fraction(packet.time_base)
+    return timed.source_time - (packet.pts - packet.dts) * fraction(packet.time_base)
 
 
 def _plan(held: list[TimedPacket], due_time: Fraction, frame_seconds: Fraction) -> _Plan | None:

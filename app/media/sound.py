@@ -105,7 +105,7 @@ class SoundReader:
             if from_start or landed <= source_time - _PREROLL_SECONDS / 2:
                 break
             margin = margin * 2 + 1
-        stream.codec_context.flush_buffers()
+        stream.cctx.flush_buffers()
         for earlier in self._lead_in if from_start else []:
             with suppress(av.FFmpegError):  # Each packet overlaps the one before it.
                 stream.decode(earlier)
@@ -143,14 +143,14 @@ def hidden_seconds(media: MediaFile, track: int) -> Fraction:
         return max(media.origin + media.tracks[track].span.start - first * time_base(stream), ZERO)
 
 
-def _unhidden(packet: "Packet[Any]") -> "Packet[Any]":
+def _unhidden(packet: Packet[Any]) -> Packet[Any]:
     """A copy without the marks that make a decoder drop samples."""
     copy: Packet[Any] = Packet(bytes(packet))
     copy.pts, copy.time_base = packet.pts, packet.time_base
     return copy
 
 
-def _last_packets(media: MediaFile, track: int) -> "list[Packet[Any]]":
+def _last_packets(media: MediaFile, track: int) -> list[Packet[Any]]:
     with open_container(media.path) as container:
         stream = container.streams[media.tracks[track].stream]
         seek(container, stream, media.origin + media.tracks[track].span.end - _PREROLL_SECONDS)

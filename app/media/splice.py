@@ -6,6 +6,7 @@ from typing import Any
 
 import av
 from av.bitstream import BitStreamFilterContext
+from av.container import OutputContainer
 from av.packet import Packet
 from av.video.stream import VideoStream
 
@@ -22,9 +23,12 @@ _OPEN_FILES = 8
 
 
 class Splice:
-    def __init__(self, plan: Plan, stream: VideoStream) -> None:
-        """The stream's encoder is open, and its header has not been written yet."""
-        self._plan, self._stream = plan, stream
+    def __init__(self, plan: Plan, encoding: VideoStream, output: OutputContainer) -> None:
+        """Adds a stream like `encoding` to `output`, with a header that also covers each copied source.
+
+        `encoding` is a stream of another container, since PyAV will not replace an open encoder's header.
+        """
+        self._plan = plan
         self._decoders: dict[MediaFile, VideoDecoder] = {}  # The one last used is last.
         self._splicer = splicer = nal.Splicer(plan.copies[0].header.codec)
         longest = max(plan.copies, key=lambda copy: len(copy.order))
@@ -32,15 +36,17 @@ class Splice:
             splicer.admit(header, _tagged(header, plan.encoding.colour))
         if plan.encoded:
             splicer.admit(
-                _ENCODER, nal.parameter_sets(splicer.codec, nal.split(stream.codec_context.extradata or b""))
+                _ENCODER, nal.parameter_sets(splicer.codec, nal.split(encoding.cctx.extradata or b""))
             )
-        stream.codec_context.extradata = splicer.header()
+        self._stream = output.add_stream_from_template(
+            encoding, opaque=True, codec_tag=encoding.cctx.codec_tag, extradata=splicer.header()
+        )
 
     def close(self) -> None:
         while self._decoders:
             self._decoders.popitem()[1].close()
 
-    def packets(self, encoded: "Iterator[Packet[Any]]") -> "Iterator[Packet[Any]]":
+    def packets(self, encoded: Iterator[Packet[Any]]) -> Iterator[Packet[Any]]:
         """`encoded` holds each gap's frames in turn, as groups of pictures that are closed."""
         plan = self._plan
         delay = max(SOFTWARE_DELAY_FRAMES, *(copy.delay_frames for copy in plan.copies))
@@ -54,7 +60,7 @@ class Splice:
             packet.pts, packet.dts, packet.duration = shown, decoded - delay, 1
             yield packet
 
-    def _patched(self, frames: range, encoded: "Iterator[Packet[Any]]") -> Iterator[tuple[int, bool, bytes]]:
+    def _patched(self, frames: range, encoded: Iterator[Packet[Any]]) -> Iterator[tuple[int, bool, bytes]]:
         for packet in islice(encoded, len(frames)):
             assert packet.pts is not None and packet.pts in frames
             data = self._splicer.sample(_ENCODER, nal.split(bytes(packet)), starts_a_copy=False)

@@ -4,23 +4,17 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Generic, Protocol, TypeVar
+from typing import Protocol
 
 _THREADS = 3  # More would only queue for the lock.
 _MOST_DECODERS = 16
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 
 class _Closable(Protocol):
     def close(self) -> None: ...
 
 
-Open = TypeVar("Open", bound=_Closable)
-
-
-class OpenOnEachThread(Generic[Item, Open]):
+class OpenOnEachThread[Item, Open: _Closable]:
     """Each thread keeps the file that it last asked for, since a long one is slow to open."""
 
     def __init__(self, open_one: Callable[[Item], Open]) -> None:
@@ -50,7 +44,7 @@ def decoding_threads() -> int:
     return min(cores, _MOST_DECODERS)
 
 
-def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def in_threads[Item, Result](work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Results in order. If the caller stops early, what has not started never does."""
     with ThreadPoolExecutor(_THREADS) as pool:
         yield from pool.map(work, items)

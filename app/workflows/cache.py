@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
@@ -20,7 +20,6 @@ _MARK_BYTES = 10**5
 _MARKS_BETWEEN_TRIMS = 2000
 
 Arrays = dict[str, Any]
-Value = TypeVar("Value")
 
 
 def entry(kind: str, *made_from: object, suffix: str = ".npz") -> Path:
@@ -59,14 +58,14 @@ def cached(path: Path, make: Callable[[], Arrays]) -> Arrays:
     return arrays
 
 
-def load_value(path: Path, kind: TypeAdapter[Value]) -> Value | None:
+def load_value[Value](path: Path, kind: TypeAdapter[Value]) -> Value | None:
     with suppress(ValidationError):
         if stored := load(path):
             return kind.validate_json(stored["json"].tobytes())
     return None
 
 
-def store_value(path: Path, kind: TypeAdapter[Value], value: Value) -> None:
+def store_value[Value](path: Path, kind: TypeAdapter[Value], value: Value) -> None:
     store(path, {"json": np.frombuffer(kind.dump_json(value), np.uint8)})
 
 

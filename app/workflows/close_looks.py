@@ -7,7 +7,6 @@ from contextlib import closing
 from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -22,10 +21,8 @@ from app.workflows.models import fetched
 from app.workflows.stills import stills
 from inference.backbones.hub import SIGLIP2, HubModel
 from inference.highlight.segments import SEGMENT_SECONDS
-
-if TYPE_CHECKING:
-    from inference.backbones.siglip import SiglipPictures
-    from inference.backbones.xclip import Xclip
+lazy from inference.backbones.siglip import SiglipPictures, SiglipText
+lazy from inference.backbones.xclip import Xclip
 
 XCLIP = HubModel("microsoft/xclip-base-patch32", "a2e27a78a2b5d802e894b8a1ef14f3a8ce490963")
 VERSION = 1
@@ -39,7 +36,6 @@ def text_vectors(texts: Sequence[str], on_progress: OnProgress) -> FloatArray:
     def embed() -> cache.Arrays:
         with fetched(SIGLIP2, on_progress) as folder:
             on_progress(Progress("Reading the query", 0))
-            from inference.backbones.siglip import SiglipText
 
             return {"vectors": SiglipText(folder).embed(texts)}
 
@@ -84,10 +80,8 @@ class FrameVectors:
         return self._known[media.identity]
 
     @cached_property
-    def _model(self) -> "SiglipPictures":
+    def _model(self) -> SiglipPictures:
         with fetched(SIGLIP2, self._on_progress) as folder:
-            from inference.backbones.siglip import SiglipPictures
-
             return SiglipPictures(folder)
 
 
@@ -114,10 +108,8 @@ class SegmentVectors:
         return np.array(rows, np.float16)
 
     @cached_property
-    def _model(self) -> "Xclip":
+    def _model(self) -> Xclip:
         with fetched(XCLIP, self._on_progress) as folder:
-            from inference.backbones.xclip import Xclip
-
             return Xclip(folder)
 
 

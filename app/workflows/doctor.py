@@ -10,6 +10,7 @@ from app.base.log import log_path
 from app.media.encoders import working_encoders
 from app.workflows.model_folders import USES
 from inference.backbones.hub import HubModel
+lazy from inference.backbones.device import best_device, torch_build
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,6 @@ def _model(model: HubModel, use: str) -> Finding:
 
 
 def _device() -> Finding:
-    from inference.backbones.device import best_device, torch_build
-
     device, card = best_device(), _nvidia_card()
     state = f"{device}; torch {torch_build()}"
     if not card or device.kind == "cuda":

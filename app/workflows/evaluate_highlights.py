@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 from typing import Annotated, NamedTuple
 
 import numpy as np
@@ -78,22 +79,24 @@ def evaluate_highlights(paths: Sequence[Path], model: str = "", *, on_progress: 
         (curve,) = file_scores([media], ReelTaste(model=model), on_progress=only_notices)
         motion = pictures.measure("subject_motion") + pictures.measure("camera_motion")
         count = raters.shape[1]
-        scorers = {
+        scorers: dict[str, list[FloatArray]] = {
             model or "cutaway": [ratings.per_segment((np.arange(len(curve)) + 0.5) * STEP_SECONDS, curve)],
             "random": list(random.random((_RANDOM_DRAWS, count))),
             "prefer the middle": [-np.abs(np.arange(count) - (count - 1) / 2)],
             "motion": [ratings.per_segment(pictures.times, motion)],
         }
         for name, tries in scorers.items():
-            rows[name].append(np.mean([agreement(scores, raters) for scores in tries], axis=0))
+            rows[name].append(_mean([agreement(scores, raters) for scores in tries]))
         if others := range(1, min(len(raters), _OTHER_RATERS + 1)):
             pairs = [
                 agreement(one, raters[[index - by for by in others]]) for index, one in enumerate(raters)
             ]
-            rows["rater against rater"].append(np.mean(pairs, axis=0))
-    return Evaluation(
-        len(features), {name: Agreement(*np.mean(row, axis=0).tolist()) for name, row in rows.items()}
-    )
+            rows["rater against rater"].append(_mean(pairs))
+    return Evaluation(len(features), {name: _mean(row) for name, row in rows.items()})
+
+
+def _mean(agreements: list[Agreement]) -> Agreement:
+    return Agreement(*map(fmean, zip(*agreements, strict=True)))
 
 
 def agreement(scores: FloatArray, raters: FloatArray) -> Agreement:

@@ -13,6 +13,7 @@ from app.edit.take import Clip, MediaFile
 from app.workflows import cache
 from app.workflows.features import Features
 from inference.highlight.likeness import shot_changes
+lazy from app.media.scenes import scene_cuts  # Slow to import, and cached footage never needs it.
 
 _VERSION = 1
 
@@ -65,8 +66,6 @@ class ExistingCuts:
 
 def cached_cuts(media: MediaFile, source_span: Span) -> list[Fraction]:
     def find() -> cache.Arrays:
-        from app.media.scenes import scene_cuts  # Slow to import, and cached footage never needs it.
-
         cuts = scene_cuts(media, source_span)
         return {"cuts": np.array([cut.as_integer_ratio() for cut in cuts], np.int64)}
 

@@ -15,10 +15,12 @@ from app.edit.captions import spoken
 from app.edit.finish import Preset
 from app.edit.framing import with_subjects
 from app.edit.project import Project
+from app.interchange import otio_extra
 from app.media.container import open_source
 from app.media.plan import plan
 from app.media.render import CONTAINERS, estimated_bytes, render
 from app.workflows.subjects import find_subjects
+lazy from app.workflows.narration import narration  # Nothing else in an export needs a model.
 
 # By name, so that only the one in use is loaded.
 TIMELINES = {".fcpxml": "fcpxml.write", ".xml": "fcp7.write", ".otio": "otio.write", ".edl": "edl.write"}
@@ -38,6 +40,7 @@ def check_outputs(paths: Sequence[Path], sources: Iterable[Path], *, overwrite: 
             raise OutputError(
                 f"Cannot tell what to write to {path}. End it with one of {', '.join(SUFFIXES)}."
             )
+        otio_extra.require_for(path)
         if targets.count(str(target)) > 1:
             raise OutputError(f"{path} is asked for twice. Give each output its own name.")
         if exists and not target.is_file():
@@ -130,7 +133,6 @@ def _captioned(project: Project, path: Path, on_progress: OnProgress) -> Project
 def _with_words(project: Project, on_progress: OnProgress) -> Project:
     if project.words or not project.sound:
         return project
-    from app.workflows.narration import narration  # Nothing else in an export needs a model.
 
     check_sources(project)
     return replace(project, words=narration(project, None, on_progress=on_progress))

@@ -18,6 +18,7 @@ from app.workflows.models import fetched
 from app.workflows.watching import Seen, Watcher
 from inference.backbones.hub import DINOV2
 from inference.measures import MEASURES_VERSION, Pictures, describe
+lazy from inference.backbones.dinov2 import Dinov2
 
 VERSION = 1  # Raise it when the embedding changes. Taught models depend on it.
 _SAMPLING_VERSION = 4
@@ -137,7 +138,6 @@ def _analyse(
             on_batch(so_far)
         with fetched(DINOV2, on_progress) as folder:
             on_progress(Progress(_STAGE, 0))
-            from inference.backbones.dinov2 import Dinov2
 
             model = Dinov2(folder)
 
@@ -154,7 +154,9 @@ def _analyse(
                 if time.monotonic() > stored_at + _STORE_EVERY_SECONDS and media not in watcher.errors:
                     gathered.store_unfinished(batch[-1].piece)
                     stored_at = time.monotonic()
-                on_progress(Progress(_STAGE, min((seconds_done + pictures.times.max()) / total_seconds, 1)))
+                on_progress(
+                    Progress(_STAGE, min((seconds_done + float(pictures.times.max())) / total_seconds, 1))
+                )
                 on_batch(so_far)
             seconds_done += float(media.duration)
             del gathering[media]

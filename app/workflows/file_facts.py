@@ -7,8 +7,8 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from app.edit.take import MediaFile
-from app.media.container import file_identity
 from app.media.frames import appearance
+from app.media.identity import file_identity
 from app.media.probe import probe
 from app.workflows import cache
 

@@ -176,7 +176,7 @@ def _unscored(cameras: Sequence[Camera], brief: Brief) -> Project:
     """The whole take, with flat curves."""
     _require_within_limits(cameras)
     flat = Score(cues([("", np.zeros(step_count(max(c.clips[-1].span.end for c in cameras if c.picture))))]))
-    curves = Curves(flat, {camera.name: flat for camera in cameras if camera.picture})
+    curves = Curves(flat, frozendict({camera.name: flat for camera in cameras if camera.picture}))
     project = Project(
         timeline=_timeline(cameras, brief),
         cameras=tuple(cameras),

@@ -48,7 +48,7 @@ class Lengths:
         if not 0 <= self.short[0] <= self.short[1] < self.long[0] <= self.long[1]:
             raise ModelError("Short videos must be shorter than long ones, as with 8-15 and 45-60 seconds.")
 
-    def for_library(self, videos: Sequence[MediaFile]) -> "Lengths":
+    def for_library(self, videos: Sequence[MediaFile]) -> Lengths:
         """When following: two groups, with a gap between them so that long is at least twice short."""
         if not self.follow_library or not videos:
             return self
@@ -113,7 +113,8 @@ def segments_of(
         )
         if backbone is Backbone.DINOV2:
             return segment_features(pictures[media], middles)
-        return vectors.of(media).take((middles // SEGMENT_SECONDS).astype(int), axis=0, mode="clip")
+        segments = (middles // SEGMENT_SECONDS).astype(int)
+        return np.asarray(vectors.of(media).take(segments, axis=0, mode="clip"))
 
     found = {}
     for example in examples:

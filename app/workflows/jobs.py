@@ -53,7 +53,7 @@ class Job:
             while not isinstance(event := self._next_event(), Finished | Failed):
                 yield event
             last = event
-        except (EOFError, OSError):
+        except EOFError, OSError:
             pass
         finally:
             self._worker.close()

@@ -14,6 +14,8 @@ from app.workflows import cache, learned
 from app.workflows.highlight_examples import Example, Lengths, Side, by_length, decisions, segments_of, topics
 from app.workflows.library import videos_in
 from app.workflows.taste import VERSION, Backbone, Taste
+lazy from inference.highlight.teaching import Lesson, teach
+lazy from inference.highlight.training import Weighting
 
 GENERAL = "general"
 PAPERS_LENGTHS = Lengths()
@@ -110,8 +112,6 @@ def _taught(
     checkpoints: set[Path],
     on_progress: OnProgress,
 ) -> tuple[Taught, Taste]:
-    from inference.highlight.teaching import Lesson, teach
-    from inference.highlight.training import Weighting
 
     # A video's length is a noisy hint. A decision is meant, so every pair of them is valid.
     lessons = [

@@ -19,6 +19,7 @@ from app.workflows.view_examples import (
 )
 from inference.view_switch.scoring import Figures, baselines, figures
 from inference.view_switch.windows import Windows, joined
+lazy from inference.view_switch.network import deaf, fitted
 
 LEAST_SWITCHES = 8
 _HELD_OUT_ONE_IN = 4
@@ -77,8 +78,6 @@ def learn_views(
         if files:
             stages[stage] = read(files, encoder, on_progress)
             require_switches(stages[stage], LEAST_SWITCHES, files)
-
-    from inference.view_switch.network import deaf, fitted
 
     if encoder != style.encoder and any(
         len(s.examples.sentences) for found in stages.values() for s in found

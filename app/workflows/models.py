@@ -8,6 +8,7 @@ from app.base.errors import ModelError
 from app.base.log import note
 from app.base.progress import Notice, OnProgress, Progress
 from inference.backbones.hub import HubModel, ModelUnavailableError
+lazy from inference.backbones.device import best_device
 
 
 def downloaded(model: HubModel, on_progress: OnProgress) -> Path:
@@ -24,7 +25,6 @@ def fetched(model: HubModel, on_progress: OnProgress) -> Iterator[Path]:
         yield downloaded(model, on_progress)
     except ModelUnavailableError as error:
         raise ModelError(str(error)) from error
-    from inference.backbones.device import best_device
 
     def handed_over(message: str) -> None:
         on_progress(Notice(message))

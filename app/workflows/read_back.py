@@ -13,9 +13,10 @@ from app.base.time import ZERO, Span, claim, clock_text, snap
 from app.edit.adopt import adopt
 from app.edit.project import Project
 from app.edit.take import Camera, Clip
-from app.interchange import fcp7_reader
+from app.interchange import fcp7_reader, otio_extra
 from app.interchange.placed import MOST_BYTES, Placed, not_a_timeline
 from app.interchange.timecode import file_rate
+lazy from app.interchange import otio  # Its library is slow to load.
 
 SUFFIXES = ".otio", ".xml"
 
@@ -56,6 +57,7 @@ def read_back(project: Project, path: Path, *, on_progress: OnProgress) -> Proje
 def _read(path: Path) -> list[Placed]:
     if path.suffix.lower() not in SUFFIXES:
         raise not_a_timeline(path, f"its name does not end in {' or '.join(SUFFIXES)}")
+    otio_extra.require_for(path)
     try:
         data = read_at_most(path, MOST_BYTES)
     except OSError as error:
@@ -64,7 +66,6 @@ def _read(path: Path) -> list[Placed]:
         raise not_a_timeline(path, f"it is over {MOST_BYTES // 10**6} MB")
     if path.suffix.lower() == ".xml":
         return fcp7_reader.read(data, path)
-    from app.interchange import otio  # Its library is slow to load.
 
     return otio.read(data, path)
 

@@ -49,9 +49,7 @@ def stills(wanted: Wanted, target: Target) -> Iterator[Iterator[Image]]:
             yield images
 
 
-def _part(
-    media: MediaFile, times: list[float], target: Target, readers: _Readers
-) -> Generator[Image, None, None]:
+def _part(media: MediaFile, times: list[float], target: Target, readers: _Readers) -> Generator[Image]:
     for time, later in zip(times, [*times[1:], None], strict=True):
         if target != OF_A_TRIPOD:
             yield _decoded(readers.of(media), time, later, target)

@@ -16,6 +16,7 @@ from app.workflows.steps import Steps
 from inference.backbones.hub import DINOV2
 from inference.view_switch.windows import INPUTS, Narration, Track, Views, Windows, joined, windows
 from resources import HEADS
+lazy from inference.view_switch.network import ego_log_odds
 
 SHIPPED_STYLE = HEADS / "view_style.safetensors"
 VERSION = f"1 {DINOV2.revision}"  # A release that changes it must still read this one.
@@ -34,8 +35,6 @@ class Style:
 
     def log_odds(self, moments: Windows) -> FloatArray:
         """For ego: by the selector where it has candidates to compare, and otherwise by the detector."""
-        from inference.view_switch.network import ego_log_odds
-
         detected = moments.only(DETECTOR_INPUTS)
         if self.selector and not (self.detector and np.array_equal(detected.present, moments.present)):
             return ego_log_odds(self.selector, moments)

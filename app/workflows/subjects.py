@@ -5,6 +5,7 @@ from app.edit.finish import Subject
 from app.edit.framing import unseen
 from app.edit.project import Project
 from app.workflows.file_facts import shown_size
+lazy from app.media.subject import sightings  # OpenCV takes a tenth of a second to load.
 
 
 def find_subjects(project: Project, *, on_progress: OnProgress) -> tuple[Subject, ...]:
@@ -12,8 +13,6 @@ def find_subjects(project: Project, *, on_progress: OnProgress) -> tuple[Subject
     wanted = unseen(project)
     total, done, found = sum(map(len, wanted.values())), 0, []
     for clip, seconds in wanted.items():
-        from app.media.subject import sightings  # OpenCV takes a tenth of a second to load.
-
         seen = []
         for sighting in sightings(clip.media, seconds):
             seen.append(sighting)

@@ -31,7 +31,7 @@ class Taste:
     backbone: Backbone
 
     @staticmethod
-    def named(name: str) -> "Taste":
+    def named(name: str) -> Taste:
         model = learned.load("highlights", name, version=VERSION)
         try:
             rank(model.tensors, model.tensors["0.weight"])

@@ -23,6 +23,7 @@ from inference.heads import head_scores
 from inference.measures import MEASURES_VERSION
 from inference.view_switch.cues import frontness, largeness
 from inference.view_switch.subject import CROP_PIXELS, subject_boxes, subject_crop
+lazy from inference.backbones.siglip import SiglipPictures
 
 _VERSION = 5
 _STAGE = "Comparing the tripods"
@@ -93,7 +94,6 @@ def _facing(looks: Sequence[_Look], on_progress: OnProgress) -> dict[str, FloatA
         try:
             with fetched(SIGLIP2, on_progress) as folder:
                 on_progress(Progress(_STAGE, 0))
-                from inference.backbones.siglip import SiglipPictures
 
                 model = SiglipPictures(folder, CROP_PIXELS)
         except ModelError as error:
@@ -101,7 +101,7 @@ def _facing(looks: Sequence[_Look], on_progress: OnProgress) -> dict[str, FloatA
                 Notice(f"{error} Until then, tripods are compared only by how large they see the presenter.")
             )
             return {}
-        crops = map(subject_crop, images, np.concatenate([look.boxes for look in missing]))
+        crops = map(subject_crop, images, np.concatenate([look.boxes for look in missing]), strict=False)
         batches = in_batches(crops, model.device.batch_size)
         results = model.device.run(model.embed, batches)
         scores = (score for _, vectors in results for score in head_scores("facing", vectors))

@@ -58,7 +58,7 @@ def view_curves(
         for steps in cameras
     }
     return scores, Switching(
-        {} if draft else _alike(cameras), tuple(reluctance.astype(float).round(2).tolist())
+        frozendict() if draft else _alike(cameras), tuple(reluctance.astype(float).round(2).tolist())
     )
 
 
@@ -125,9 +125,9 @@ def _behind_the_best(terms: dict[Steps, Terms]) -> dict[Steps, Terms]:
     }
 
 
-def _alike(cameras: Sequence[Steps]) -> dict[str, dict[str, float]]:
+def _alike(cameras: Sequence[Steps]) -> frozendict[str, frozendict[str, float]]:
     alike: dict[str, dict[str, float]] = {}
     for one, other in combinations(cameras, 2):
         if amount := round(likeness(one.pictures, other.pictures), 2):
             alike.setdefault(one.camera.name, {})[other.camera.name] = amount
-    return alike
+    return frozendict({name: frozendict(others) for name, others in alike.items()})

@@ -64,9 +64,7 @@ class Watcher:
         with closing(decoders), read_ahead(producers, threads=threads, ahead=_PIECES_AHEAD) as seen:
             yield seen
 
-    def _seen(
-        self, media: MediaFile, piece: int, span: Span, decoders: _Decoders
-    ) -> Generator[Seen, None, None]:
+    def _seen(self, media: MediaFile, piece: int, span: Span, decoders: _Decoders) -> Generator[Seen]:
         try:
             decoder = decoders.of(media)
             larger = Conformer(stills.OF_A_TRIPOD, decoder.pixel_aspect)

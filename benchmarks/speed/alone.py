@@ -9,8 +9,14 @@ import sys
 import time
 from collections.abc import Iterator
 from itertools import count
+lazy from pathlib import Path
 
 import av
+
+lazy from app.media.probe import probe
+lazy from app.media.sound import mono_blocks
+lazy from inference.backbones.dinov2 import Dinov2
+lazy from inference.backbones.hub import DINOV2
 
 _MOST_SECONDS = 3
 
@@ -19,7 +25,7 @@ def _packets(path: str) -> Iterator[tuple[av.Packet, float]]:
     """The picture's, each with its time. Those that drain the decoder have none."""
     with av.open(path) as container:
         stream = container.streams.video[0]
-        stream.thread_type = "AUTO"
+        stream.cctx.thread_type = "AUTO"
         for packet in container.demux(stream):
             yield packet, 0 if packet.dts is None else float(packet.dts * stream.time_base)
 
@@ -51,11 +57,6 @@ def sound(path: str) -> Iterator[float]:
 
 def samples(path: str) -> Iterator[float]:
     """As sync hears them: mono, at 8 kHz, placed by their timestamps."""
-    from pathlib import Path
-
-    from app.media.probe import probe
-    from app.media.sound import mono_blocks
-
     done = 0
     for block in mono_blocks(probe(Path(path)), 0, 8000):
         yield (done := done + len(block)) / 8000
@@ -63,9 +64,6 @@ def samples(path: str) -> Iterator[float]:
 
 def model(path: str) -> Iterator[float]:
     """A picture for each second, already small."""
-    from inference.backbones.dinov2 import Dinov2
-    from inference.backbones.hub import DINOV2
-
     dinov2 = Dinov2(DINOV2.fetch(lambda _: None))
     with av.open(path) as container:
         picture = next(container.decode(video=0)).to_ndarray(width=224, height=126, format="rgb24")

@@ -82,7 +82,7 @@ def _hour() -> Project:
         timeline=Timeline(_RATE, 1920, 1080),
         cameras=cameras,
         words=words,
-        curves=Curves(score(), {camera.name: score() for camera in cameras}, pauses),
+        curves=Curves(score(), frozendict({camera.name: score() for camera in cameras}), pauses),
     )
     project = choose_angles(replace(project, keeps=tuple(map(Keep, project.footage))))
     angles = (replace(a, status=Status.ACCEPTED) if i % 25 == 0 else a for i, a in enumerate(project.angles))

@@ -29,6 +29,7 @@ from tests.app.edit.takes import random_project, randomly_edited
 from tests.footage import frame_numbers, make_clip, make_project, noise
 from ui.recovery import Recovery, orphans
 from ui.session import Session
+lazy from app.workflows.taste import Taste
 
 _EDIT_EVERY_MILLISECONDS = 30
 _MOST_LOST_SECONDS = 1
@@ -170,8 +171,6 @@ def _learning(folder):
         )
 
     def weights():
-        from app.workflows.taste import Taste
-
         return {name: values.tobytes() for name, values in Taste.named("general").ranker.items()}
 
     _timed(learn)  # The first also analyses the footage.

@@ -60,7 +60,7 @@ def long_take(hours):
         words=tuple(
             Word(n * 2 / 5, (n * 4 + 3) / 10, " onions" + "." * (n % 8 == 7)) for n in range(seconds * 5 // 2)
         ),
-        curves=Curves(score(), {name: score() for name in "abcd"}),
+        curves=Curves(score(), frozendict({name: score() for name in "abcd"})),
     )
 
 

@@ -47,7 +47,7 @@ def prepared(folder):
     marks = _box(b"HMMT", struct.pack(">3I", 2, 500, 900)) + _box(b"GPMF", b"HLMT" + bytes(16) + b"MANL")
     (folder / "marks.mp4").write_bytes(_box(b"ftyp", b"mp41") + _box(b"moov", _box(b"udta", marks)))
     with open_container(media.path) as container:
-        (folder / "h264.header").write_bytes(container.streams.video[0].codec_context.extradata)
+        (folder / "h264.header").write_bytes(container.streams.video[0].cctx.extradata)
 
     def use(changed):
         assert (broken := project_file.broken_rule(changed)) is None, broken

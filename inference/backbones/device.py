@@ -35,7 +35,7 @@ class Device:
     batch_size: int
     lanes: int = 2  # Batches at work at once, so that one is prepared and sent while another is computed.
     on_hand_over: Callable[[str], None] = lambda _: None
-    _models: "WeakKeyDictionary[Any, tuple[Read, Path]]" = field(default_factory=WeakKeyDictionary)
+    _models: WeakKeyDictionary[Any, tuple[Read, Path]] = field(default_factory=WeakKeyDictionary)
     _handing_over: threading.Lock = field(default_factory=threading.Lock)
 
     def __str__(self) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 Method = TypeVar("Method", bound=Callable[[Any, Any], Any])
 
 
-def halving(method: Method) -> Method:
+def halving[Method: Callable[[Any, Any], Any]](method: Method) -> Method:
     """For a model's method that gives a row for each item. A batch too large for the device is halved."""
 
     @wraps(method)

@@ -40,7 +40,7 @@ class SentenceEncoder:
 
     def embed(self, texts: Sequence[str], on_fraction: Callable[[float], None]) -> FloatArray:
         """(texts, width), each of length 1."""
-        order = np.argsort([len(text) for text in texts], kind="stable")  # Like lengths need little padding.
+        order = np.argsort([len(text) for text in texts], kind="stable").tolist()
         batches = (
             [texts[i] for i in order[first : first + _BATCH_SENTENCES]]
             for first in range(0, len(texts), _BATCH_SENTENCES)

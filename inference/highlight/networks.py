@@ -51,7 +51,7 @@ class Projection:
     axes: FloatArray  # (features, components)
 
     @staticmethod
-    def fitted(features: FloatArray, most_components: int) -> "Projection":
+    def fitted(features: FloatArray, most_components: int) -> Projection:
         mean = features.mean(axis=0)
         centred = (features - mean).astype(np.float64)
         variances, axes = np.linalg.eigh(centred.T @ centred / len(centred))

@@ -36,7 +36,7 @@ def similarities(embeddings: FloatArray, look: Look) -> FloatArray:
 
 def as_matches(similarity: FloatArray) -> FloatArray:
     """From 0, for what is unrelated, to 1 for a best match that clearly leads."""
-    best = similarity.max()
+    best, least = float(similarity.max()), float(similarity.min())
     # Most of the footage is unrelated as a rule, but nearly all of it may match.
-    unrelated = max(min(np.quantile(similarity, 0.3), best - _CLEAR_LEAD), similarity.min(), _UNRELATED)
+    unrelated = max(min(float(np.quantile(similarity, 0.3)), best - _CLEAR_LEAD), least, _UNRELATED)
     return np.asarray(np.clip((similarity - unrelated) / max(best - unrelated, _CLEAR_LEAD), 0, 1) ** 2)

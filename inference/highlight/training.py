@@ -73,7 +73,7 @@ def fit(
             for weighting, pairs, chosen in epoch:
                 # A small library repeats its segments within a batch, and each need be scored only once.
                 used, paired = np.unique(pairs[batch].numpy(), return_inverse=True)
-                seen, places = features[used], torch.from_numpy(paired.reshape(-1, 2))
+                seen, places = features[torch.from_numpy(used)], torch.from_numpy(paired.reshape(-1, 2))
                 hinge = hinges(f(seen), places)
                 if weighting is Weighting.LATENT:
                     total = total + latent_loss(hinge, h(seen, places))

@@ -26,7 +26,7 @@ def pseudo_labels(pictures: Pictures, cuts: FloatArray) -> Views:
     if is_ego.any() and not is_ego.all():
         # A doubtful shot goes to the kind that it is nearer to in this video.
         is_ego = means > (means[is_ego].mean() + means[~is_ego].mean()) / 2
-    return Views(np.append(0, cuts)[sampled], is_ego)
+    return Views(np.append([0], cuts)[sampled], is_ego)
 
 
 def moments_within(starts: FloatArray, ends: FloatArray) -> FloatArray:

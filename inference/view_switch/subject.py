@@ -44,6 +44,8 @@ def _box(presence: FloatArray) -> FloatArray:
     if not lit.any():
         return np.zeros(4)
     _, blobs = cv2.connectedComponents(cv2.dilate(lit.astype(np.uint8), np.ones((3, 1), np.uint8)))
-    rows, columns = np.nonzero(lit & (blobs == np.bincount(blobs[lit], presence[lit]).argmax()))
+    rows, columns = np.nonzero(
+        lit & (blobs == np.bincount(blobs[lit].astype(np.intp), presence[lit]).argmax())
+    )
     corners = np.array([columns.min(), rows.min(), columns.max() + 1, rows.max() + 1])
     return np.asarray(corners / np.tile(presence.shape[::-1], 2))

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
+lazy from scipy import fft
 
 from inference.arrays import FloatArray
 
@@ -24,8 +25,6 @@ Mask = NDArray[np.bool_]
 
 def level_and_pitch(sound: FloatArray) -> FloatArray:
     """(ticks, 2): the level in dB in the band of a voice, and how periodic it is, from 0 to about 1."""
-    from scipy import fft
-
     padded = np.pad(sound.astype(np.float32), (TICK_SAMPLES // 2, _FRAME_SAMPLES))
     frames = sliding_window_view(padded, _FRAME_SAMPLES)[::TICK_SAMPLES][: -(-len(sound) // TICK_SAMPLES)]
     hertz = np.fft.rfftfreq(_FFT_SAMPLES, 1 / SAMPLE_RATE)

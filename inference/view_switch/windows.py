@@ -70,10 +70,10 @@ class Windows:
     def switches(self) -> Mask:
         return np.asarray(self.is_ego != self.was_ego)
 
-    def rows(self, chosen: Indices | slice) -> "Windows":
+    def rows(self, chosen: Indices | slice) -> Windows:
         return replace(self, **{name: getattr(self, name)[chosen] for name in _BY_ROW})
 
-    def only(self, inputs: Iterable[str]) -> "Windows":
+    def only(self, inputs: Iterable[str]) -> Windows:
         kept = np.isin(INPUT_OF_TOKEN, [list(INPUTS).index(name) for name in inputs])
         return replace(self, present=self.present & kept)
 

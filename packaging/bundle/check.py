@@ -140,7 +140,7 @@ def test_a_query_makes_a_reel_in_each_codec(user):
         user.cutaway("export", "reel.cutaway", "-o", name, *options)
         assert_plays(user.home / name, seconds(reel))
         with av.open(user.home / name) as video:
-            assert video.streams.video[0].codec.canonical_name == codec
+            assert video.streams.video[0].cctx.codec.canonical_name == codec
 
 
 def test_it_learns_a_style(user, cut):

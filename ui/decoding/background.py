@@ -1,20 +1,17 @@
 """A decoder that the window's thread can ask without waiting."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from app.base.errors import CutawayError
 from ui.decoding.decoder import Decoder
 from ui.workers import Worker
-
-Result = TypeVar("Result")
 
 
 class BackgroundDecoder:
     def __init__(self, name: str, open_files: int = 2) -> None:
         self._worker, self._decoder = Worker(name), Decoder(open_files)
 
-    def ask(
+    def ask[Result](
         self,
         work: Callable[[Decoder], Result],
         then: Callable[[Result], object],

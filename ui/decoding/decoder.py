@@ -11,7 +11,7 @@ from dataclasses import fields
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from app.base.errors import CutawayError, MediaError
 from app.base.log import note
@@ -19,8 +19,6 @@ from app.edit.project import Project
 from app.edit.take import Camera
 from ui.decoding import processes
 from ui.decoding.readers import Readers
-
-Answer = TypeVar("Answer")
 
 PATIENCE_SECONDS = 8.0, 40.0  # In a shared process, and then alone, when a drive may still be waking.
 ALONE_SECONDS = 30.0  # A process of one's own costs 70 MB, so it is given up once all is well.
@@ -34,7 +32,7 @@ class Place(NamedTuple):
     source_seconds: float
 
     @classmethod
-    def of(cls, camera: Camera, take_time: Fraction) -> "Place":
+    def of(cls, camera: Camera, take_time: Fraction) -> Place:
         clip = camera.clip_at(take_time)
         return cls(clip.media.path, float(clip.to_source_time(take_time)))
 
@@ -66,7 +64,9 @@ class Decoder:
         self._sent: dict[object, object] = {}
         self._is_alone, self._alone_until = False, 0.0
 
-    def call(self, place: Place, method: Callable[..., Answer], *arguments: object, slow: int = 1) -> Answer:
+    def call[Answer](
+        self, place: Place, method: Callable[..., Answer], *arguments: object, slow: int = 1
+    ) -> Answer:
         """Raises only a `CutawayError`. A `slow` call is given so many times as long."""
         _refuse_if_shunned(place)
         if self._is_alone and time.monotonic() > self._alone_until:
@@ -104,7 +104,9 @@ class Decoder:
         self._hang_up(kill=self._is_alone)
         self._is_alone = False
 
-    def _exchange(self, method: Callable[..., Answer], arguments: tuple[object, ...], slow: int) -> Answer:
+    def _exchange[Answer](
+        self, method: Callable[..., Answer], arguments: tuple[object, ...], slow: int
+    ) -> Answer:
         if self._line and processes.is_dead(self._line[1]):  # Lost while idle, so not through this call.
             self._hang_up(kill=True)
         self._line = self._line or processes.take_line(alone=self._is_alone)

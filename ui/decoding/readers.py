@@ -3,7 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,9 +19,7 @@ from app.media.conform import Target
 from app.media.frames import TakeReader
 from app.media.mixdown import Mixdown
 from app.workflows.sound import as_heights, camera_levels, take_levels
-
-if TYPE_CHECKING:
-    from app.media.lettering import Lettering
+lazy from app.media.lettering import Lettering
 
 
 class Layer(NamedTuple):
@@ -82,14 +80,12 @@ def sound_only(project: Project) -> Project:
         angles=tuple(Angle(span, "") for span in project.footage),
         words=project.words if project.finish.music else (),
         finish=replace(project.finish, subjects=()),
-        curves=Curves(Score(()), {}),
+        curves=Curves(Score(()), frozendict()),
     )
 
 
 @lru_cache(2)
-def _lettering(size: tuple[int, int], letters: str) -> "Lettering | None":
-    from app.media.lettering import Lettering  # OpenCV takes a tenth of a second to load.
-
+def _lettering(size: tuple[int, int], letters: str) -> Lettering | None:
     try:
         return Lettering(size, SDR, letters)
     except OutputError:  # A font is missing, as the export will say. The picture is still worth showing.

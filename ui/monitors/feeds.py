@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Callable, Generator
 from contextlib import closing
 from fractions import Fraction
-from typing import Generic, TypeVar
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
@@ -19,15 +18,13 @@ from ui.decoding.decoder import Decoder, Place
 from ui.decoding.readers import Readers, sound_only
 from ui.monitors.composing import Composer, read_image
 
-Item = TypeVar("Item")
-
 _SOUND_BLOCK_SAMPLES = 2048
 
 
-class Feed(Generic[Item]):
+class Feed[Item]:
     """Fills `ready` on a thread. Nothing here blocks the reader."""
 
-    def __init__(self, items: Generator[Item, None, None], most: int) -> None:
+    def __init__(self, items: Generator[Item], most: int) -> None:
         self.ready: deque[Item] = deque()
         self.error: CutawayError | None = None
         self._stopped = False
@@ -47,7 +44,7 @@ class Feed(Generic[Item]):
         self._stopped = True
         self._room.release()
 
-    def _fill(self, items: Generator[Item, None, None]) -> None:
+    def _fill(self, items: Generator[Item]) -> None:
         try:
             with closing(items):
                 for item in items:
@@ -61,7 +58,7 @@ class Feed(Generic[Item]):
 
 def pictures(
     route: Project, cameras: dict[str, Camera], box: QSize, step: int, due: Callable[[], int]
-) -> Generator[tuple[int, QImage], None, None]:
+) -> Generator[tuple[int, QImage]]:
     """Output frames with their numbers. Those that `due` has passed already are skipped."""
     rate, number, composer = route.timeline.rate, due(), Composer(route)
     with closing(Decoder()) as decoder:
@@ -72,7 +69,7 @@ def pictures(
             number = max(number + step, due()) if step > 0 else min(number + step, due())
 
 
-def sound(route: Project, first_sample: int) -> Generator[bytes, None, None]:
+def sound(route: Project, first_sample: int) -> Generator[bytes]:
     heard, end = sound_only(route), to_samples(route.output_duration)
     master = route.camera(route.sound[0].camera)
     with closing(Decoder()) as decoder:

@@ -4,6 +4,8 @@ import sys
 from pathlib import Path
 from typing import Protocol
 
+lazy from PySide6.QtMultimedia import QAudioFormat, QAudioSink, QMediaDevices
+
 from app.media.mixdown import SAMPLE_RATE
 
 _BUFFER_SECONDS = 0.25
@@ -21,7 +23,7 @@ class Speaker(Protocol):
 def default_speaker() -> Speaker | None:
     try:
         return _Device()
-    except (ImportError, OSError):  # Qt's multimedia library needs PulseAudio's, even to load.
+    except ImportError, OSError:  # Qt's multimedia library needs PulseAudio's, even to load.
         return None
 
 
@@ -36,8 +38,6 @@ def is_mute() -> bool:
 
 class _Device:
     def __init__(self) -> None:
-        from PySide6.QtMultimedia import QAudioFormat, QAudioSink, QMediaDevices
-
         layout = QAudioFormat()
         layout.setSampleRate(SAMPLE_RATE)
         layout.setChannelCount(2)

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QSlider, QWidget
+lazy import vlc
 
 from app.base.errors import MediaError
 from app.base.time import clock_text
@@ -106,8 +107,6 @@ class VlcView(QWidget):
         self.player.set_position(min(max(fraction, 0), 0.999))
 
     def _has_ended(self) -> bool:
-        import vlc
-
         return bool(self.player.get_state() == vlc.State.Ended)
 
     def _show_state(self) -> None:

@@ -21,7 +21,7 @@ class Lanes:
     sound: QRectF  # With no height, if the take is silent.
 
     @classmethod
-    def laid_out(cls, project: Project, width: int, height: int) -> "Lanes":
+    def laid_out(cls, project: Project, width: int, height: int) -> Lanes:
         names, top = [camera.name for camera in project.picture_cameras], 3
 
         def lane(lane_height: float) -> QRectF:

@@ -21,7 +21,7 @@ class Spans:
     ends: FloatArray
 
     @classmethod
-    def of(cls, spans: Sequence[Span]) -> "Spans":
+    def of(cls, spans: Sequence[Span]) -> Spans:
         starts = [span.start.numerator / span.start.denominator for span in spans]
         return cls(np.array(starts), np.array([span.end.numerator / span.end.denominator for span in spans]))
 
@@ -48,7 +48,7 @@ class CurveArrays:
 
 
 class TimelineModel:
-    def __init__(self, project: Project, previous: "TimelineModel | None") -> None:
+    def __init__(self, project: Project, previous: TimelineModel | None) -> None:
         self.project = project
         same_curves = previous is not None and previous.arrays.curves is project.curves
         self.arrays: CurveArrays = (
@@ -66,7 +66,7 @@ class TimelineModel:
         self.keeps = sorted(enumerate(project.keeps, 1), key=lambda numbered: numbered[1].span.start)
         self.keep_spans = Spans.of([keep.span for _, keep in self.keeps])
         self.dropped = Spans(
-            np.append(0, self.keep_spans.ends),
+            np.append([0], self.keep_spans.ends),
             np.append(self.keep_spans.starts, float(project.take_duration)),
         )
 

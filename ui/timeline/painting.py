@@ -186,7 +186,7 @@ class Painting:
         for index in faults.within(self._view.start, self._view.end)[:_MOST_DRAWN_SINGLY]:
             hatching = QBrush(QColor(theme().playhead), Qt.BrushStyle.BDiagPattern)
             self._painter.fillRect(self._rect(lane, faults, index), hatching)
-        stopped = Spans(np.append(0, rolling.ends), np.append(rolling.starts, self._view.duration))
+        stopped = Spans(np.append([0], rolling.ends), np.append(rolling.starts, self._view.duration))
         self._band(lane, stopped, QColor(theme().window))
 
     def _filmstrip(self, name: str, thumbnails: Thumbnails) -> None:

@@ -7,6 +7,7 @@ from fractions import Fraction
 from app.base.progress import OnProgress
 from app.edit.take import MediaFile, Sync
 from app.media.levels import OnLevels
+lazy from app.media.sync.place import place  # SciPy is slow to import.
 
 VERSION: int = 2  # Raise it whenever the same files may get another answer, because answers are cached.
 
@@ -43,6 +44,4 @@ def line_up(
 
     `on_levels` gets the levels of each track that had to be decoded, on any thread.
     """
-    from app.media.sync.place import place  # SciPy is slow to import.
-
     return place(recordings, on_progress, on_levels)

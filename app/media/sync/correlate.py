@@ -44,7 +44,7 @@ class Correlations:
         middles = np.rint(self.columns(lags)).astype(int)
         return _cut(self.scores, middles - reach, 2 * reach + 1)
 
-    def part(self, windows: slice | NDArray[np.integer]) -> "Correlations":
+    def part(self, windows: slice | NDArray[np.integer]) -> Correlations:
         return Correlations(*(values[windows] for values in vars(self).values()))
 
 

@@ -130,7 +130,7 @@ def _leads(pair: Pair, hits: FloatArray) -> Iterator[Lead]:
         later, further = hits[:, 0] - time, hits[:, 1] - lag
         near = np.flatnonzero(abs(further) <= MAX_DRIFT * abs(later) + _ON_LINE_SECONDS)
         later, further, weights = later[near], further[near], hits[near, 2] ** 2
-        drifts = np.append(0, further[later != 0] / later[later != 0]).clip(-MAX_DRIFT, MAX_DRIFT)
+        drifts = np.append([0], further[later != 0] / later[later != 0]).clip(-MAX_DRIFT, MAX_DRIFT)
         on_lines = abs(further - drifts[:, None] * later) <= _ON_LINE_SECONDS
         on_line = on_lines[(on_lines @ weights).argmax()]
         later, further, weights = later[on_line], further[on_line], weights[on_line]

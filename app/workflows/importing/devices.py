@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import pairwise
-from typing import TypeVar
 
 from app.workflows.importing import names
 from app.workflows.importing.chapters import Footage
@@ -13,10 +12,8 @@ _MORE_THAN_ANY_RIG = 24
 _SLOW_MOTION_SHARE = 0.1  # Such a file lasts longer than it took, and so seems to overlap the next.
 _NEAR_NUMBERS = 20  # Photographs and deleted files use up numbers too.
 
-Item = TypeVar("Item")
 
-
-def grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[Item]]:
+def grouped[Item](items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[Item]]:
     groups: defaultdict[Hashable, list[Item]] = defaultdict(list)
     for item in items:
         groups[key(item)].append(item)

@@ -6,7 +6,7 @@ from pathlib import Path
 from app.base.errors import MediaError
 from app.base.progress import OnProgress, Progress
 from app.edit.project import Project
-from app.media.container import file_identity, is_unchanged
+from app.media.identity import file_identity, is_unchanged
 from app.workflows.importing.cards import files_in
 
 

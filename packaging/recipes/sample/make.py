@@ -127,8 +127,8 @@ def write(path: Path, images: Iterable[Image], sound: Vec, crf: int) -> None:
         x264 = f"keyint={FRAME_RATE}:scenecut=0:threads=1"
         options = {"crf": str(crf), "preset": "veryslow", "tune": "animation", "x264-params": x264}
         video = container.add_stream("libx264", FRAME_RATE, options)
-        video.width, video.height, video.pix_fmt = *SIZE, "yuv420p"
-        codec = video.codec_context
+        video.cctx.width, video.cctx.height, video.cctx.pix_fmt = *SIZE, "yuv420p"
+        codec = video.cctx
         codec.colorspace = codec.color_primaries = codec.color_trc = BT709
         audio = container.add_stream("aac", SAMPLE_RATE, layout="mono", bit_rate=32_000)
         step = SAMPLE_RATE // FRAME_RATE

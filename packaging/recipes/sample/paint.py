@@ -42,7 +42,7 @@ class Camera:
         """Homogeneous pixels, whose last coordinate is the depth."""
         return np.asarray((points - self.position) @ self.matrix.T)
 
-    def paint(self, image: Image, layers: list[list["Shape"]]) -> Image:
+    def paint(self, image: Image, layers: list[list[Shape]]) -> Image:
         """Paint the layers in their order, and each from its furthest shape to its nearest."""
         for layer in layers:
             for shape in sorted(layer, key=lambda shape: -np.linalg.norm(shape.anchor - self.position)):

@@ -1,6 +1,7 @@
 """`cutaway export`, run as a user runs it."""
 
 import json
+import os
 import resource
 import shutil
 import signal
@@ -8,6 +9,7 @@ import subprocess
 import sys
 from collections import namedtuple
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import typer
@@ -146,3 +148,15 @@ def test_a_full_disk_a_missing_source_or_a_cancel_leaves_the_earlier_export(proj
     with pytest.raises(CutawayError, match=r"a\.mp4 does not exist"):
         export(project, old, overwrite=True, on_progress=lambda _: None)
     assert old.read_text() == "an earlier export"
+
+
+def test_without_opentimelineio_only_its_format_is_refused(cutaway, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import sys\nsys.modules['opentimelineio'] = None\n")
+    without = {"PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path])}
+    refused = cutaway("auto", "not read yet.mp4", "-o", "cut.otio", code=2, **without)
+    assert "cut.otio needs OpenTimelineIO" in refused.stderr
+    assert "pip install opentimelineio" in refused.stderr
+    project = Path(__file__).parents[2] / "fixtures/format-1/take.cutaway"
+    assert "needs OpenTimelineIO" in cutaway("read-back", project, "cut.otio", code=2, **without).stderr
+    cutaway("export", project, "-o", "cut.xml", "-o", "cut.fcpxml", **without)
+    assert "<xmeml" in (tmp_path / "cut.xml").read_text()

@@ -32,7 +32,7 @@ def scored_project(values, *, cues=1, rate=30, rolling=None, faults=(), pauses=(
         timeline=Timeline(rate, 64, 36),
         cameras=cameras,
         angles=tuple(Angle(whole, "a") for whole in footage(cameras, rate)),
-        curves=Curves(score, {"a": score}, tuple(pauses), moments=Moments(**moments or {})),
+        curves=Curves(score, frozendict(a=score), tuple(pauses), moments=Moments(**moments or {})),
         **fields,
     )
 

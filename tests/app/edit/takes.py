@@ -32,7 +32,7 @@ def random_project(random):
     def score():
         return Score((Cue("Chance.", tuple(round(random.random(), 3) for _ in range(steps))),))
 
-    curves = Curves(score(), {camera.name: score() for camera in cameras})
+    curves = Curves(score(), frozendict({camera.name: score() for camera in cameras}))
     return proposed(Project(timeline=Timeline(rate, 640, 360), cameras=cameras, curves=curves), random)
 
 

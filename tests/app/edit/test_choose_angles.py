@@ -37,7 +37,7 @@ def cut(scores, seconds=60, faults=None, switching=None, **fields):
         timeline=Timeline(RATE, 64, 36),
         cameras=tuple(Camera(n, (Clip(media),), Role.EGO if n == "head" else Role.EXO) for n in scores),
         keeps=(Keep(span(0, seconds)),),
-        curves=Curves(views[name], views, switching=switching or Switching()),
+        curves=Curves(views[name], frozendict(views), switching=switching or Switching()),
         **fields,
     )
     return choose_angles(project)
@@ -123,7 +123,7 @@ def test_the_pace_and_the_shares_are_followed():
     for pace in (3, 6, 15):
         project = cut(equal, 120, view_taste=ViewTaste(pace))
         assert np.median([float(a.span.duration) for a in project.angles]) == pytest.approx(pace, rel=0.2)
-    shares = [share(cut(equal, view_taste=ViewTaste(shares={"head": s})), "head") for s in (-1, 0, 1)]
+    shares = [share(cut(equal, view_taste=ViewTaste(shares=frozendict(head=s))), "head") for s in (-1, 0, 1)]
     assert shares[0] < 0.2 and 0.4 < shares[1] < 0.6 and shares[2] > 0.75
 
 
@@ -135,7 +135,7 @@ def test_near_identical_cameras_never_follow_one_another():
         angles = cut(scores, switching=switching).angles
         return sum({a.camera, b.camera} == {"left", "right"} for a, b in pairwise(angles))
 
-    assert jumps(Switching()) > 5 and jumps(Switching(alike={"left": {"right": 1}})) == 0
+    assert jumps(Switching()) > 5 and jumps(Switching(alike=frozendict(left=frozendict(right=1)))) == 0
 
 
 def test_a_style_moves_cuts_to_where_it_likes_a_change():

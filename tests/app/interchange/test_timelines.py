@@ -154,6 +154,7 @@ def test_fcpxml_multicam(take, tmp_path, name):
 
 
 @pytest.mark.parametrize("name", RATES)
+@pytest.mark.filterwarnings("ignore:Testing an element's truth value")  # Inside OpenTimelineIO's reader.
 def test_fcpxml_flat(take, tmp_path, monkeypatch, name):
     project, (rate, _, first) = take(name), RATES[name]
     text = written(finished(project, flat=True), tmp_path / "cut.fcpxml").read_text("utf-8")

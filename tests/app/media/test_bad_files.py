@@ -126,3 +126,9 @@ def test_a_long_tail_of_zeros_is_not_read_again_for_each_piece(tmp_path, monkeyp
         found = [sample for piece in pieces(media) for sample in samples(decoder, piece, longest_side=96)]
         assert decoder.damaged_at == pytest.approx(found[-1].source_time, abs=2)
     assert len(found) > 30 and len(decoded) < 10 * 400 * 5
+
+
+def test_a_tag_that_is_not_utf_8_is_read_as_plain_text(tmp_path):
+    path = make_clip(tmp_path / "a.mkv", 1, options="-metadata make=CamXra -write_crc32 0")
+    path.write_bytes(path.read_bytes().replace(b"CamXra", b"Cam\xe9ra"))
+    assert probe(path).device == "Cam\ufffdra"
