@@ -40,7 +40,7 @@ def cutaway(tmp_path):
             command, cwd=tmp_path, env=os.environ | environment, capture_output=True, text=True
         )
         assert done.returncode == code, done.stderr
-        assert "Traceback" not in done.stderr
+        assert "Traceback" not in done.stderr and "Warning: " not in done.stderr
         return done
 
     return run

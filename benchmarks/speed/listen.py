@@ -5,19 +5,19 @@ import os
 import sys
 from pathlib import Path
 
-lazy from faster_whisper import BatchedInferencePipeline, WhisperModel
-
-lazy from app.base.progress import ignore_progress
-lazy from app.media.probe import probe
-lazy from app.workflows.narration import Listener
-
 
 def ours(file: str) -> list[str]:
+    from app.base.progress import ignore_progress
+    from app.media.probe import probe
+    from app.workflows.narration import Listener
+
     media = probe(Path(file))
     return [word.text for word in Listener(ignore_progress).words(media, 0, range(math.ceil(media.duration)))]
 
 
 def theirs(file: str, model: str) -> list[str]:
+    from faster_whisper import BatchedInferencePipeline, WhisperModel
+
     whisper = WhisperModel(model, device="cpu", compute_type="int8", cpu_threads=os.cpu_count())
     segments, _ = BatchedInferencePipeline(whisper).transcribe(file, beam_size=1, word_timestamps=True)
     return [word.word for segment in segments for word in segment.words]

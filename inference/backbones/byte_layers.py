@@ -1,4 +1,9 @@
-"""Linear layers in 8 bits. Without bfloat16, a processor runs them two to four times as fast."""
+"""Linear layers in 8 bits, which a processor without bfloat16 runs faster than float32.
+
+No maintained library does this as well. Without compiling, torchao 0.18's layers took 13 to 30 times as long
+as these on a processor with AVX2, and torch's own `quantize_dynamic` is deprecated and has one scale for a
+whole batch. The operators used here are deprecated too, which is why requirements.txt bounds torch.
+"""
 
 import warnings
 
@@ -23,7 +28,7 @@ class _ByteLinear(nn.Module):
         weight = layer.weight.detach().float()
         steps = torch.maximum(weight.amax(1), -weight.amin(1)).clamp(min=1e-8) / 127
         zeros = torch.zeros(len(weight), dtype=torch.long)
-        with warnings.catch_warnings(action="ignore"):  # It is deprecated, and torch is pinned.
+        with warnings.catch_warnings(action="ignore"):
             rounded = torch.quantize_per_channel(weight, steps, zeros, 0, torch.qint8)
         self._packed = torch.ops.quantized.linear_prepack(rounded, None)
         self._bias = zeros.float() if layer.bias is None else layer.bias.detach().float()

@@ -24,7 +24,7 @@ _GPU_BATCH_RANGE = 8, 64  # A larger batch would hold up the first curves, and d
 
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
-Read = Callable[[Path, "Device"], torch.nn.Module]
+type Read = Callable[[Path, Device], torch.nn.Module]
 
 
 @dataclass
@@ -35,25 +35,24 @@ class Device:
     batch_size: int
     lanes: int = 2  # Batches at work at once, so that one is prepared and sent while another is computed.
     on_hand_over: Callable[[str], None] = lambda _: None
-    _models: WeakKeyDictionary[Any, tuple[Read, Path]] = field(default_factory=WeakKeyDictionary)
+    _models: WeakKeyDictionary[Any, tuple[Read, Path, bool]] = field(default_factory=WeakKeyDictionary)
     _handing_over: threading.Lock = field(default_factory=threading.Lock)
 
     def __str__(self) -> str:
         return f"{self.name} ({self.kind}, {str(self.precision).removeprefix('torch.')})"
 
-    def load(self, model_class: Any, folder: Path) -> Any:
-        """One of transformers' models."""
-        from transformers import logging
+    @property
+    def attention(self) -> str:
+        """transformers' name for the quickest kernel. In bfloat16 on a processor, the fused one is slower."""
+        return "eager" if self.precision == torch.bfloat16 else "sdpa"
 
-        logging.set_verbosity_error()
-        logging.disable_progress_bar()
-        read = partial(model_class.from_pretrained, local_files_only=True, use_safetensors=True)
-        return self.hold(lambda path, _: read(path), folder)
+    def hold(self, read: Read, folder: Path, *, is_text: bool = False) -> Any:
+        """The model that `read` finds in the folder, on this device for as long as the device works.
 
-    def hold(self, read: Read, folder: Path) -> Any:
-        """The model that `read` finds in the folder, on this device for as long as the device works."""
-        model = self.surely(lambda: self._loaded(read, folder))
-        self._models[model] = read, folder
+        A text model stays in float32 on the processor, so that its large vocabulary stays on the disk.
+        """
+        model = self.surely(lambda: self._loaded(read, folder, is_text))
+        self._models[model] = read, folder, is_text
         return model
 
     def run(
@@ -94,7 +93,7 @@ class Device:
         batch = (batch - batch.new_tensor(mean)) / batch.new_tensor(deviation)
         return batch.permute(0, 3, 1, 2).to(self.precision)
 
-    def _loaded(self, read: Read, folder: Path) -> Any:
+    def _loaded(self, read: Read, folder: Path, is_text: bool) -> Any:
         try:
             model = read(folder, self)
         except (OSError, ValueError, KeyError, SafetensorError) as error:
@@ -102,7 +101,7 @@ class Device:
             own = folder.parents[1] if folder.parent.name == "snapshots" else None
             remedy = f"Delete {own}, and it will be fetched again." if own else "Choose another folder."
             raise ModelUnavailableError(f"The model in {folder} is damaged. {remedy}") from error
-        return model.to(self.kind, self.precision).eval()
+        return model.to(self.kind, torch.float32 if is_text and self.kind == "cpu" else self.precision).eval()
 
     def _hand_over(self, error: RuntimeError) -> None:
         failed, cpu = self.name, _processor()
@@ -139,7 +138,7 @@ def _processor() -> Device:
     has_bfloat16 = abilities.get("amx_bf16") or abilities.get("avx512_bf16")
     name = str(abilities.get("cpu_name") or "Processor")
     # Threads that share one batch spin while they wait for each other, which is ruinous beside a decoder.
-    cores = min(max(torch.get_num_threads(), 2), os.cpu_count() or 1)
+    cores = min(max(torch.get_num_threads(), 2), os.process_cpu_count() or 1)
     lanes = min(cores, _MOST_CPU_LANES)
     torch.set_num_threads(cores // lanes)
     return Device("cpu", name, torch.bfloat16 if has_bfloat16 else torch.float32, 8, lanes)

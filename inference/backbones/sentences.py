@@ -4,10 +4,15 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
+lazy import torch
+lazy from tokenizers import Tokenizer
+lazy from transformers import AutoModel
 
 from inference.arrays import FloatArray
 from inference.backbones.halving import halving
 from inference.backbones.hub import HubModel
+lazy from inference.backbones.device import best_device
+lazy from inference.backbones.pretrained import pretrained
 
 SENTENCES = HubModel(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
@@ -19,27 +24,18 @@ _BATCH_SENTENCES = 32
 
 
 class SentenceEncoder:
-    """Any encoder in the layout of transformers, by the mean of its tokens. Torch is imported late."""
+    """Any encoder in the layout of transformers, by the mean of its tokens."""
 
     def __init__(self, folder: Path) -> None:
-        from tokenizers import Tokenizer
-
-        from inference.backbones.bert_network import BertNetwork
-        from inference.backbones.device import best_device
-
         self._device = best_device()
-        if folder == SENTENCES.local_folder():
-            self._model = self._device.hold(BertNetwork, folder)
-        else:
-            from transformers import AutoModel
-
-            self._model = self._device.load(AutoModel, folder)
+        self._model = self._device.hold(lambda path, _: pretrained(AutoModel, path), folder, is_text=True)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.enable_truncation(_MOST_TOKENS)
         self._tokenizer.enable_padding()
 
     def embed(self, texts: Sequence[str], on_fraction: Callable[[float], None]) -> FloatArray:
         """(texts, width), each of length 1."""
+        # Texts of like length need little padding.
         order = np.argsort([len(text) for text in texts], kind="stable").tolist()
         batches = (
             [texts[i] for i in order[first : first + _BATCH_SENTENCES]]
@@ -53,8 +49,6 @@ class SentenceEncoder:
 
     @halving
     def _batch(self, texts: list[str]) -> FloatArray:
-        import torch
-
         encoded = self._tokenizer.encode_batch(texts)
         tokens = torch.tensor([one.ids for one in encoded], device=self._device.kind)
         mask = tokens.new_tensor([one.attention_mask for one in encoded])

@@ -1,14 +1,20 @@
 """Speech to timed words, with Whisper."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
+lazy from tokenizers import Tokenizer
 
 from inference.arrays import FloatArray
 from inference.backbones.halving import halving
 from inference.backbones.hub import HubModel
+lazy from inference.backbones.device import best_device
+lazy from inference.backbones.whisper_decoding import Decoding, WhisperHalves
 
 WHISPER = HubModel(
     "openai/whisper-base",
@@ -32,17 +38,10 @@ class Heard(NamedTuple):
 
 
 class Whisper:
-    """Torch is imported late, so that the model can be named, and its cache read, without it."""
-
     def __init__(self, folder: Path) -> None:
-        from tokenizers import Tokenizer
-
-        from inference.backbones.device import best_device
-        from inference.backbones.whisper_network import WhisperNetwork
-
         self.device = best_device()
-        self._network = self.device.hold(WhisperNetwork, folder)
-        self._settings = self._network.settings
+        self._halves = WhisperHalves(folder, self.device)
+        self._settings = self._halves.settings
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._slash = self._tokenizer.token_to_id("/")  # Usually banned, but recipes need "3/4 cup".
 
@@ -58,58 +57,39 @@ class Whisper:
 
     def _decode(self, sounds: list[FloatArray], ticks: list[int]) -> list[tuple[int, list[int], FloatArray]]:
         """Greedily. For each sound: its language, its tokens, and where each of them was listened for."""
-        import torch
-
-        from inference.backbones.whisper_network import Dictation
-
-        decoder, settings = Dictation(self._network, sounds, self._settings.alignment_heads), self._settings
-        end = settings.eos_token_id
-
-        def everywhere(token: int) -> torch.Tensor:
-            return torch.full((len(ticks),), token, device=self.device.kind)
-
-        opening = decoder.step(everywhere(settings.decoder_start_token_id))
+        decoding, settings = Decoding(self._halves, sounds), self._settings
+        end, count = settings.eos_token_id, len(sounds)
+        opening = decoding.step([settings.decoder_start_token_id] * count)
         silence = opening.softmax(-1)[:, settings.no_timestamps_token_id - 1].tolist()
-        known = torch.tensor(list(settings.lang_to_id.values()), device=self.device.kind)
+        known = list(settings.lang_to_id.values())
         votes = opening[:, known].softmax(-1)
         # A short or noisy window takes the language of its neighbours.
-        languages = known[(votes + 0.9 * votes.mean(0)).argmax(-1)]
-        decoder.step(languages)
-        decoder.step(everywhere(settings.task_to_id["transcribe"]))
+        languages = [known[index] for index in (votes + 0.9 * votes.mean(0)).argmax(-1).tolist()]
+        decoding.step(languages)
+        decoding.step([settings.task_to_id["transcribe"]] * count)
 
-        token, rows = everywhere(settings.no_timestamps_token_id), list(range(len(ticks)))
-        tokens: list[list[int]] = [[] for _ in rows]
-        sureness: list[list[float]] = [[] for _ in rows]
-        listening = set(rows)
-        loops = [0 for _ in rows]
+        texts = [_Text(end, 16 + length * _MOST_TOKENS_A_TICK) for length in ticks]
         banned = [token for token in settings.suppress_tokens if token < end and token != self._slash]
-        while listening:
-            scores = decoder.step(token)[:, : end + 1]
-            scores[:, banned] = -torch.inf
-            scores = scores.log_softmax(-1)
-            token = scores.argmax(-1)
-            for row in sorted(listening):
-                if _would_loop([*tokens[row], int(token[row])]):
-                    loops[row] += 1
-                    token[row] = scores[row].topk(2).indices[1]
-                sureness[row].append(float(scores[row, token[row]]))
-                too_many = len(tokens[row]) > 16 + ticks[row] * _MOST_TOKENS_A_TICK
-                if token[row] == end or too_many or loops[row] > _MOST_LOOPS:
-                    listening.remove(row)
-                else:
-                    tokens[row].append(int(token[row]))
+        last_tokens = [settings.no_timestamps_token_id] * count
+        while last_tokens:
+            scores = decoding.step(last_tokens)[:, : end + 1]
+            scores[:, banned] = -math.inf
+            best = scores.log_softmax(-1).topk(2)
+            choices = zip(decoding.rows, best.indices.tolist(), best.values.tolist(), strict=True)
+            going_on = [row for row, tokens, sureness in choices if texts[row].extend(tokens, sureness)]
+            if last_tokens := [texts[row].tokens[-1] for row in going_on]:
+                decoding.keep_only(going_on)
         return [
-            (int(languages[row]), tokens[row], decoder.attention(row, 3, len(tokens[row]) + 1))
-            if tokens[row]
-            and loops[row] <= _MOST_LOOPS
-            and _is_speech(silence[row], float(np.mean(sureness[row])))
+            (languages[row], text.tokens, decoding.attention(row, 3, len(text.tokens) + 1))
+            if text.is_speech(silence[row])
             else (0, [], np.zeros(0))
-            for row in rows
+            for row, text in enumerate(texts)
         ]
 
     def _words(self, language: int, tokens: list[int], attention: FloatArray) -> list[Heard]:
-        weights = np.exp(attention - attention.max(axis=2, keepdims=True))
-        weights /= weights.sum(axis=2, keepdims=True)
+        weights = attention / (
+            attention.sum(axis=2, keepdims=True) + 1e-30
+        )  # Over the sound, less its padding.
         starts = _aligned(weights)
         unspaced = self._tokenizer.id_to_token(language) in _UNSPACED
         words: list[Heard] = []
@@ -128,16 +108,38 @@ class Whisper:
                         text,
                         starts[first],
                         starts[end],
-                        starts[first] + int(np.append(own, -np.inf).argmax()),
+                        starts[first] + int(np.append(own, [-np.inf]).argmax()),
                     )
                 )
             first = end
         return words if any(letter.isalnum() for word in words for letter in word.text) else []
 
 
-def _is_speech(silence: float, log_probability: float) -> bool:
-    least = _DOUBTFUL_LOG_PROBABILITY if silence > _LIKELY_SILENCE else _LEAST_LOG_PROBABILITY
-    return log_probability > least
+@dataclass
+class _Text:
+    """One sound's tokens so far, and how sure the model was of each."""
+
+    end_token: int
+    most_tokens: float
+    tokens: list[int] = field(default_factory=list)
+    log_probabilities: list[float] = field(default_factory=list)
+    loops: int = 0
+
+    def extend(self, best_two: list[int], log_probabilities: list[float]) -> bool:
+        """Takes the best token, or the second where the best would loop. False once the text has ended."""
+        choice = int(_would_loop([*self.tokens, best_two[0]]))
+        self.loops += choice
+        self.log_probabilities.append(log_probabilities[choice])
+        is_too_long = len(self.tokens) > self.most_tokens
+        if best_two[choice] == self.end_token or is_too_long or self.loops > _MOST_LOOPS:
+            return False
+        self.tokens.append(best_two[choice])
+        return True
+
+    def is_speech(self, silence: float) -> bool:
+        """`silence` is the model's own probability that nothing is said."""
+        least = _DOUBTFUL_LOG_PROBABILITY if silence > _LIKELY_SILENCE else _LEAST_LOG_PROBABILITY
+        return bool(self.tokens) and self.loops <= _MOST_LOOPS and fmean(self.log_probabilities) > least
 
 
 def _would_loop(tokens: list[int]) -> bool:

@@ -10,6 +10,7 @@ from transformers import XCLIPModel
 
 from inference.arrays import FloatArray, Image
 from inference.backbones.device import best_device
+from inference.backbones.pretrained import pretrained
 
 _SIDE = 224
 _MEAN, _DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
@@ -18,7 +19,7 @@ _MEAN, _DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 class Xclip:
     def __init__(self, folder: Path) -> None:
         self.device = best_device()
-        self._model = self.device.load(XCLIPModel, folder)
+        self._model = self.device.hold(lambda path, _: pretrained(XCLIPModel, path), folder)
 
     @torch.inference_mode()
     def embed(self, segment: Sequence[Image]) -> FloatArray:

@@ -59,13 +59,18 @@ def test_a_network_leaves_no_tensor_behind_on_the_cpu(source, kind, method, batc
     assert len(answers) == len(said) == 1 and "Cannot copy out of meta tensor" in said[0]
 
 
-def test_running_out_of_memory_halves_the_batch_from_then_on(expected):
+@pytest.mark.parametrize(
+    "error",
+    [torch.OutOfMemoryError(), RuntimeError("MPS backend out of memory (MPS allocated: 9.00 GB)")],
+    ids=["CUDA", "Apple"],
+)
+def test_running_out_of_memory_halves_the_batch_from_then_on(expected, error):
     model, sizes = dinov2.Dinov2(DINOV2.local_folder()), []
 
     def little_memory(_, inputs):
         sizes.append(len(inputs[0]))
         if sizes[-1] > 3:
-            raise torch.OutOfMemoryError
+            raise error
 
     model._model.register_forward_pre_hook(little_memory)
     assert alike(model.embed(IMAGES), expected) and alike(model.embed(IMAGES), expected)
