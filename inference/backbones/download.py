@@ -9,11 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
-from huggingface_hub import HfFileMetadata, get_hf_file_metadata, hf_hub_download, hf_hub_url
+from huggingface_hub import HfFileMetadata, constants, get_hf_file_metadata, hf_hub_download, hf_hub_url
 from tqdm import tqdm
 
 _SHA256_DIGITS = 64
 _SMALL_BYTES = 1 << 20  # A file of this size is there before its progress could be read.
+
+# Some set this to years, to mean no limit. The client's transport overflows on more than 24 days.
+constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, 24 * 3600)
 
 
 class DamagedDownload(Exception):
@@ -22,7 +25,8 @@ class DamagedDownload(Exception):
 
 def describe(name: str, revision: str, file: str) -> HfFileMetadata:
     """The models are public, so the user's token is never sent."""
-    return get_hf_file_metadata(hf_hub_url(name, file, revision=revision), token=False)
+    url = hf_hub_url(name, file, revision=revision)
+    return get_hf_file_metadata(url, token=False, timeout=constants.HF_HUB_ETAG_TIMEOUT)
 
 
 def download(name: str, about: HfFileMetadata, target: Path, on_fraction: Callable[[float], None]) -> None:

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from inference.backbones import device as devices
-from inference.backbones import dinov2, siglip
+from inference.backbones import dinov2, siglip, whisper
 from inference.backbones.device import Device
 from inference.backbones.hub import DINOV2, SIGLIP2
 from inference.backbones.whisper import WHISPER, Whisper
@@ -53,7 +52,7 @@ def test_a_network_leaves_no_tensor_behind_on_the_cpu(source, kind, method, batc
     """Mixing two devices is an error on `meta` too, so the first must be that no answer can be read."""
     said, card = [], Device("meta", "The card", torch.float16, 2)
     card.on_hand_over = said.append
-    for module in (siglip, devices):
+    for module in (siglip, whisper):
         monkeypatch.setattr(module, "best_device", lambda: card)
     ((_, answers),) = card.run(getattr(kind(folder_of(source)), method), [batch])
     assert len(answers) == len(said) == 1 and "Cannot copy out of meta tensor" in said[0]

@@ -26,6 +26,10 @@ def test_random_weights_never_stand_in_for_damaged_ones(tmp_path, fault):
         dinov2.Dinov2(tmp_path)
 
 
+def test_no_kernel_is_fetched_from_the_hub():
+    assert not dinov2.Dinov2(DINOV2.fetch(lambda _: None))._model.use_kernels
+
+
 @pytest.mark.parametrize("precision", [torch.float32, torch.bfloat16], ids=["8 bits", "bfloat16"])
 def test_the_processors_shortcuts_keep_the_vectors(monkeypatch, precision):
     def embedded(device):
