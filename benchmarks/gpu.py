@@ -153,7 +153,7 @@ def failure(video: Path, bench: Bench) -> bool:
 
     def analysed(**options: object) -> np.ndarray:
         with _empty_cache():
-            return picture_features([media], **options)[media.identity].embeddings
+            return picture_features([media], **options)[media.path].embeddings
 
     expected = analysed(on_progress=ignore_progress)
     found = analysed(on_progress=said.append, on_batch=break_the_card)

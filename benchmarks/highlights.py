@@ -177,7 +177,7 @@ def taste(data: Path) -> None:
 
         def liking(path: Path, vector: np.ndarray = vector) -> tuple[np.ndarray, np.ndarray]:
             media = probe(path)
-            times = picture_features([media], ignore_progress)[media.identity].times[::2]
+            times = picture_features([media], ignore_progress)[media.path].times[::2]
             return times, frames.at([(media, time) for time in times.tolist()], "") @ vector
 
         rows = []

@@ -128,7 +128,7 @@ def tvsum(
 
 
 def by_dinov2(media) -> np.ndarray:
-    pictures = picture_features([media], ignore_progress)[media.identity]
+    pictures = picture_features([media], ignore_progress)[media.path]
     return segment_features(pictures, segment_middles(float(media.duration)))
 
 
@@ -151,7 +151,7 @@ def backbones() -> None:
 
     def by_xclip(media) -> np.ndarray:
         duration = min(media.duration, Fraction(BACKBONE_SECONDS))
-        return vectors.of(replace(media, identity=f"{media.identity} to {duration}", duration=duration))
+        return vectors.of(replace(media, duration=duration))
 
     for name, describe in (("dinov2", by_dinov2), ("xclip", by_xclip)):
         videos = tvsum(describe, BACKBONE_VIDEOS, BACKBONE_SECONDS)

@@ -76,7 +76,7 @@ def roles(scratch: Path) -> None:
                 ]
             media = list(map(probe, files))
             features = picture_features(media, ignore_progress)
-            right += np.equal(are_first_person([features[m.identity] for m in media]), is_ego).tolist()
+            right += np.equal(are_first_person([features[m.path] for m in media]), is_ego).tolist()
         print(f"Roles, {border} the fisheye's border: {sum(right)} of {len(right)} right")
 
 

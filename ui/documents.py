@@ -15,7 +15,7 @@ from app.edit.finish import Subject
 from app.edit.project import Project
 from app.edit.take import Camera, from_zero
 from app.workflows.brief import Brief
-from app.workflows.importing.relink import astray
+from app.workflows.importing.relink import astray_at_a_glance
 from app.workflows.importing.takes import Order, Take
 from app.workflows.jobs import Call
 from resources import SAMPLE_TAKE
@@ -88,7 +88,7 @@ class Documents(QObject):
     def rework(self, name: str, workflow: str, *arguments: object) -> None:
         """Replace the project with what a workflow of first_cut makes, as one step that can be undone."""
         if self._session.editable:
-            call = Call(_FIRST_CUT + workflow, arguments)
+            call = Call(_FIRST_CUT + workflow, arguments, uses_models=True)
             self._start(name, call, partial(self._reworked, name))
 
     def _reworked(self, name: str, project: Project) -> None:
@@ -143,8 +143,11 @@ class Documents(QObject):
         """Hours of several cameras are slow to sync. Meanwhile, the first video is shown and scored."""
         if reading.is_over or self._session.has_unsaved_edits:
             return
-        call = Call(_FIRST_CUT + "first_glance", (list(paths),), callbacks=("on_draft",), niceness=5)
+        call = Call(
+            _FIRST_CUT + "first_glance", (list(paths),), callbacks=("on_draft",), niceness=5, uses_models=True
+        )
         glancing = self._jobs.start("Watching the first file", call, lambda _: None, quiet=True)
+        self._jobs.warm_up()  # For the first cut.
         drafts = count(1)
 
         def show(draft: Project) -> None:
@@ -171,7 +174,10 @@ class Documents(QObject):
     def _cut(self, cameras: Sequence[Camera]) -> None:
         def begin() -> None:
             call = Call(
-                _FIRST_CUT + "first_cut", (from_zero(cameras), Brief()), callbacks=("on_progress", "on_draft")
+                _FIRST_CUT + "first_cut",
+                (from_zero(cameras), Brief()),
+                callbacks=("on_progress", "on_draft"),
+                uses_models=True,
             )
             self._start("Making the first cut", call, self._show_new).sent.connect(self._session.show_draft)
 
@@ -218,7 +224,15 @@ class Documents(QObject):
                 once=True,
             )
 
-        self._checker.run_latest(partial(astray, project), say)
+        def glanced(found: tuple[list[Path], bool]) -> None:
+            paths, is_all = found
+            if paths or is_all:
+                say(paths)
+            else:  # Files that were copied or touched are read whole, which can take minutes.
+                call = Call("app.workflows.importing.relink.astray", (project,), niceness=19)
+                self._jobs.start("Checking the footage", call, say, quiet=True)
+
+        self._checker.run_latest(partial(astray_at_a_glance, project), glanced)
 
     def _relink(self, folder: Path) -> None:
         def relinked(project: Project) -> None:

@@ -38,7 +38,7 @@ class Exports(QObject):
 
     def start(self, path: Path) -> None:
         arguments = self._session.committed, path
-        call = Call("app.workflows.export.export", arguments, {"overwrite": True})
+        call = Call("app.workflows.export.export", arguments, {"overwrite": True}, uses_models=True)
         self._started.append(self._jobs.start("Exporting", call, lambda _: self._announce(path)))
 
     def read_timeline(self) -> None:

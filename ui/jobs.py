@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from app.base.progress import Notice, Progress
-from app.workflows.jobs import Call, Failed, Finished, Job
+from app.workflows.jobs import Call, Failed, Finished, IdleWorker, Job
 from ui.widgets import button, configured, label, row
 
 
@@ -24,10 +24,11 @@ class RunningJob(QObject):
     runs_on = Signal(str)
     _arrived = Signal(object)
 
-    def __init__(self, title: str, call: Call) -> None:
+    def __init__(self, title: str, call: Call, worker: IdleWorker | None) -> None:
         super().__init__()
         self.title, self.is_over, self.succeeded = title, False, False
-        self._job = Job(call)
+        self.uses_models = call.uses_models
+        self._job = Job(call, worker)
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         self._thread = threading.Thread(target=self._listen, name="job", daemon=True)
         self._thread.start()
@@ -88,6 +89,8 @@ class Jobs(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._started: list[RunningJob] = []
+        self._warm: IdleWorker | None = None
+        self._keeps_warm = False
         self.device = label(kind="dim")
         self.device.setContentsMargins(0, 0, 12, 0)
         self._row = row(self.device)
@@ -102,7 +105,9 @@ class Jobs(QWidget):
         self, title: str, call: Call, then: Callable[[Any], object], *, quiet: bool = False
     ) -> RunningJob:
         """A quiet job appears only once it reports progress, and its failure is a notice."""
-        job = RunningJob(title, call)
+        job = RunningJob(title, call, self._take_warm() if call.uses_models else None)
+        if call.uses_models:
+            job.ended.connect(self._replace_warm, Qt.ConnectionType.QueuedConnection)
         # One that is over still holds its project and two open files, and a slider starts hundreds.
         self._started = [*(other for other in self._started if not other.is_gone), job]
         job.finished.connect(then)
@@ -115,10 +120,35 @@ class Jobs(QWidget):
         strip.setVisible(not quiet)
         return job
 
+    def keep_warm(self) -> None:
+        """From now on, keep a worker ready that has imported the models' libraries."""
+        self._keeps_warm = True
+        self._replace_warm()
+
+    def warm_up(self) -> None:
+        """Start the next warm worker at once, for a job that is known to follow."""
+        if self._keeps_warm and not self._warm:
+            self._warm = IdleWorker(warm=True)
+
     def stop(self) -> None:
+        self._keeps_warm = False
+        if warm := self._take_warm():
+            warm.close()
         for job in self._started:
             job.cancel()
             job.wait()
+
+    def _replace_warm(self) -> None:
+        """Not beside a job that uses the models, which its imports would slow."""
+        if not any(job.uses_models for job in self.running):
+            self.warm_up()
+
+    def _take_warm(self) -> IdleWorker | None:
+        warm, self._warm = self._warm, None
+        if warm and warm.has_died:
+            warm.close()
+            return None
+        return warm
 
 
 class _Strip(QWidget):

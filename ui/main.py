@@ -15,6 +15,8 @@ from ui.decoding import processes
 from ui.libraries import QT_REMEDY, missing_for_qt
 lazy from ui.window import Window
 
+_WARM_AFTER_MILLISECONDS = 1000  # By then the window is painted, and shows a project's first picture.
+
 
 def main() -> None:
     multiprocessing.freeze_support()
@@ -42,6 +44,7 @@ def main() -> None:
     window.show()
     if paths:
         QTimer.singleShot(0, lambda: window.documents.open(paths))
+    QTimer.singleShot(_WARM_AFTER_MILLISECONDS, window, window.jobs.keep_warm)
     code = application.exec()
     processes.stop()
     sys.exit(code)

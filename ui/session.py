@@ -37,6 +37,8 @@ def file_state(path: Path) -> FileState:
 class Session(QObject):
     changed = Signal()  # The project shown, for whatever reason.
     edited = Signal()  # The project that would be saved.
+    replaced = Signal()  # By another project or its first draft, whose files may have changed meanwhile.
+    draft_dropped = Signal()
     playhead_moved = Signal()
     sought = Signal()  # The user moved the playhead.
     marks_changed = Signal()
@@ -123,6 +125,8 @@ class Session(QObject):
         return Span(start, end) if start < end else None
 
     def open(self, project: Project, origin: Origin | None, *, saved: bool, edited: bool = False) -> None:
+        if not self.shows_draft:
+            self.replaced.emit()
         self.history, self.origin, self.saved = History(project), origin, project if saved else None
         if not (self.shows_draft and self.playhead):
             self.playhead = project.shots[0].span.start if project.shots else ZERO
@@ -133,6 +137,7 @@ class Session(QObject):
     def show_draft(self, project: Project) -> None:
         """Of new footage. Wherever the user takes the playhead meanwhile, it stays when the cut arrives."""
         if not self.shows_draft:
+            self.replaced.emit()
             self._behind_draft, self.playhead = (self.playhead, self.mark_in, self.mark_out), ZERO
             self.set_marks(None, None)
         self.preview(project)
@@ -141,6 +146,7 @@ class Session(QObject):
         """Back to whatever was open, as the user left it."""
         if self._behind_draft:
             (self.playhead, self.mark_in, self.mark_out), self._behind_draft = self._behind_draft, None
+            self.draft_dropped.emit()
         self.preview(None)
         self.marks_changed.emit()
 

@@ -3,6 +3,7 @@
 from collections import OrderedDict
 from fractions import Fraction
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject, QSize, QTimer, Signal
 from PySide6.QtGui import QImage
@@ -19,7 +20,7 @@ from ui.session import Session
 _BOX = QSize(160, 160)
 _MOST_KEPT, _MOST_WAITING = 1200, 200
 
-_Key = tuple[str, float, float]  # A file's identity, a source time, and the leeway.
+_Key = tuple[Path, float, float]  # A file, a source time, and the leeway.
 _MOST_LEEWAY_SECONDS = Fraction(10)  # Keyframes are seldom further apart.
 
 
@@ -36,6 +37,7 @@ class Thumbnails(QObject):
         self._announce = QTimer(self, singleShot=True, interval=80)
         self._announce.timeout.connect(self.arrived)
         previews.changed.connect(self._look_again)
+        session.replaced.connect(self._images.clear)
         session.changed.connect(self._fetch_next)
         player.state_changed.connect(self._fetch_next)
 
@@ -46,7 +48,7 @@ class Thumbnails(QObject):
         """
         clip: Clip = camera.clips[0] if len(camera.clips) == 1 else camera.clip_at(take_time)
         leeway = min(leeway, _MOST_LEEWAY_SECONDS)
-        key = clip.media.identity, round(float(take_time) - float(clip.offset), 3), float(leeway)
+        key = clip.media.path, round(float(take_time) - float(clip.offset), 3), float(leeway)
         if key in self._images:
             self._images.move_to_end(key)
             return self._images[key]

@@ -17,6 +17,7 @@ lazy from app.edit.switching import ViewTaste
 lazy from app.workflows.brief import Brief, sound_named
 lazy from app.workflows.export import check_outputs
 lazy from app.workflows.first_cut import first_cut
+lazy from app.workflows.preloading import import_models_if_new
 
 
 def auto(
@@ -84,6 +85,7 @@ def auto(
     """Cut footage: choose the camera, and keep the best moments."""
     outputs = outputs or []
     check_outputs(outputs, [*files, *filter(None, [transcript])], overwrite=overwrite)
+    import_models_if_new(files)
     with reporting() as report:
         takes = takes_in(files, synced, sequence, offsets, report)
         check_outputs(outputs, (path for found in takes for path in found.paths), overwrite=overwrite)

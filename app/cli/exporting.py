@@ -17,10 +17,11 @@ lazy from app.cli.summary import print_project
 lazy from app.edit.framing import shift_crop, with_subjects
 lazy from app.edit.project import Project
 lazy from app.edit.project_file import SUFFIX, load
-lazy from app.workflows.export import check_outputs, check_preset, check_sources
+lazy from app.workflows.export import check_outputs, check_preset
 lazy from app.workflows.export import export as export_project
 lazy from app.workflows.music import music_for
 lazy from app.workflows.read_back import read_back as read_timeline
+lazy from app.workflows.sources import check_sources
 lazy from app.workflows.subjects import find_subjects
 
 
@@ -91,7 +92,7 @@ def export(
         raise typer.BadParameter("There is no music. Add it with --music FILE.", param_hint="--music-level")
     with reporting() as report:
         if music:
-            check_sources(replace(loaded, finish=finish))
+            check_sources(replace(loaded, finish=finish), report)
             finish = replace(finish, music=music_for(loaded, music, on_progress=report))
         if finish.music:
             finish = replace(finish, music=_changed(finish.music, level_db=music_level))

@@ -138,17 +138,17 @@ class Project:
         return (*(clip.media for camera in self.cameras for clip in camera.clips), *music)
 
     def with_paths(self, path_of: Callable[[MediaFile], Path]) -> Project:
-        def moved(media: MediaFile) -> MediaFile:
-            return replace(media, path=path_of(media))
+        return self.with_media(lambda media: replace(media, path=path_of(media)))
 
+    def with_media(self, change: Callable[[MediaFile], MediaFile]) -> Project:
         music = self.finish.music
         return replace(
             self,
             cameras=tuple(
-                replace(camera, clips=tuple(replace(clip, media=moved(clip.media)) for clip in camera.clips))
+                replace(camera, clips=tuple(replace(clip, media=change(clip.media)) for clip in camera.clips))
                 for camera in self.cameras
             ),
-            finish=replace(self.finish, music=music and replace(music, media=moved(music.media))),
+            finish=replace(self.finish, music=music and replace(music, media=change(music.media))),
         )
 
     @cached_property

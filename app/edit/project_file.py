@@ -12,6 +12,7 @@ import numpy as np
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import PydanticSerializationError, to_json
 
+from app.base.contents import holds, known_digest
 from app.base.errors import ProjectError
 from app.base.files import read_at_most, replacing
 from app.base.time import merged, total_duration
@@ -168,13 +169,21 @@ def _followed(project: Project, saved_in: str, now_in: Path) -> Project:
         if not here.anchor:  # A drive of another system: never found, but it keeps its name and its way back.
             here = Path("/") / here
         shared = next((one for one in (folder, *folder.parents) if written.is_relative_to(one)), None)
-        if shared is None or os.path.isfile(here):
+        if shared is None:
             return here
         up = [os.pardir] * (len(folder.parts) - len(shared.parts))
         moved = Path(os.path.normpath(now_in.joinpath(*up, *written.parts[len(shared.parts) :])))
-        return moved if os.path.isfile(moved) else here
+        return moved if moved != here and os.path.isfile(moved) and _prefers(media, moved, here) else here
 
     return project.with_paths(followed)
+
+
+def _prefers(media: MediaFile, beside: Path, original: Path) -> bool:
+    """The file beside a copied project is taken, unless the old place is known to hold the footage still."""
+    if not os.path.isfile(original):
+        return True
+    is_intact = holds(original, media.identity, "") and media.digest in ("", known_digest(original))
+    return not is_intact and holds(beside, media.identity, media.digest, read_whole=False)
 
 
 def _as_written(path: str) -> PurePath:

@@ -49,7 +49,7 @@ class SoundTrack:
 @dataclass(frozen=True)
 class MediaFile:
     path: Path
-    identity: str  # A digest of the content, which survives renaming and copying.
+    identity: str  # A hash of its size and 16 blocks, which survives renaming and copying.
     origin: Fraction  # The container's timestamp at source time 0.
     duration: Fraction
     picture: Picture | None
@@ -58,6 +58,7 @@ class MediaFile:
     recorded_at: float | None = None  # POSIX seconds, by the device's own clock.
     device: str = ""  # Make, model and serial number, as far as the file tells.
     cut_short: bool = False  # The file ends before its header says that it does.
+    digest: str = ""  # A hash of every byte. Empty until the file has been cut, and in a project of 0.1.0.
     drop_frame: bool = False  # Its timecode skips numbers, to keep up with the clock.
 
 

@@ -16,11 +16,11 @@ from av.rational import AVRational
 from av.stream import Discard, Stream
 
 from app.base.board import decoding
+from app.base.contents import holds
 from app.base.errors import MediaError
 from app.base.progress import Notice
 from app.base.time import clock_text
 from app.edit.take import MediaFile
-from app.media.identity import is_unchanged
 
 # FFmpeg also opens text and stills, neither of which is footage.
 _NOT_FOOTAGE = frozenset({"tty", "bin", "xbin", "adf", "idf", "image2"})
@@ -67,12 +67,16 @@ class _Joined(io.RawIOBase):
 def open_source(media: MediaFile, continued_in: Sequence[Path] = ()) -> InputContainer:
     """The file of a project, unless it holds something else by now."""
     container = open_container(media.path, continued_in)
-    if not is_unchanged(media):
+    if not holds(media.path, media.identity, media.digest, read_whole=False):
         container.close()
-        raise MediaError(
-            f"{media.path} has changed since it was cut. Put the original back, or cut the footage again."
-        )
+        raise changed(media.path)
     return container
+
+
+def changed(path: Path) -> MediaError:
+    return MediaError(
+        f"{path} has changed since it was cut. Put the original back, or cut the footage again."
+    )
 
 
 def open_container(

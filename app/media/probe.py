@@ -18,6 +18,7 @@ from av.stream import Disposition, Stream
 from av.video.stream import VideoStream
 
 from app.base.board import decoding
+from app.base.contents import file_identity
 from app.base.errors import MediaError
 from app.base.time import Span, standard_rate
 from app.edit.take import MediaFile, Picture, SoundTrack
@@ -31,7 +32,6 @@ from app.media.container import (
     time_base,
     unreadable,
 )
-from app.media.identity import file_identity
 
 EXPORT_MARK = "Cut with Cutaway"  # The comment in its own exports, and their `device`.
 _OPENING_PACKETS = 24

@@ -11,9 +11,11 @@ from typing import Any
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
+from app.base.contents import content_key
 from app.base.errors import OutputError
 from app.base.files import remove_abandoned, replacing
 from app.base.folders import cache_folder
+from app.edit.take import MediaFile
 
 LIMIT_BYTES = 20 * 10**9
 _MARK_BYTES = 10**5
@@ -23,7 +25,12 @@ Arrays = dict[str, Any]
 
 
 def entry(kind: str, *made_from: object, suffix: str = ".npz") -> Path:
-    """`made_from` names all that the result depends on: file identities, versions and settings."""
+    """`made_from` names all that the result depends on: files, versions and settings.
+
+    A file stands for its content key at this moment, so no result outlives a change to it. Name the entry
+    before reading the file: if the file is then replaced, the result is not filed under the new content.
+    """
+    made_from = tuple(content_key(one.path) if isinstance(one, MediaFile) else one for one in made_from)
     return cache_folder() / kind / (hashlib.sha256(ascii(made_from).encode()).hexdigest()[:32] + suffix)
 
 

@@ -47,7 +47,8 @@ class FrameVectors:
 
     def __init__(self, on_progress: OnProgress) -> None:
         self._on_progress = on_progress
-        self._known: dict[str, dict[float, FloatArray]] = {}
+        self._known: dict[Path, dict[float, FloatArray]] = {}
+        self._entries: dict[Path, Path] = {}
 
     def at(self, frames: Sequence[tuple[MediaFile, float]], stage: str) -> FloatArray:
         """A row for each file and source time."""
@@ -71,13 +72,16 @@ class FrameVectors:
                     for time in chunk:
                         known[time] = next(vectors)
                         self._on_progress(Progress(stage, (done := done + 1) / total))
-                    cache.store(_frames_entry(media), {"times": list(known), "vectors": list(known.values())})
+                    cache.store(
+                        self._entries[media.path], {"times": list(known), "vectors": list(known.values())}
+                    )
 
     def _of(self, media: MediaFile) -> dict[float, FloatArray]:
-        if media.identity not in self._known:
-            found = cache.load(_frames_entry(media)) or {"times": [], "vectors": []}
-            self._known[media.identity] = dict(zip(map(float, found["times"]), found["vectors"], strict=True))
-        return self._known[media.identity]
+        if media.path not in self._known:
+            self._entries[media.path] = cache.entry("frames", media, SIGLIP2.revision, VERSION)
+            found = cache.load(self._entries[media.path]) or {"times": [], "vectors": []}
+            self._known[media.path] = dict(zip(map(float, found["times"]), found["vectors"], strict=True))
+        return self._known[media.path]
 
     @cached_property
     def _model(self) -> SiglipPictures:
@@ -92,7 +96,7 @@ class SegmentVectors:
         self._on_progress = on_progress
 
     def of(self, media: MediaFile) -> FloatArray:
-        path = cache.entry("segments", media.identity, XCLIP.revision, VERSION)
+        path = cache.entry("segments", media, media.duration, XCLIP.revision, VERSION)
         return np.asarray(
             cache.cached(path, lambda: {"vectors": self._embedded(media)})["vectors"], np.float32
         )
@@ -111,7 +115,3 @@ class SegmentVectors:
     def _model(self) -> Xclip:
         with fetched(XCLIP, self._on_progress) as folder:
             return Xclip(folder)
-
-
-def _frames_entry(media: MediaFile) -> Path:
-    return cache.entry("frames", media.identity, SIGLIP2.revision, VERSION)

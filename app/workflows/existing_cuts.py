@@ -4,16 +4,17 @@ import math
 from bisect import bisect_left, bisect_right
 from fractions import Fraction
 from operator import itemgetter
+from pathlib import Path
 
 import numpy as np
 
 from app.base.time import Span
 from app.edit.project import Project
 from app.edit.take import Clip, MediaFile
+from app.media.scenes import scene_cuts  # Slow to import, and cached footage never needs it.
 from app.workflows import cache
 from app.workflows.features import Features
 from inference.highlight.likeness import shot_changes
-lazy from app.media.scenes import scene_cuts  # Slow to import, and cached footage never needs it.
 
 _VERSION = 1
 
@@ -25,8 +26,8 @@ class ExistingCuts:
         cameras = project.picture_cameras
         self._clips = cameras[0].clips if len(cameras) == 1 else ()
         self._rate, self._features = project.timeline.rate, features
-        self._suspects: dict[str, list[tuple[float, float]]] = {}
-        self._found: dict[tuple[str, float], list[Fraction]] = {}
+        self._suspects: dict[Path, list[tuple[float, float]]] = {}
+        self._found: dict[tuple[Path, float], list[Fraction]] = {}
 
     def __call__(self, span: Span) -> list[Fraction]:
         frame = 1 / self._rate
@@ -50,17 +51,17 @@ class ExistingCuts:
         ) / self._rate
 
     def _within(self, media: MediaFile, source_span: Span) -> list[Fraction]:
-        if media.identity not in self._suspects:
-            pictures = self._features[media.identity]
+        if media.path not in self._suspects:
+            pictures = self._features[media.path]
             gaps = np.column_stack([pictures.times, [*pictures.times[1:], float(media.duration)]])
-            self._suspects[media.identity] = gaps[np.append(shot_changes(pictures).possible, True)].tolist()
-        suspects, cuts = self._suspects[media.identity], []
+            self._suspects[media.path] = gaps[np.append(shot_changes(pictures).possible, True)].tolist()
+        suspects, cuts = self._suspects[media.path], []
         first = bisect_left(suspects, source_span.start - 1 / self._rate, key=itemgetter(1))
         for after, up_to in suspects[first : bisect_left(suspects, source_span.end, key=itemgetter(0))]:
-            if (media.identity, after) not in self._found:
+            if (media.path, after) not in self._found:
                 between = Span(Fraction(after + 0.001), Fraction(up_to + 0.001))
-                self._found[media.identity, after] = cached_cuts(media, between)
-            cuts += self._found[media.identity, after]
+                self._found[media.path, after] = cached_cuts(media, between)
+            cuts += self._found[media.path, after]
         return cuts
 
 
@@ -69,5 +70,5 @@ def cached_cuts(media: MediaFile, source_span: Span) -> list[Fraction]:
         cuts = scene_cuts(media, source_span)
         return {"cuts": np.array([cut.as_integer_ratio() for cut in cuts], np.int64)}
 
-    found = cache.cached(cache.entry("cuts", media.identity, source_span, _VERSION), find)
+    found = cache.cached(cache.entry("cuts", media, source_span, _VERSION), find)
     return [Fraction(*ratio) for ratio in found["cuts"].tolist()]

@@ -16,9 +16,9 @@ from app.edit.finish import Preset
 from app.edit.framing import with_subjects
 from app.edit.project import Project
 from app.interchange import otio_extra
-from app.media.container import open_source
 from app.media.plan import plan
 from app.media.render import CONTAINERS, estimated_bytes, render
+from app.workflows.sources import check_sources, refuse_changed
 from app.workflows.subjects import find_subjects
 lazy from app.workflows.narration import narration  # Nothing else in an export needs a model.
 
@@ -71,22 +71,18 @@ def export(project: Project, path: Path, *, overwrite: bool, on_progress: OnProg
     elif suffix in CONTAINERS:
         _write_video(project, path, on_progress)
     elif suffix in CAPTIONS:
+        refuse_changed(project, on_progress)
         _write_text(_captioned(project, path, on_progress), path, CAPTIONS[suffix])
     else:
-        check_sources(project)
+        check_sources(project, on_progress)
         _write_text(project, path, TIMELINES[suffix])
         if left_out := _only_in_video(project):
             on_progress(Notice(f"{path.name} holds the cut without its {', '.join(left_out)}."))
     return path
 
 
-def check_sources(project: Project) -> None:
-    for media in project.media:
-        open_source(media).close()
-
-
 def _write_video(project: Project, path: Path, on_progress: OnProgress) -> None:
-    check_sources(project)
+    check_sources(project, on_progress)
     planned = plan(project, on_progress)
     needed, free = estimated_bytes(project, planned), shutil.disk_usage(path.resolve().parent).free
     if needed > free:
@@ -134,7 +130,7 @@ def _with_words(project: Project, on_progress: OnProgress) -> Project:
     if project.words or not project.sound:
         return project
 
-    check_sources(project)
+    check_sources(project, on_progress)
     return replace(project, words=narration(project, None, on_progress=on_progress))
 
 

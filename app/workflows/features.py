@@ -15,6 +15,7 @@ from app.edit.take import Camera, Clip, MediaFile
 from app.media.container import damage_notice, unreadable
 from app.workflows import cache
 from app.workflows.models import fetched
+from app.workflows.preloading import import_models
 from app.workflows.watching import Seen, Watcher
 from inference.backbones.hub import DINOV2
 from inference.measures import MEASURES_VERSION, Pictures, describe
@@ -26,7 +27,7 @@ _STAGE = "Watching the footage"
 _STORE_EVERY_SECONDS = 5  # So much work at most is lost when analysis is stopped.
 _COLUMNS = [field.name for field in fields(Pictures)]
 
-Features = dict[str, Pictures]  # By file identity, in source time.
+Features = dict[Path, Pictures]  # In source time.
 ByCamera = dict[str, Pictures]  # By camera name, in take time.
 OnBatch = Callable[[Callable[[], Features]], None]
 
@@ -44,19 +45,19 @@ def picture_features(
     With `passing_over`, a file that cannot be read is named and left out, in place of an error.
     `for_tripods` changes no result, and spares comparing tripods a second decoding.
     """
-    by_identity = {media.identity: media for media in files if media.picture}
-    found = {identity: cache.load(_entry(media)) for identity, media in by_identity.items()}
-    done = {identity: arrays for identity, arrays in found.items() if arrays}
+    by_path = {media.path: media for media in files if media.picture}
+    found = {path: cache.load(_entry(media)) for path, media in by_path.items()}
+    done = {path: arrays for path, arrays in found.items() if arrays}
     watcher = Watcher(passing_over=passing_over, for_tripods=for_tripods)
-    if missing := [media for media in by_identity.values() if media.identity not in done]:
+    if missing := [media for media in by_path.values() if media.path not in done]:
         _analyse(missing, done, watcher, on_progress, on_batch)
-    for identity, media in by_identity.items():
-        if identity not in done:
+    for path, media in by_path.items():
+        if path not in done:
             if not passing_over:
                 raise unreadable(media.path)
             on_progress(Notice(f"Left out: {watcher.errors.get(media) or unreadable(media.path)}"))
             continue
-        for source_time in done[identity]["damaged_at"]:
+        for source_time in done[path]["damaged_at"]:
             on_progress(damage_notice(media.path, float(source_time)))
     return _as_features(done)
 
@@ -64,7 +65,7 @@ def picture_features(
 def in_take_time(cameras: Iterable[Camera], features: Features) -> ByCamera:
     """All of each camera's samples. One is left out if none of its files has been analysed yet."""
     analysed = {
-        camera.name: [(c, features[c.media.identity]) for c in camera.clips if c.media.identity in features]
+        camera.name: [(c, features[c.media.path]) for c in camera.clips if c.media.path in features]
         for camera in cameras
     }
     return {name: _end_to_end(clips) for name, clips in analysed.items() if clips}
@@ -87,7 +88,7 @@ class _Gathered:
 
     def __init__(self, media: MediaFile, watcher: Watcher) -> None:
         self._media, self._watcher = media, watcher
-        self._unfinished = _entry(media, "unfinished")
+        self._finished, self._unfinished = _entry(media), _entry(media, "unfinished")
         stored = cache.load(self._unfinished)
         self._parts = [stored] if stored else []
         # The last piece that was stored may be incomplete, and is decoded again.
@@ -112,7 +113,7 @@ class _Gathered:
         cache.store(self._unfinished, self.arrays() | {"last_piece": np.array(last_piece)})
 
     def finish(self) -> cache.Arrays:
-        cache.store(_entry(self._media), arrays := self.arrays())
+        cache.store(self._finished, arrays := self.arrays())
         with suppress(OSError):
             self._unfinished.unlink()
         return arrays
@@ -120,7 +121,7 @@ class _Gathered:
 
 def _analyse(
     files: list[MediaFile],
-    done: dict[str, cache.Arrays],
+    done: dict[Path, cache.Arrays],
     watcher: Watcher,
     on_progress: OnProgress,
     on_batch: OnBatch,
@@ -130,7 +131,7 @@ def _analyse(
 
     def so_far() -> Features:
         return _as_features(
-            done | {m.identity: gathered.arrays() for m, gathered in gathering.items() if gathered}
+            done | {m.path: gathered.arrays() for m, gathered in gathering.items() if gathered}
         )
 
     with watcher.watching({media: gathered.first_piece for media, gathered in gathering.items()}) as seen:
@@ -139,6 +140,7 @@ def _analyse(
         with fetched(DINOV2, on_progress) as folder:
             on_progress(Progress(_STAGE, 0))
 
+            import_models()
             model = Dinov2(folder)
 
         def look_at(batch: list[Seen]) -> Pictures:
@@ -161,7 +163,7 @@ def _analyse(
             seconds_done += float(media.duration)
             del gathering[media]
             if media not in watcher.errors:
-                done[media.identity] = gathered.finish()
+                done[media.path] = gathered.finish()
     on_progress(Progress(_STAGE, 1))
 
 
@@ -173,7 +175,7 @@ def _batches(seen: Iterable[Seen], size: int) -> Iterator[list[Seen]]:
 
 def _entry(media: MediaFile, *state: str) -> Path:
     return cache.entry(
-        "pictures", media.identity, DINOV2.revision, VERSION, _SAMPLING_VERSION, MEASURES_VERSION, *state
+        "pictures", media, DINOV2.revision, VERSION, _SAMPLING_VERSION, MEASURES_VERSION, *state
     )
 
 
@@ -181,5 +183,5 @@ def _joined(parts: list[cache.Arrays]) -> cache.Arrays:
     return {name: np.concatenate([part[name] for part in parts]) for name in _COLUMNS}
 
 
-def _as_features(done: dict[str, cache.Arrays]) -> Features:
-    return {identity: Pictures(*(arrays[name] for name in _COLUMNS)) for identity, arrays in done.items()}
+def _as_features(done: dict[Path, cache.Arrays]) -> Features:
+    return {path: Pictures(*(arrays[name] for name in _COLUMNS)) for path, arrays in done.items()}

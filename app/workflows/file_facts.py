@@ -6,9 +6,9 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from app.base.contents import content_key
 from app.edit.take import MediaFile
 from app.media.frames import appearance
-from app.media.identity import file_identity
 from app.media.probe import probe
 from app.workflows import cache
 
@@ -19,9 +19,8 @@ _MEDIA, _SIZE = TypeAdapter(MediaFile), TypeAdapter(tuple[int, int])
 def probed(path: Path) -> MediaFile:
     if not path.is_file():
         return probe(path)  # Which says what is wrong.
-    status = path.stat()
     # The ending says how a stream is read, and a recording's date may be in local time.
-    entry = cache.entry("files", file_identity(path), status.st_mtime_ns, path.suffix, time.tzname, _VERSION)
+    entry = cache.entry("files", content_key(path), path.suffix, time.tzname, _VERSION)
     if known := cache.load_value(entry, _MEDIA):
         return replace(known, path=path.absolute())
     media = probe(path)
@@ -32,7 +31,7 @@ def probed(path: Path) -> MediaFile:
 
 def shown_size(media: MediaFile) -> tuple[int, int]:
     """Upright, in square pixels."""
-    entry = cache.entry("sizes", media.identity, _VERSION)
+    entry = cache.entry("sizes", media, _VERSION)
     if not (size := cache.load_value(entry, _SIZE)):
         cache.store_value(entry, _SIZE, size := appearance(media).size)
     return size

@@ -32,6 +32,7 @@ from app.workflows.importing.cards import first_video
 from app.workflows.importing.takes import require_picture
 from app.workflows.keyframes import on_keyframes
 from app.workflows.narration import narration
+from app.workflows.sources import refuse_changed, taking_digests
 from app.workflows.steps import Steps, cues, step_count
 from app.workflows.styles import load_style
 from app.workflows.taste import Taste
@@ -52,6 +53,19 @@ def first_cut(
     """`on_draft` gets the whole take, playable at once, and again as its curves fill in."""
     require_picture(cameras)
     _require_models(brief)
+    _require_within_limits(cameras)
+    with taking_digests(
+        (clip.media for camera in cameras for clip in camera.clips), on_progress
+    ) as with_digests:
+        return with_digests(_first_cut(cameras, brief, on_progress, on_draft))
+
+
+def _first_cut(
+    cameras: Sequence[Camera],
+    brief: Brief,
+    on_progress: OnProgress,
+    on_draft: Callable[[Project], None] | None,
+) -> Project:
     project, main = _unscored(cameras, brief), _main_camera(cameras).name
     if brief.transcript:  # Before the slow work, since the file may be at fault.
         project = replace(project, words=narration(project, brief.transcript, on_progress=on_progress))
@@ -82,9 +96,11 @@ def first_glance(paths: Sequence[Path], *, on_draft: Callable[[Project], None]) 
 
 def cut_again(project: Project, *, on_progress: OnProgress) -> Project:
     """Score the take afresh, as a change of role, sync or sound needs, and propose around what is locked."""
-    features = picture_features(project.videos, on_progress)
-    scored = _scored(project, in_take_time(project.cameras, features), on_progress)
-    return _proposed(scored, project.length, features, on_progress)
+    refuse_changed(project, on_progress)
+    with taking_digests(project.media, on_progress) as with_digests:
+        features = picture_features(project.videos, on_progress)
+        scored = _scored(project, in_take_time(project.cameras, features), on_progress)
+        return with_digests(_proposed(scored, project.length, features, on_progress))
 
 
 def set_up_again(
@@ -123,7 +139,8 @@ def file_scores(files: Sequence[MediaFile], taste: ReelTaste, *, on_progress: On
         steps.append(steps[-1] + step_count(media.duration))
     cameras = [Camera("footage", tuple(clips))]
     project = _unscored(cameras, Brief(reel_taste=taste))
-    sources, features = _watched_and_heard(project, None, on_progress)
+    with taking_digests(files, on_progress):
+        sources, features = _watched_and_heard(project, None, on_progress)
     seen = in_take_time(cameras, features)
     score = _scored(replace(project, sound=sources), seen, on_progress).curves.highlight
     return np.split(score.total() - _FAULT_PENALTY * score.fault_counts(), steps[1:-1])

@@ -14,6 +14,9 @@ from typing import Any
 from app.base.errors import CutawayError
 from app.base.log import note, note_error
 from app.workflows.worker import LOOK_EVERY_SECONDS, WorkerProcess
+lazy from app.workflows.preloading import import_models_beside
+
+_WARM_NICENESS = 5  # That of the most urgent job, since a process cannot take its priority back.
 
 
 @dataclass(frozen=True)
@@ -25,6 +28,7 @@ class Call:
     options: dict[str, Any] | None = None
     callbacks: tuple[str, ...] = ("on_progress",)  # What is passed to these comes back as events.
     niceness: int = 10  # The window comes first.
+    uses_models: bool = False  # It is then given the warm worker, if there is one.
 
 
 @dataclass(frozen=True)
@@ -38,12 +42,32 @@ class Failed:
     details: str = ""  # A traceback, where the fault is Cutaway's own.
 
 
-class Job:
-    def __init__(self, call: Call) -> None:
-        self._call, self._cancelled = call, False
-        self._connection, workers_end = multiprocessing.Pipe()
-        self._worker = WorkerProcess(_work, workers_end)
+class IdleWorker:
+    """A process that waits for its one job. A `warm` one imports the models' libraries meanwhile."""
+
+    def __init__(self, *, warm: bool = False) -> None:
+        self.connection, workers_end = multiprocessing.Pipe()
+        self.process = WorkerProcess(_work, workers_end, warm)
         workers_end.close()
+
+    @property
+    def has_died(self) -> bool:
+        """It says nothing before it has a job, so there is something to read only once its end is closed."""
+        try:
+            return self.connection.poll()
+        except OSError:  # As Windows reports a closed pipe.
+            return True
+
+    def close(self) -> None:
+        self.process.close()
+        self.connection.close()
+
+
+class Job:
+    def __init__(self, call: Call, worker: IdleWorker | None = None) -> None:
+        worker = worker or IdleWorker()
+        self._call, self._cancelled = call, False
+        self._connection, self._worker = worker.connection, worker.process
 
     def events(self) -> Iterator[object]:
         """Blocks. Ends with `Finished` or `Failed`, unless the job was cancelled."""
@@ -71,11 +95,17 @@ class Job:
         return self._connection.recv()
 
 
-def _work(connection: Connection) -> None:
-    call: Call = connection.recv()
+def _work(connection: Connection, warm: bool) -> None:
+    if warm:
+        _lower_priority(_WARM_NICENESS)
+        import_module("app.workflows.first_cut")
+        import_models_beside()
+    try:
+        call: Call = connection.recv()
+    except EOFError:  # The window has gone.
+        return
     note(f"Running {call.function}")
-    if hasattr(os, "nice"):
-        os.nice(call.niceness)
+    _lower_priority(call.niceness - _WARM_NICENESS * warm)
     lock = threading.Lock()
 
     def send(event: object) -> None:
@@ -96,3 +126,8 @@ def _work(connection: Connection) -> None:
                 f"Cutaway met a fault of its own ({error}). Your edit is unharmed.", traceback.format_exc()
             )
         )
+
+
+def _lower_priority(steps: int) -> None:
+    if hasattr(os, "nice") and steps > 0:
+        os.nice(steps)

@@ -11,6 +11,7 @@ from app.edit.project import Project
 from app.edit.take import MediaFile
 from app.workflows.features import picture_features
 from app.workflows.importing.cards import find_footage
+from app.workflows.sources import recognise_copies
 from inference.measures import Pictures
 
 
@@ -34,8 +35,9 @@ def readable_projects(paths: Sequence[Path], on_progress: OnProgress) -> dict[Pa
 
 def readable_features(files: Iterable[MediaFile], on_progress: OnProgress) -> dict[MediaFile, Pictures]:
     files = list(files)
+    recognise_copies(files, on_progress)
     features = picture_features(files, on_progress, passing_over=True)
-    return {media: features[media.identity] for media in files if media.identity in features}
+    return {media: features[media.path] for media in files if media.path in features}
 
 
 @contextmanager

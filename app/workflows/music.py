@@ -9,6 +9,7 @@ from app.edit.finish import Music
 from app.edit.project import Project
 from app.media.loudness import cut_lufs, file_lufs
 from app.media.probe import probe
+from app.workflows.sources import digest_of
 
 _QUIETEST_LUFS = -30.0  # A cut that is fainter than this has little but hiss for the music to match.
 
@@ -17,7 +18,10 @@ def music_for(project: Project, path: Path, *, on_progress: OnProgress) -> Music
     """As loud as the cut's own sound, so that its level means the same for any track."""
     on_progress(Progress("Reading the music", 0))
     media = probe(path)
+    digest = digest_of(media)
     if not media.tracks or (own := file_lufs(media)) is None:
         raise MediaError(f"{path} has no sound. Choose another file for the music.")
     cut = cut_lufs(replace(project, finish=replace(project.finish, music=None)), on_progress)
-    return Music(media, 0.0 if cut is None else round(max(cut, _QUIETEST_LUFS) - own, 1))
+    return Music(
+        replace(media, digest=digest), 0.0 if cut is None else round(max(cut, _QUIETEST_LUFS) - own, 1)
+    )

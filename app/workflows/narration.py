@@ -62,7 +62,7 @@ class Listener:
 
     def words(self, media: MediaFile, track: int, seconds: range) -> list[Word]:
         """In source time."""
-        path = cache.entry("words", media.identity, track, seconds, WHISPER.revision, _VERSION)
+        path = cache.entry("words", media, track, seconds, WHISPER.revision, _VERSION)
         found = cache.cached(path, lambda: self._heard(media, track, seconds))
         return [
             Word(start, end, text)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from app.base.contents import content_key
 from app.base.errors import MediaError, OutputError
 from app.base.files import replacing
 from app.base.progress import OnProgress, Progress
@@ -23,17 +24,17 @@ _SHARE_OF_CACHE = 0.75  # Any more, and a take's later previews would push out i
 
 @dataclass(frozen=True)
 class Proxy:
-    identity: str  # Of the recording's first file.
+    source: Path  # The recording's first file.
     media: MediaFile
 
 
-def light_camera(camera: Camera, proxies: dict[str, MediaFile]) -> Camera:
+def light_camera(camera: Camera, proxies: dict[Path, MediaFile]) -> Camera:
     """The camera, with each recording that has a proxy replaced by it."""
-    if not any(clip.media.identity in proxies for clip in camera.clips):
+    if not any(clip.media.path in proxies for clip in camera.clips):
         return camera
     clips: list[Clip] = []
     for clip in camera.clips:
-        if proxy := proxies.get(clip.media.identity):
+        if proxy := proxies.get(clip.media.path):
             clips.append(replace(clip, media=proxy))
         elif not clips or (clip.span.start + clip.span.end) / 2 not in clips[-1].span:
             clips.append(clip)  # Otherwise it is a later chapter, which the proxy before it holds.
@@ -67,7 +68,7 @@ def make_proxies(
 
 def _announced(recording: Recording, on_proxy: Callable[[Proxy], None]) -> bool:
     try:
-        on_proxy(Proxy(recording.clip.media.identity, probe(_entry(recording))))
+        on_proxy(Proxy(recording.clip.media.path, probe(_entry(recording))))
     except MediaError:
         return False
     cache.touch(_entry(recording))
@@ -80,5 +81,5 @@ def is_heavy(media: MediaFile) -> bool:
 
 
 def _entry(recording: Recording) -> Path:
-    media = recording.clip.media
-    return cache.entry("proxies", media.identity, media.duration, _VERSION, suffix=".mp4")
+    media, later_chapters = recording.clip.media, map(content_key, recording.continued_in)
+    return cache.entry("proxies", media, *later_chapters, media.duration, _VERSION, suffix=".mp4")

@@ -95,9 +95,10 @@ def pauses(power_db: FloatArray) -> tuple[float, ...]:
     return tuple(np.unique(np.round(near_ends, 2)).tolist())
 
 
-def keep_levels(media: MediaFile, track: int, found: FloatArray) -> None:
-    """For whoever had to decode the track anyway."""
-    cache.store(_entry(media, track), {"db": found})
+def levels_keeper(files: Sequence[MediaFile]) -> levels.OnLevels:
+    """For whoever is about to decode these files' tracks anyway."""
+    entries = {(media, track): _entry(media, track) for media in files for track in range(len(media.tracks))}
+    return lambda media, track, found: cache.store(entries[media, track], {"db": found})
 
 
 def _file_levels(media: MediaFile, track: int) -> FloatArray:
@@ -105,7 +106,7 @@ def _file_levels(media: MediaFile, track: int) -> FloatArray:
 
 
 def _entry(media: MediaFile, track: int) -> Path:
-    return cache.entry("levels", media.identity, track, _VERSION)
+    return cache.entry("levels", media, track, _VERSION)
 
 
 def _cleanness_db(found: FloatArray) -> float:

@@ -10,6 +10,7 @@ import numpy as np
 
 from app.base.arrays import Image
 from app.base.batches import in_batches
+from app.base.contents import content_key
 from app.edit.take import MediaFile
 from app.media.conform import Fit, Target, to_image
 from app.media.frames import FrameReader
@@ -32,8 +33,9 @@ def is_due(source_time: float) -> bool:
     return round(source_time + _NUDGE_SECONDS) % _EVERY_SECONDS == 1
 
 
-def put_by(media: MediaFile, source_time: float, image: Image) -> None:
-    cache.store(_entry(media, source_time), {"jpeg": _packed(image)})
+def put_by(content: str, source_time: float, image: Image) -> None:
+    """`content` is the file's content key from before it was opened."""
+    cache.store(_entry(content, source_time), {"jpeg": _packed(image)})
 
 
 @contextmanager
@@ -55,7 +57,7 @@ def _part(media: MediaFile, times: list[float], target: Target, readers: _Reader
             yield _decoded(readers.of(media), time, later, target)
             continue
         # One that was not put by is packed too, so that the cut does not depend on which were.
-        kept = cache.load(path := _entry(media, time))
+        kept = cache.load(path := _entry(content_key(media.path), time))
         jpeg = kept["jpeg"] if kept else _packed(_decoded(readers.of(media), time, later, target))
         with suppress(OSError):
             path.unlink()
@@ -74,5 +76,5 @@ def _packed(image: Image) -> Image:
     return np.asarray(cv2.imencode(".jpg", cv2.cvtColor(image, cv2.COLOR_RGB2BGR))[1])
 
 
-def _entry(media: MediaFile, source_time: float) -> Path:
-    return cache.entry("stills", media.identity, f"{source_time + _NUDGE_SECONDS:.3f}", OF_A_TRIPOD.width)
+def _entry(content: str, source_time: float) -> Path:
+    return cache.entry("stills", content, f"{source_time + _NUDGE_SECONDS:.3f}", OF_A_TRIPOD.width)

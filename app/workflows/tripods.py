@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,7 +52,7 @@ def front_and_size(
         large = largeness(steps.pictures, boxes) * ~np.any(list(spoiled(steps.pictures).values()), axis=0)
         front = np.full(len(times), 0.5)
         if facing and looks:
-            scores = np.concatenate([facing[look.media.identity] for look in looks])
+            scores = np.concatenate([facing[look.media.path] for look in looks])
             front = np.interp(times, times[np.concatenate([look.rows for look in looks])], frontness(scores))
         # A distant or half-hidden figure passes for facing the camera, and would be no use if it did.
         found.append((steps.of(front * np.sqrt(large)), steps.of(large)))
@@ -77,16 +78,16 @@ def _cached_boxes(thumbnails: Image) -> FloatArray:
     return np.asarray(cache.cached(path, lambda: {"boxes": subject_boxes(thumbnails)})["boxes"])
 
 
-def _facing(looks: Sequence[_Look], on_progress: OnProgress) -> dict[str, FloatArray]:
-    """By file identity. Empty where the model cannot be had, since size alone still makes a fair choice."""
+def _facing(looks: Sequence[_Look], on_progress: OnProgress) -> dict[Path, FloatArray]:
+    """Empty where the model cannot be had, since size alone still makes a fair choice."""
     paths = {
-        look.media.identity: cache.entry(
-            "facing", look.media.identity, look.boxes.tobytes(), SIGLIP2.revision, MEASURES_VERSION, _VERSION
+        look.media.path: cache.entry(
+            "facing", look.media, look.boxes.tobytes(), SIGLIP2.revision, MEASURES_VERSION, _VERSION
         )
         for look in looks
     }
-    found = {identity: arrays["scores"] for identity, path in paths.items() if (arrays := cache.load(path))}
-    missing = list({look.media.identity: look for look in looks if look.media.identity not in found}.values())
+    found = {file: arrays["scores"] for file, path in paths.items() if (arrays := cache.load(path))}
+    missing = list({look.media.path: look for look in looks if look.media.path not in found}.values())
     if not missing:
         return found
     done, total = 0, sum(len(look.rows) for look in missing)
@@ -94,7 +95,6 @@ def _facing(looks: Sequence[_Look], on_progress: OnProgress) -> dict[str, FloatA
         try:
             with fetched(SIGLIP2, on_progress) as folder:
                 on_progress(Progress(_STAGE, 0))
-
                 model = SiglipPictures(folder, CROP_PIXELS)
         except ModelError as error:
             on_progress(
@@ -110,6 +110,6 @@ def _facing(looks: Sequence[_Look], on_progress: OnProgress) -> dict[str, FloatA
             for score in islice(scores, len(look.rows)):
                 of_file.append(score)
                 on_progress(Progress(_STAGE, (done := done + 1) / total))
-            found[look.media.identity] = np.array(of_file)
-            cache.store(paths[look.media.identity], {"scores": found[look.media.identity]})
+            found[look.media.path] = np.array(of_file)
+            cache.store(paths[look.media.path], {"scores": found[look.media.path]})
     return found

@@ -48,7 +48,7 @@ def phone(bench: Bench) -> None:
     file = bench.inputs.phone()
     _compare(bench, [file], "")
     bench.forget()
-    bench.show_window("the clip", ["drop", file], ["cut"])
+    bench.show_window("the clip", ["rest"], ["drop", file], ["cut"])
 
 
 def first_curves(bench: Bench) -> None:
@@ -61,7 +61,7 @@ def first_curves(bench: Bench) -> None:
         ("ten hours", inputs.hours(10)),
     ):
         bench.forget()
-        bench.show_window(label, ["drop", path], *more)
+        bench.show_window(label, ["rest"], ["drop", path], *more)
 
 
 def many_files(bench: Bench) -> None:

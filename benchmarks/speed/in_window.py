@@ -16,6 +16,7 @@ from ui.dialogs.teach import TeachDialog
 from ui.window import Window
 
 _PATIENCE_SECONDS = 3600
+_REST_SECONDS = 10
 
 
 class User:
@@ -28,6 +29,11 @@ class User:
     def do(self, step: str, *arguments: str) -> None:
         self._began = time.perf_counter()
         getattr(self, step)(*arguments)
+
+    def rest(self) -> None:
+        """As a window that has been open for a while."""
+        self.window.jobs.keep_warm()
+        wait(lambda: time.perf_counter() > self._began + _REST_SECONDS, _PATIENCE_SECONDS)
 
     def drop(self, *paths: str) -> None:
         """As far as the first curves."""

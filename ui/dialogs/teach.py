@@ -109,7 +109,7 @@ class TeachDialog(QDialog):
         self.lesson.remember()
         self.accept()
         arguments = self._kind, list(map(Path, self._paths)), name
-        self.asked.emit(Call("app.workflows.teach.teach", arguments, self.lesson.options))
+        self.asked.emit(Call("app.workflows.teach.teach", arguments, self.lesson.options, uses_models=True))
 
 
 class _HighlightOptions(QWidget):

@@ -1,5 +1,7 @@
 """Which pictures to play: the cameras' own or, where those are too heavy, proxies made in the background."""
 
+from pathlib import Path
+
 from PySide6.QtCore import QObject, Signal
 
 from app.edit.take import Camera, MediaFile
@@ -16,13 +18,15 @@ class Previews(QObject):
     def __init__(self, session: Session, jobs: Jobs) -> None:
         super().__init__()
         self._session, self._jobs = session, jobs
-        self._proxies: dict[str, MediaFile] = {}
+        self._proxies: dict[Path, MediaFile] = {}
         self._light: dict[str, tuple[Camera, Camera]] = {}
-        self._asked_for: set[str] = set()
+        self._asked_for: set[Path] = set()
         self._job: RunningJob | None = None
         self.presence = Presence(session)
         self.presence.changed.connect(self._follow_presence)
+        session.replaced.connect(self._forget)
         session.edited.connect(self._make)
+        session.draft_dropped.connect(self._make)
 
     def light(self, camera: Camera) -> Camera:
         if camera.name not in self._light or self._light[camera.name][0] is not camera:
@@ -31,9 +35,14 @@ class Previews(QObject):
 
     def start_again(self) -> None:
         """After the cache was cleared."""
+        self._forget()
+        self._make()
+
+    def _forget(self) -> None:
+        if self._job:
+            self._job.cancel()
         self._proxies, self._light, self._asked_for = {}, {}, set()
         self.changed.emit()
-        self._make()
 
     def _follow_presence(self) -> None:
         self.changed.emit()
@@ -45,7 +54,7 @@ class Previews(QObject):
         if self._session.history is None:
             return
         heavy = [c for c in self._session.committed.cameras if any(is_heavy(clip.media) for clip in c.clips)]
-        wanted = {clip.media.identity for camera in heavy for clip in camera.clips}
+        wanted = {clip.media.path for camera in heavy for clip in camera.clips}
         if wanted == self._asked_for:
             return
         self._asked_for = wanted
@@ -62,6 +71,6 @@ class Previews(QObject):
             self._job.sent.connect(self._add)
 
     def _add(self, proxy: Proxy) -> None:
-        self._proxies[proxy.identity] = proxy.media
+        self._proxies[proxy.source] = proxy.media
         self._light.clear()
         self.changed.emit()

@@ -18,7 +18,8 @@ from app.media import sync
 from app.workflows import cache
 from app.workflows.importing import devices, names
 from app.workflows.importing.chapters import Footage
-from app.workflows.sound import keep_levels
+from app.workflows.sound import levels_keeper
+from app.workflows.sources import recognise_copies
 
 _PLACEMENTS = TypeAdapter(list[sync.Placement])
 _TOO_MANY = f"is among over {MOST_CAMERAS} cameras, too many to line up. Open fewer"
@@ -145,9 +146,10 @@ def _same_text(one: str, other: str) -> bool:
 
 
 def _cached_line_up(recordings: list[sync.Recording], on_progress: OnProgress) -> list[sync.Placement]:
-    identities = [(r.device, [media.identity for media in r.chapters]) for r in recordings]
-    path = cache.entry("sync", identities, sync.VERSION)
+    files = [media for recording in recordings for media in recording.chapters]
+    recognise_copies(files, on_progress)
+    path = cache.entry("sync", [(r.device, len(r.chapters)) for r in recordings], *files, sync.VERSION)
     if not (placements := cache.load_value(path, _PLACEMENTS)):
-        placements = sync.line_up(recordings, on_progress, keep_levels)
+        placements = sync.line_up(recordings, on_progress, levels_keeper(files))
         cache.store_value(path, _PLACEMENTS, placements)
     return placements

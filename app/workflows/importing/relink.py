@@ -1,34 +1,51 @@
 """Finding a project's footage again, by its content."""
 
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
+from app.base.contents import file_identity, holds, known_digest
 from app.base.errors import MediaError
 from app.base.progress import OnProgress, Progress
 from app.edit.project import Project
-from app.media.identity import file_identity, is_unchanged
+from app.edit.take import MediaFile
 from app.workflows.importing.cards import files_in
+from app.workflows.sources import read_whole
 
 
-def astray(project: Project) -> list[Path]:
+def astray(project: Project, *, on_progress: OnProgress) -> list[Path]:
     """The files that are missing, or hold something other than what was cut."""
-    return [media.path for media in project.media if not is_unchanged(media)]
+    read_whole([media for media in project.media if media.digest], on_progress)
+    return astray_at_a_glance(project)[0]
+
+
+def astray_at_a_glance(project: Project) -> tuple[list[Path], bool]:
+    """Without reading any file whole. Also whether that is all of them, or only `astray` can tell."""
+    held = {
+        media: holds(media.path, media.identity, media.digest, read_whole=False) for media in project.media
+    }
+    is_all = all(known_digest(media.path) for media in held if held[media] and media.digest)
+    return [media.path for media in held if not held[media]], is_all
 
 
 def relinked(project: Project, folder: Path, *, on_progress: OnProgress) -> Project:
     """With each file that is astray replaced by its content under `folder`, whatever its name is now."""
-    missing = {media.identity: media.path for media in project.media if not is_unchanged(media)}
-    names = {path.name for path in missing.values()}
+    lost = astray(project, on_progress=on_progress)
+    missing: defaultdict[str, set[MediaFile]] = defaultdict(set)
+    for media in project.media:
+        if media.path in lost:
+            missing[media.identity].add(media)
+    names = {path.name for path in lost}
     candidates = sorted(files_in(folder), key=lambda path: path.name not in names)
-    found: dict[str, Path] = {}
+    found: dict[Path, Path] = {}
     for done, path in enumerate(candidates):
         on_progress(Progress("Looking for the footage", done / len(candidates)))
         with suppress(OSError):
-            if (identity := file_identity(path)) in missing:
-                found.setdefault(identity, path.absolute())
-        if len(found) == len(missing):
+            for media in missing.get(file_identity(path), ()):
+                if media.path not in found and holds(path, media.identity, media.digest):
+                    found[media.path] = path.absolute()
+        if len(found) == len(set(lost)):
             break
-    if missing and not found:
-        name = next(iter(missing.values())).name
-        raise MediaError(f"{folder} holds no file with the content of {name}. Choose another folder.")
-    return project.with_paths(lambda media: found.get(media.identity, media.path))
+    if lost and not found:
+        raise MediaError(f"{folder} holds no file with the content of {lost[0].name}. Choose another folder.")
+    return project.with_paths(lambda media: found.get(media.path, media.path))

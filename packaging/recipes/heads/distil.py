@@ -26,7 +26,7 @@ def examples(folder: Path, head: str) -> Examples:
     videos = [probe(path) for path in sorted(folder.glob("*.mp4"))]
     features = picture_features(videos, ignore_progress)
     for media in videos:
-        pictures, name = features[media.identity], media.path.stem
+        pictures, name = features[media.path], media.path.stem
         rows = np.abs(pictures.times - teacher[f"times/{name}"][:, None]).argmin(axis=1)
         found[name] = pictures.embeddings[rows].astype(np.float64), teacher[f"{head}/{name}"]
     return found

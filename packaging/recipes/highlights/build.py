@@ -57,7 +57,7 @@ def taught(folder: Path) -> list[Taught]:
     usual = np.concatenate([worth(matches) for key, matches in teacher.items() if key.startswith("own/")])
     videos = []
     for media in map(probe, sorted(folder.glob("*.mp4"))):
-        name, pictures = media.path.stem, picture_features([media], ignore_progress)[media.identity]
+        name, pictures = media.path.stem, picture_features([media], ignore_progress)[media.path]
         times = teacher[f"times/{name}"]
         own = teacher[f"own/{name}"]
         scores, asked = (
@@ -110,7 +110,7 @@ def _made(media: MediaFile, times: np.ndarray) -> cache.Arrays:
         embeddings = Dinov2(DINOV2.fetch(print)).embed(images)
         return {"labels": [kind.label for kind in kinds], "sources": sources, "embeddings": embeddings}
 
-    return cache.cached(cache.entry("made", media.identity, (HERE / "raw.py").read_text()), embed)
+    return cache.cached(cache.entry("made", media, (HERE / "raw.py").read_text()), embed)
 
 
 if __name__ == "__main__":

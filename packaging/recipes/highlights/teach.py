@@ -32,7 +32,7 @@ def main(folder: Path) -> None:
     for name, title in zip(sorted(titles), title_vectors, strict=True):
         print(name, flush=True)
         media, questions = probe(folder / f"{name}.mp4"), np.vstack([prompts, title]).T
-        times = picture_features([media], ignore_progress)[media.identity].times[::2]
+        times = picture_features([media], ignore_progress)[media.path].times[::2]
         made = [image for kind, _, image in made_pictures(media, times) if kind.label == "teacher"]
         tensors[f"times/{name}"] = np.ascontiguousarray(times)
         # A column for each prompt, and the last for the video's title.

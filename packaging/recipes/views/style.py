@@ -27,7 +27,7 @@ VIDEO_SECONDS, TAKE_SECONDS = 100, 60
 def stock(video: Path) -> Stock:
     """The video's surest frames of each kind."""
     media, frames = probe(video), frames_of(video)
-    pictures = picture_features([media], ignore_progress)[media.identity]
+    pictures = picture_features([media], ignore_progress)[media.path]
     chance = np.interp(np.arange(len(frames)) / RATE, pictures.times, ego_chance(pictures))
     return Stock(frames[chance < 0.2], frames[chance > 0.85])
 

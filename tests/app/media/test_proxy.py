@@ -17,7 +17,7 @@ SMALL = Target(96, 96, Fit.OWN_SHAPE, rgb=True)
 def both_pictures(camera, times, tmp_path):
     (recording,) = recordings(camera)
     write_proxy(recording, tmp_path / "proxy.mp4", lambda _: None)
-    light = light_camera(camera, {recording.clip.media.identity: probe(tmp_path / "proxy.mp4")})
+    light = light_camera(camera, {recording.clip.media.path: probe(tmp_path / "proxy.mp4")})
     with closing(TakeReader()) as reader:
         return [[reader.image_at(one, time, SMALL) for time in times] for one in (camera, light)]
 

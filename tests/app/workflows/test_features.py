@@ -32,11 +32,11 @@ def test_analysis_that_was_stopped_goes_on_from_there(tmp_path, monkeypatch):
         picture_features([media], stop_late)
     starts, samples = [], watching.samples
     monkeypatch.setattr(watching, "samples", lambda *a, **o: starts.append(a[1].start) or samples(*a, **o))
-    resumed = picture_features([media], ignore_progress)[media.identity]
+    resumed = picture_features([media], ignore_progress)[media.path]
     assert sorted(starts) == [40, 50]
 
     monkeypatch.setenv("CUTAWAY_HOME", str(tmp_path / "another home"))
-    whole = picture_features([media], ignore_progress)[media.identity]
+    whole = picture_features([media], ignore_progress)[media.path]
     assert np.array_equal(resumed.times, whole.times) and np.array_equal(resumed.thumbnails, whole.thumbnails)
     assert len(whole.times) >= 60 and np.diff(whole.times).min() > 0
 
@@ -69,7 +69,7 @@ def test_footage_that_goes_away_partway_is_not_cached_as_damaged(tmp_path, monke
         picture_features([media], ignore_progress)
     monkeypatch.undo()
     path.write_bytes(whole)
-    assert len(picture_features([media], ignore_progress)[media.identity].times) >= 3
+    assert len(picture_features([media], ignore_progress)[media.path].times) >= 3
 
 
 def test_a_caller_that_leaves_early_leaves_no_producer_running():

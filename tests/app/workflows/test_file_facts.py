@@ -1,5 +1,4 @@
 import os
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -10,11 +9,11 @@ from app.workflows import file_facts
 from tests.footage import make_clip, noise
 
 
-def test_a_known_file_is_not_opened_again_and_a_copy_keeps_its_own_name(tmp_path, monkeypatch):
+def test_a_known_file_is_not_opened_again_and_keeps_the_name_that_it_is_given(tmp_path, monkeypatch):
     clip = make_clip(tmp_path / "a.mp4", 1, size=(96, 64), sound=noise(1))
-    copy = shutil.copy2(clip, tmp_path / os.fsdecode(b"caf\xe9.mp4"))
-    media = file_facts.probed(copy)
-    assert media == probe(copy) and file_facts.shown_size(media) == (96, 64)
+    (link := tmp_path / os.fsdecode(b"caf\xe9.mp4")).symlink_to(clip)
+    media = file_facts.probed(link)
+    assert media == probe(link) and file_facts.shown_size(media) == (96, 64)
     monkeypatch.delattr(file_facts, "probe")
     monkeypatch.delattr(file_facts, "appearance")
     assert file_facts.probed(clip) == replace(media, path=clip) and file_facts.shown_size(media) == (96, 64)

@@ -1,11 +1,13 @@
 import os
 import signal
+import sys
+import threading
 import time
 
 from app.base import board
 from app.base.files import replacing
 from app.base.progress import Progress
-from app.workflows.jobs import Call, Failed, Finished, Job
+from app.workflows.jobs import Call, Failed, Finished, IdleWorker, Job
 
 
 def add(one, two, *, on_progress):
@@ -22,6 +24,19 @@ def write_and_then(path, fate, *, on_progress):
 
 def test_a_job_reports_and_answers():
     assert list(Job(Call(f"{__name__}.add", (2, 3))).events()) == [Progress("Adding", 0.5), Finished(5)]
+
+
+def imports_unasked(*, on_progress):
+    for thread in threading.enumerate():
+        if thread.name == "importing":
+            thread.join()
+    return "transformers" in sys.modules
+
+
+def test_only_a_warm_worker_imports_the_models_by_itself():
+    call = Call(f"{__name__}.imports_unasked", ())
+    assert list(Job(call, IdleWorker(warm=True)).events()) == [Finished(True)]
+    assert list(Job(call).events()) == [Finished(False)]
 
 
 def test_a_worker_that_dies_or_is_cancelled_leaves_the_earlier_file_and_nothing_else(tmp_path):
