@@ -1,15 +1,19 @@
 """About one small picture a second, for analysis, decoding as little as the file allows."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import chain, islice, pairwise
+from functools import partial
+from itertools import chain, groupby, islice, pairwise
+from operator import le
 
 from av.video.frame import VideoFrame
 
 from app.base.arrays import Image
 from app.base.time import ZERO, Span
 from app.edit.take import MediaFile
+from app.media import repeats
 from app.media.conform import Conformer, Fit, Target, to_image
 from app.media.decoder import TimedFrame, TimedPacket, VideoDecoder
 from app.media.skimming import (
@@ -26,6 +30,7 @@ WHOLE = Span(ZERO, Fraction(10**9))
 _PIECE_SECONDS = 10
 _BUILD_UP_SECONDS = 10  # The longest that a picture which is refreshed strip by strip takes.
 _INTRA_TRIAL_FRAMES = 4
+_REPEAT_TRIALS = 3  # If so many seeming repeats in a row are none, the piece's others are not decoded again.
 
 
 @dataclass(frozen=True)
@@ -44,16 +49,65 @@ def pieces(media: MediaFile, seconds: int = _PIECE_SECONDS) -> list[Span]:
 
 
 def samples(decoder: VideoDecoder, piece: Span = WHOLE, *, longest_side: int) -> Iterator[Sample]:
-    """In order. Then one of anything that seems to have happened between two."""
+    """Mostly in order. Last come those of what happened between two, and those that needed more frames."""
     start, end = _cut_at(decoder, piece.start), _cut_at(decoder, piece.end)
     if start >= end:
         return
     conform = Conformer(Target(longest_side, longest_side, Fit.OWN_SHAPE, rgb=True), decoder.pixel_aspect)
-    for one, other in _pairs(decoder, Span(start, end)):
+    suspects = []
+    for sample, in_a_second in _with_change(_sampled(_pairs(decoder, Span(start, end)), conform)):
+        to_next_frame = repeats.change(sample.image, sample.next_image)
+        if sample.interval_seconds and repeats.may_be_repeat(to_next_frame, in_a_second):
+            suspects.append(sample)
+        else:
+            yield sample
+    yield from _past_repeats(decoder, sorted(suspects, key=lambda sample: sample.source_time), conform)
+
+
+def _sampled(pairs: Iterable[Pair], conform: Conformer) -> Iterator[Sample]:
+    for one, other in pairs:
         image = to_image(conform(one.frame))
         next_image = image if other is one else to_image(conform(other.frame))
         interval = float(other.source_time - one.source_time) if next_image.shape == image.shape else 0.0
         yield Sample(float(one.source_time), image, next_image if interval else image, interval, one.frame)
+
+
+def _with_change(found: Iterator[Sample]) -> Iterator[tuple[Sample, float]]:
+    """Each with how much it differs from the next sample, and the last from the one before."""
+    change = math.inf
+    for sample, following in pairwise(chain(found, [None])):
+        assert sample is not None
+        change = repeats.change(sample.image, following.image) if following else change
+        yield sample, change
+
+
+def _past_repeats(decoder: VideoDecoder, suspects: list[Sample], conform: Conformer) -> Iterator[Sample]:
+    """Where the next frame was a repeat, which would hide all motion, a new picture takes its place."""
+    misses = 0
+    for _, group in groupby(suspects, key=lambda s: decoder.keyframe_before(Fraction(s.source_time))):
+        sharing = list(group)  # They follow one keyframe, so one run of decoding serves them all.
+        start, end = Fraction(sharing[0].source_time), Fraction(sharing[-1].source_time) + STEP_SECONDS
+        frames = decoder.frames_from(start, partial(le, start), end, max(start - _BUILD_UP_SECONDS, ZERO))
+        for sample in sharing:
+            new = _new_picture(sample, frames, conform) if misses < _REPEAT_TRIALS else None
+            misses = 0 if new else misses + 1
+            yield (
+                replace(sample, next_image=new.image, interval_seconds=new.interval_seconds)
+                if new
+                else sample
+            )
+
+
+def _new_picture(
+    sample: Sample, frames: Iterator[TimedFrame], conform: Conformer
+) -> repeats.NewPicture | None:
+    later = (
+        (float(time), to_image(conform(frame))) for time, frame in frames if float(time) > sample.source_time
+    )
+    refinement = repeats.change(sample.image, sample.next_image)
+    new = repeats.after_repeats(sample.source_time, sample.image, later, refinement)
+    # A picture that changed and came back, as in a flicker, was no repeat.
+    return new if new and new.source_time - sample.source_time > sample.interval_seconds + 1e-6 else None
 
 
 def _cut_at(decoder: VideoDecoder, source_time: Fraction) -> Fraction:
