@@ -22,7 +22,7 @@ from inference.measures import MEASURES_VERSION, Pictures, describe
 lazy from inference.backbones.dinov2 import Dinov2
 
 VERSION = 1  # Raise it when the embedding changes. Taught models depend on it.
-_SAMPLING_VERSION = 4
+_SAMPLING_VERSION = 5
 _STAGE = "Watching the footage"
 _STORE_EVERY_SECONDS = 5  # So much work at most is lost when analysis is stopped.
 _COLUMNS = [field.name for field in fields(Pictures)]
