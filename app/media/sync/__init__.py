@@ -7,7 +7,7 @@ from fractions import Fraction
 from app.base.progress import OnProgress
 from app.edit.take import MediaFile, Sync
 from app.media.levels import OnLevels
-lazy from app.media.sync.place import place  # SciPy is slow to import.
+lazy from app.media.sync.place import placed  # SciPy is slow to import.
 
 VERSION: int = 2  # Raise it whenever the same files may get another answer, because answers are cached.
 
@@ -44,4 +44,4 @@ def line_up(
 
     `on_levels` gets the levels of each track that had to be decoded, on any thread.
     """
-    return place(recordings, on_progress, on_levels)
+    return placed(recordings, on_progress, on_levels)

@@ -20,7 +20,7 @@ from app.media.threads import in_threads
 _STAGE = "Syncing"
 
 
-def place(recordings: Sequence[Recording], on_progress: OnProgress, on_levels: OnLevels) -> list[Placement]:
+def placed(recordings: Sequence[Recording], on_progress: OnProgress, on_levels: OnLevels) -> list[Placement]:
     def part(start: float, end: float) -> Callable[[float], None]:
         return lambda fraction: on_progress(Progress(_STAGE, start + (end - start) * min(fraction, 1)))
 
