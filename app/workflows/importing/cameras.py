@@ -16,7 +16,7 @@ Angle = list[Placed]  # One camera's recordings, in order.
 def as_angles(group: Sequence[Placed]) -> list[Angle]:
     """A device that stopped and started again is one camera. Its twin is told apart by its numbers."""
     angles: list[Angle] = []
-    for alike in devices.grouped(group, lambda placed: devices.make(placed.footage)):
+    for alike in devices.grouped(group, lambda placed: devices.make(placed.sequence_start or placed.footage)):
         alike.sort(key=lambda placed: placed.offset)
         first = alike[0].footage
         never_overlap = all(_follows(earlier, later) for earlier, later in pairwise(alike))

@@ -1,13 +1,14 @@
 """Finding the footage among what the user dropped."""
 
 import os
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import zip_longest
 from os.path import isdir, isfile
 from pathlib import Path
+from typing import TypeGuard
 
 from app.base.errors import MediaError
-from app.base.progress import Notice, OnProgress, Progress, ignore_progress
+from app.base.progress import Notice, OnProgress, Progress
 from app.base.time import clock_text
 from app.edit.limits import file_past_a_limit
 from app.edit.take import MediaFile
@@ -15,33 +16,26 @@ from app.media.container import unreadable
 from app.media.probe import EXPORT_MARK
 from app.media.threads import in_threads
 from app.workflows.file_facts import probed
-from app.workflows.importing import names
+from app.workflows.importing import devices, kinds, names
+from app.workflows.importing.folders import NO_ORIGINAL, Listing, listed, without_originals
+from app.workflows.importing.kinds import Kind, kind_of
 
 MOST_FILES = 5000
-_FOOTAGE = re.compile(
-    r"\.(mp4|m4v|mov|qt|mts|m2ts|m2t|ts|mkv|webm|avi|mxf|mpe?g|vob|mod|tod|dv|3gp|3g2|wmv|asf|flv|ogv"
-    r"|wav|bwf|flac|mp3|m4a|aac|aiff?|caf|ogg|opus|wma)",
-    re.IGNORECASE,
+_UNKNOWN_TRIALS = 20  # If so many files with one unknown ending are no video, the rest are not opened.
+_UNKNOWN = (
+    "is of a kind that Cutaway cannot read as video. If it is footage, convert it to MP4 or MOV with its "
+    "camera's software"
 )
-# What cameras and operating systems leave beside footage. A shell's * brings these along.
-_SIDECAR = re.compile(
-    r"\._.*|\.DS_Store|DJI_.*\.srt"
-    r"|.*\.(thm|lrv|lrf|xml|xmp|aae|scr|cpi|mpl|bdm|bim|bup|tdt|tid|moi|ini|db|sav|url|ind|hprj|zdt)",
-    re.IGNORECASE,
-)
-# It brings these too, but they may have been meant, so the user is told.
-_NOT_VIDEO = re.compile(
-    r"\.(jpe?g|heic|png|dng|gpr|arw|cr[23]|nef|raf|rw2|cutaway|fcpxml|otio|edl|srt|vtt)", re.IGNORECASE
-)
-_PASSED_FOLDERS = frozenset({"proxy", "proxies", "thmbnl", "$recycle.bin", "system volume information"})
-_PREVIEW_FOLDERS = frozenset({("m4root", "sub"), ("xdroot", "sub")})
 
 
 def find_footage(paths: Sequence[Path], on_progress: OnProgress) -> list[MediaFile]:
     """In the order given. A file that cannot be read is left out, unless the user must have typed it."""
     found: dict[str, tuple[Path, bool]] = {}
-    for path in (named := _without_sidecars(paths, on_progress)):
-        for file in _files_of(path):
+    named, left_out = _without_sidecars(paths)
+    for path in named:
+        listing = _without_unreadable_kinds(listed(path)) if isdir(path) else Listing([path])
+        left_out |= listing.left_out
+        for file in listing.files:
             found.setdefault(os.path.realpath(file), (file, file is path))
             if len(found) > MOST_FILES:
                 raise MediaError(f"{path} brings the files to over {MOST_FILES}. Choose a smaller folder.")
@@ -58,19 +52,24 @@ def find_footage(paths: Sequence[Path], on_progress: OnProgress) -> list[MediaFi
         else:
             errors.append(media)
         on_progress(Progress("Reading the files", done / len(found)))
+    reasons = _reasons({path: why for path, why in left_out.items() if os.path.realpath(path) not in found})
+    if not footage and not errors:
+        remedy = " ".join(reasons) or "Choose the folder with the footage."
+        raise MediaError(f"{named[0]} holds no video{' that can be used' * bool(reasons)}. {remedy}")
+    for reason in [*map(str, errors[not footage :]), *reasons]:
+        on_progress(Notice(f"Left out: {reason}"))
     if not footage:
-        empty = MediaError(f"{named[0]} holds no video. Choose the folder with the footage.")
-        raise errors[0] if errors else empty
-    for notice in [*(Notice(f"Left out: {error}") for error in errors), *_cut_short_notices(footage)]:
+        raise errors[0]
+    for notice in [*_cut_short_notices(footage), *_unstitched_notices(footage)]:
         on_progress(notice)
     return footage
 
 
 def first_video(paths: Sequence[Path]) -> MediaFile | None:
     """Of those that `find_footage` would give, without reading the files after it."""
-    named = _without_sidecars(paths, ignore_progress)
-    found = map(_probed, (file for path in named for file in _files_of(path)))
-    return next((media for media in found if isinstance(media, MediaFile) and media.picture), None)
+    named, _ = _without_sidecars(paths)
+    found = map(_probed, (file for path in named for file in (files_in(path) if isdir(path) else [path])))
+    return next(filter(_is_video, found), None)
 
 
 def without_strays(
@@ -95,44 +94,60 @@ def without_strays(
     return kept
 
 
-def files_in(folder: Path) -> Iterator[Path]:
-    for parent, folders, files in os.walk(folder):
-        inside = Path(parent).absolute().name.lower()
-        shown = (
-            name
-            for name in folders
-            if not name.startswith(".")
-            and name.lower() not in _PASSED_FOLDERS
-            and (inside, name.lower()) not in _PREVIEW_FOLDERS
-        )
-        folders[:] = sorted(shown, key=names.natural_order)
-        for name in sorted(files, key=names.natural_order):
-            path = Path(parent, name)
-            if not name.startswith(".") and _FOOTAGE.fullmatch(path.suffix):
-                yield path
+def files_in(folder: Path) -> list[Path]:
+    """Those that may be footage."""
+    return listed(folder).files
 
 
-def _files_of(path: Path) -> Iterable[Path]:
-    return files_in(path) if isdir(path) else [path]
-
-
-def _without_sidecars(paths: Sequence[Path], on_progress: OnProgress) -> list[Path]:
-    named = [path for path in paths if not _SIDECAR.fullmatch(path.name) or isdir(path)]
+def _without_sidecars(paths: Sequence[Path]) -> tuple[list[Path], dict[Path, str]]:
+    """A shell's * brings them along. What else is left out may have been meant, so it gets a reason."""
+    kind = {path: kind_of(path) if not isdir(path) else Kind.FOOTAGE for path in paths}
+    named = [path for path in paths if kind[path] is not Kind.SIDECAR]
     if not named:
-        raise MediaError(f"{paths[0]} only describes or previews a video. Choose the video file beside it.")
-    others = dict.fromkeys(path for path in named if _NOT_VIDEO.fullmatch(path.suffix) and isfile(path))
-    rest = [path for path in named if path not in others]
-    if others and rest:
-        more = f", like {len(others) - 1} more" * (len(others) > 1)
-        on_progress(Notice(f"Left out: {next(iter(others))} is not footage{more}."))
-    return rest or named
+        raise MediaError(f"{paths[0]} only describes a video. Choose the video file beside it.")
+    others = [path for path in named if kind[path] is Kind.NOT_FOOTAGE and isfile(path)]
+    small_copies = [path for path in named if kind[path] is Kind.SMALL_COPY]
+    passed = {*others, *small_copies}
+    if not (rest := [path for path in named if path not in passed]):
+        return small_copies or named, dict.fromkeys(others if small_copies else [], "is not footage")
+    orphans = without_originals(small_copies, rest)
+    return rest, dict.fromkeys(others, "is not footage") | dict.fromkeys(orphans, NO_ORIGINAL)
+
+
+def _without_unreadable_kinds(listing: Listing) -> Listing:
+    """A file with an unknown ending is footage if it opens as a video."""
+    unknown = (path for path in listing.files if kind_of(path) is Kind.UNKNOWN)
+    refused: dict[Path, str] = {}
+    for alike in devices.grouped(unknown, lambda path: path.suffix.lower()):
+        opens = list(map(_is_video, in_threads(_probed, alike[:_UNKNOWN_TRIALS])))
+        if any(opens):
+            opens += map(_is_video, in_threads(_probed, alike[_UNKNOWN_TRIALS:MOST_FILES]))
+        refused |= {path: _UNKNOWN for path, is_video in zip_longest(alike, opens) if not is_video}
+    return Listing(
+        [path for path in listing.files if path not in refused],
+        listing.left_out | {path: why for path, why in refused.items() if not kinds.may_be_camera_data(path)},
+    )
+
+
+def _is_video(media: MediaFile | MediaError) -> TypeGuard[MediaFile]:
+    return isinstance(media, MediaFile) and media.picture is not None
+
+
+def _reasons(left_out: Mapping[Path, str]) -> list[str]:
+    """One sentence for the files that share a reason, and one for each unknown ending."""
+    alike = devices.grouped(
+        left_out, lambda path: (left_out[path], left_out[path] == _UNKNOWN and path.suffix.lower())
+    )
+    return [f"{_first_of(paths)} {left_out[paths[0]]}." for paths in alike]
+
+
+def _first_of(paths: Sequence[Path]) -> str:
+    return str(paths[0]) + f", like {len(paths) - 1} more," * (len(paths) > 1)
 
 
 def _is_raw_sound_of(path: Path, filmed: set[Path]) -> bool:
     """Action cameras can write each video's sound again beside it."""
-    return path.with_suffix("") in filmed and (
-        bool(names.GOPRO.fullmatch(path.stem)) or path.stem.startswith("DJI_")
-    )
+    return path.with_suffix("") in filmed and (names.is_gopro(path) or path.stem.startswith("DJI_"))
 
 
 def _probed(path: Path) -> MediaFile | MediaError:
@@ -153,4 +168,15 @@ def _cut_short_notices(footage: Sequence[MediaFile]) -> list[Notice]:
         )
         for media in footage
         if media.cut_short
+    ]
+
+
+def _unstitched_notices(footage: Sequence[MediaFile]) -> list[Notice]:
+    if not (paths := [media.path for media in footage if kinds.is_unstitched(media.path)]):
+        return []
+    return [
+        Notice(
+            f"{_first_of(paths)} is shown as the lens saw it. 360° footage must be stitched first, "
+            "in its camera's app, to give an ordinary picture."
+        )
     ]

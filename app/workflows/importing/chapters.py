@@ -43,7 +43,9 @@ class Footage:
 def join_chapters(files: Sequence[MediaFile]) -> list[Footage]:
     """Recordings, in the order in which their files were first given."""
     runs: list[list[MediaFile]] = []
-    for media in sorted(files, key=lambda m: (names.card_folder(m.path), names.recording_order(m.path))):
+    for media in sorted(
+        files, key=lambda m: (names.card_folder(m.path), names.loop(m.path), names.recording_order(m.path))
+    ):
         if runs and _is_next_chapter(runs[-1][-1], media):
             runs[-1].append(media)
         else:
@@ -61,6 +63,8 @@ def _is_next_chapter(earlier: MediaFile, later: MediaFile) -> bool:
         return False
     if not earlier.picture or not later.picture or earlier.picture.height != later.picture.height:
         return False
+    if loop := names.loop(earlier.path):
+        return loop == names.loop(later.path) and names.counter(earlier.path) + 1 == names.counter(later.path)
     for scheme in (names.GOPRO, _DJI_PARTS):
         if (one := scheme.fullmatch(earlier.path.stem)) and (two := scheme.fullmatch(later.path.stem)):
             return one["number"] == two["number"] and int(one["chapter"] or 0) + 1 == int(two["chapter"] or 0)

@@ -1,15 +1,13 @@
 """What to make of recordings that neither sound nor timecode ties to any other."""
 
 from collections.abc import Sequence
-from fractions import Fraction
+from itertools import pairwise
 
-from app.base.time import ZERO
 from app.media.sync.evidence import Doubt
-from app.workflows.importing import devices, names
+from app.workflows.importing import clocks, devices, names
+from app.workflows.importing.equal_lengths import is_silent, started_together
 from app.workflows.importing.placing import Placed, in_sequence
 
-_EQUALLY_LONG_SECONDS = Fraction(1, 5)
-_EQUALLY_LONG_FRAMES = 3
 # With any other doubt there is a sign of shared sound.
 _NOTHING_SHARED = frozenset({"", Doubt.NO_SOUND, Doubt.SILENT, Doubt.SHORT, Doubt.UNRELATED})
 
@@ -17,12 +15,12 @@ _NOTHING_SHARED = frozenset({"", Doubt.NO_SOUND, Doubt.SILENT, Doubt.SHORT, Doub
 def tie_up(alone: Sequence[Placed]) -> list[list[Placed]]:
     """Groups on one clock each: sequences, files that start together, and what is left, singly."""
     groups: list[list[Placed]] = []
-    # From the strongest evidence to the weakest. Files that an editor exported have clocks that follow too.
-    for rule in (_numbered_in_turn, _equally_long, _clocks_follow):
+    # From the strongest evidence to the weakest. Equal length is weaker than any of these.
+    for rule in (_numbered_in_turn, _clocks_follow, _clocks_touch):
         groups += [group for group in rule(alone) if len(group) > 1]
         taken = {placed.footage for group in groups for placed in group}
         alone = [placed for placed in alone if placed.footage not in taken]
-    return groups + [[placed] for placed in alone]
+    return started_together(groups + [[placed] for placed in alone])
 
 
 def _numbered_in_turn(alone: Sequence[Placed]) -> list[list[Placed]]:
@@ -46,21 +44,23 @@ def _clocks_follow(alone: Sequence[Placed]) -> list[list[Placed]]:
     ]
 
 
-def _equally_long(alone: Sequence[Placed]) -> list[list[Placed]]:
-    runs: list[list[Placed]] = []
-    silent = (placed.footage for placed in alone if not any(m.tracks for m in placed.footage.chapters))
-    for footage in sorted(silent, key=lambda footage: footage.duration):
-        picture = footage.first.picture
-        slack = max(_EQUALLY_LONG_SECONDS, _EQUALLY_LONG_FRAMES / picture.rate if picture else ZERO)
-        if runs and footage.duration - runs[-1][0].footage.duration <= slack:
-            runs[-1].append(Placed(footage))
-        else:
-            runs.append([Placed(footage)])
-    return [take for run in runs for take in _by_take(run)]
+def _clocks_touch(alone: Sequence[Placed]) -> list[list[Placed]]:
+    """Silent files that were renamed, where each starts by the clock just as the last one ends."""
+    renamed = (
+        footage
+        for footage in (placed.footage for placed in alone)
+        if is_silent(footage) and not names.names_a_camera(footage.path) and not names.is_a_take(footage.path)
+    )
+    by_device = devices.grouped(
+        renamed, lambda footage: (names.card_folder(footage.path), footage.first.device)
+    )
+    return [
+        in_sequence(footage for _, footage in stamped)
+        for stamped in map(clocks.stamped, by_device)
+        if all(_touch(*pair) for pair in pairwise(stamped))
+    ]
 
 
-def _by_take(equal: list[Placed]) -> list[list[Placed]]:
-    """A data set's takes are often all one length, each a folder of the same cameras."""
-    folders = devices.grouped(equal, lambda placed: names.card_folder(placed.footage.path))
-    repeated = len({placed.footage.path.name for placed in equal}) < len(equal)
-    return folders if repeated and all(len(folder) > 1 for folder in folders) else [equal]
+def _touch(earlier: clocks.Stamped, later: clocks.Stamped) -> bool:
+    step, duration = later.seconds - earlier.seconds, earlier.footage.duration
+    return clocks.is_after(step, duration) and step <= duration + clocks.SLACK_SECONDS

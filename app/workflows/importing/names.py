@@ -1,22 +1,44 @@
 """What a file's name and folder tell about the device that wrote it."""
 
 import re
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 GOPRO = re.compile(r"G(?:OPR|[PHXS](?P<chapter>\d\d))(?P<number>\d{4})", re.IGNORECASE)
+# In looping mode the letters, or on older cameras the first digits, name the recording.
+_GOPRO_LOOP = re.compile(r"G(?P<loop>[HX][A-Z]{2}|\d{3})(?P<number>\d{4})", re.IGNORECASE)
 # Numbered by a device or as parts. Not cam1 and cam2, or take1 and take2, which people number.
 _SERIAL = re.compile(
     r"(G[OPHXS]|DJI_|IMG_|VID_|PXL_|MVI_|MOV_|MAH|DSC[_FN]?|ZOOM|P(?=\d{7})|C(?=\d{4})|(?=\d{5}))(PR)?\d"
     r"|(.*[^a-z])?(part|pt)[ _-]?\d+$",
     re.IGNORECASE,
 )
+_PART = re.compile(r"(?<![a-z])(?:part|pt|seg|segment|chunk|chapter|split)[ _-]?\d+$", re.IGNORECASE)
+_PADDED_COUNTER = re.compile(r"(?<!\d)(?:0\d\d|\d{4,6})(?:[_-]?[A-Z]{1,2})?$")
+_CAMERA_WORD = re.compile(
+    r"(?<![a-z])(?:cam|camera|angle|view|ego|exo|gopro|phone|tripod|head|wide|side|top|overhead|close(?:up)?"
+    r"|front|rear|back|left|right)(?![a-z])|(?<![a-z])cam[a-z](?![a-z])",
+    re.IGNORECASE,
+)
+# Which lens of a dashcam or an Insta360 wrote the file. BlackVue puts a letter for the mode before it.
+_LENS = re.compile(
+    r"(?<![A-Za-z])((?i:front|rear|back|interior|cabin|(?:left|right)(?:_repeater|_pillar)?))(?![A-Za-z])"
+    r"|\d{3}[_-]?[NEPM]?([FRBI][HL]?)$|^VID_\d{8}_\d{6}_([01]0)_\d+$"
+)
+_DASHCAM_FOLDER = re.compile(r"front|rear|back|interior|cabin|[FR]|normal|event|parking|RO", re.IGNORECASE)
 _LABEL = re.compile(
     r"(?<![a-z])(?:cam|camera|angle|view|ego|exo|gopro|phone|tripod|mic|tr|track)[ _-]?\d{1,2}(?!\d)",
     re.IGNORECASE,
 )
 _TAKE = re.compile(r"(?<![a-z])take[ _-]?\d", re.IGNORECASE)
-_TIME = re.compile(r"(?<!\d)(20\d{6})[_-]?(\d{6})")
+_DATE = r"(?<!\d)((?:19|20)\d\d)[-_.]?(0[1-9]|1[0-2])[-_.]?([0-3]\d)"
+_OCCASION = re.compile(
+    rf"(?<![a-z])(?:take|scene|day|lap|round|run|attempt|trial|session)[ _-]?(\d+)|{_DATE}", re.IGNORECASE
+)
+_TIME = re.compile(
+    rf"(?:{_DATE}(?:[-_ T.]*| at )|(?<!\d)([12]\d)(\d\d)(\d\d)[-_])"
+    r"(\d\d|\d(?=[-_.:h]))[-_.:h]?(\d\d)[-_.:m]?(\d\d)(?:\s([AP]M))?"
+)
 _COPY = re.compile(r"( \(\d+\)|( -)? copy( \(?\d+\)?)?)+$", re.IGNORECASE)
 # A folder such as 100GOPRO. One of eight digits is more likely a date, unless it is in DCIM.
 _CARD_FOLDER = re.compile(r"DCIM|[1-9]\d\d(?!\d{5})[0-9A-Z_]{5}|PRIVATE|AVCHD|BDMV|STREAM|M4ROOT|CLIP|XDROOT")
@@ -35,8 +57,58 @@ def is_on_card(path: Path) -> bool:
     return card_folder(path) != path.parent
 
 
+def device_folder(path: Path) -> Path:
+    """The same, but above the folders into which a dashcam sorts its files by lens and by mode."""
+    while is_timed_by_lens(path) and _DASHCAM_FOLDER.fullmatch(path.parent.name):
+        path = path.parent.with_name(path.name)
+    return card_folder(path)
+
+
+def is_gopro(path: Path) -> bool:
+    return bool(_as_gopro(path))
+
+
 def is_serial(path: Path) -> bool:
-    return bool(_SERIAL.match(path.stem))
+    return is_gopro(path) or bool(_SERIAL.match(path.stem))
+
+
+def is_counted(path: Path) -> bool:
+    """Whether it ends as FILE0001 or segment 2 does, in a number that counts neither cameras nor takes."""
+    number = _PADDED_COUNTER.search(_without_time(path)) or _PART.search(path.stem)
+    if not number:
+        return False
+    before = number.string[: number.start()].rstrip(" _-")
+    counts_cameras = any(word.end() == len(before) for word in _CAMERA_WORD.finditer(before)) and not lens(
+        path
+    )
+    return not counts_cameras and not _OCCASION.search(number.string[max(len(before) - 8, 0) :])
+
+
+def is_a_part(path: Path) -> bool:
+    """Whether it is named as a piece of something longer, whose date all the pieces may carry."""
+    return bool(_PART.search(path.stem)) or (named_time(path) is not None and is_counted(path))
+
+
+def names_a_camera(path: Path) -> bool:
+    return bool(lens(path) or _CAMERA_WORD.search(path.stem) or _CAMERA_WORD.search(card_folder(path).name))
+
+
+def lens(path: Path) -> str:
+    """Which of one device's lenses, such as a dashcam's front and rear. "" if the name does not say."""
+    match = _LENS.search(path.stem) if re.search(r"\d{3}", path.stem) else None
+    return "".join(match.groups("")).lower() if match else ""
+
+
+def is_timed_by_lens(path: Path) -> bool:
+    """Whether it is named as dashcams name their files: by the time and the lens."""
+    return bool(lens(path)) and named_time(path) is not None
+
+
+def occasion(path: Path) -> tuple[int, ...]:
+    """The numbers by which the name says which take or day this is."""
+    return tuple(
+        int(number) for found in _OCCASION.findall(_without_time(path)) for number in found if number
+    )
 
 
 def is_a_take(path: Path) -> bool:
@@ -46,27 +118,38 @@ def is_a_take(path: Path) -> bool:
 
 def pattern(path: Path) -> str:
     """The name without its numbers."""
-    return "gopro" if GOPRO.fullmatch(path.stem) else re.sub(r"\d+", "#", path.stem).lower()
+    if is_timed_by_lens(path):
+        return "lens"  # The rest of the name changes with the mode, as after a bump.
+    return "gopro" if is_gopro(path) else re.sub(r"\d+", "#", path.stem).lower()
 
 
 def label(path: Path) -> str:
     """The part of the name that says which camera or microphone this is, such as cam2."""
-    return " ".join(_LABEL.findall(path.stem.lower()))
+    return " ".join([*_LABEL.findall(path.stem.lower()), lens(path)]).strip()
 
 
 def counter(path: Path) -> int:
     """The number that the device counts its recordings by."""
-    if gopro := GOPRO.fullmatch(path.stem):
+    if gopro := _as_gopro(path):
         return int(gopro["number"])
-    numbers = re.findall(r"\d+", path.stem)
+    numbers = re.findall(r"\d+", _without_time(path)) or re.findall(r"\d+", path.stem)
     return int(next((n for n in numbers if len(n) in (4, 5)), numbers[-1] if numbers else 0))
 
 
+def shared_with_previews(path: Path) -> str:
+    """The numbers that a camera repeats in the name of a video's small copy: its time, or else all."""
+    return str(named_time(path) or "".join(re.findall(r"\d+", path.stem)))
+
+
 def named_time(path: Path) -> float | None:
-    """In POSIX seconds, as phones and newer drones write it."""
+    """In POSIX seconds, as phones, dashcams, drones and screen recorders write it."""
+    if not (match := _TIME.search(path.stem)):
+        return None
+    *numbers, half = match.groups()
+    year, month, day, hour, minute, second = map(int, filter(None, numbers))
+    hour = hour % 12 + 12 * (half == "PM") if half else hour
     try:
-        match = _TIME.search(path.stem)
-        return datetime.strptime(f"{match[1]}{match[2]}Z", "%Y%m%d%H%M%S%z").timestamp() if match else None
+        return datetime(year + 2000 * (year < 100), month, day, hour, minute, second, tzinfo=UTC).timestamp()
     except ValueError:
         return None
 
@@ -81,8 +164,23 @@ def natural_order(text: str) -> list[tuple[int, str]]:
     return [(int(part), "") if part.isdecimal() else (-1, part) for part in re.split(r"(\d+)", text.lower())]
 
 
+def loop(path: Path) -> str:
+    """Which of a GoPro's looping recordings this is a chapter of. "" for any other file."""
+    match = _GOPRO_LOOP.fullmatch(path.stem)
+    return match["loop"].upper() if match else ""
+
+
 def recording_order(path: Path) -> list[tuple[int, str]]:
     """GoPro puts the chapter before the recording's number."""
-    if gopro := GOPRO.fullmatch(path.stem):
-        return natural_order(f"{path.parent.name}/gopro{gopro['number']}-{gopro['chapter'] or 0}")
+    if gopro := _as_gopro(path):
+        chapter = loop(path) or gopro["chapter"] or 0
+        return natural_order(f"{path.parent.name}/gopro{gopro['number']}-{chapter}")
     return natural_order(f"{path.parent.name}/{path.suffix}/{path.name}")
+
+
+def _as_gopro(path: Path) -> re.Match[str] | None:
+    return GOPRO.fullmatch(path.stem) or _GOPRO_LOOP.fullmatch(path.stem)
+
+
+def _without_time(path: Path) -> str:
+    return _TIME.sub("", path.stem) if named_time(path) is not None else path.stem

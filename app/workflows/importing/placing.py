@@ -32,6 +32,7 @@ class Placed:
     drift_ppm: float = 0.0
     sync: Sync = Sync.GIVEN
     doubt: str = ""  # Why nothing ties it to the others.
+    sequence_start: Footage | None = None  # Of recordings laid end to end, which are one camera.
 
     @property
     def clips(self) -> list[Clip]:
@@ -50,13 +51,14 @@ def lined_up(
 ) -> list[list[Placed]]:
     """Groups that share a clock. Those `apart` are not taken for the same device as any other."""
     by_make = devices.grouped((f for f in recordings if f not in apart), devices.make)
-    device_of = {
-        footage: str(number)
-        for number, alike in enumerate(by_make)
+    known = [
+        run
+        for alike in by_make
         if len(alike) == 1 or devices.surely_one_device(alike)
-        for footage in alike
-    }
-    if len(by_make) == 1 and len(device_of) == len(recordings):
+        for run in devices.by_counter(alike)
+    ]
+    device_of = {footage: str(number) for number, run in enumerate(known) for footage in run}
+    if len(known) == 1 and len(device_of) == len(recordings):
         return [[Placed(footage)] for footage in recordings]
     if devices.most_side_by_side(by_make) > MOST_CAMERAS:  # They may yet be a sequence, or separate takes.
         return [[Placed(footage, doubt=_TOO_MANY)] for footage in recordings]
@@ -73,7 +75,8 @@ def lined_up(
 def in_sequence(recordings: Iterable[Footage]) -> list[Placed]:
     placed: list[Placed] = []
     for footage in recordings:
-        placed.append(Placed(footage, placed[-1].end if placed else ZERO))
+        offset, start = (placed[-1].end, placed[0].footage) if placed else (ZERO, footage)
+        placed.append(Placed(footage, offset, sequence_start=start))
     return placed
 
 

@@ -14,6 +14,7 @@ from app.workflows.importing import placing
 from app.workflows.importing.cameras import Angle, as_angles, camera_names
 from app.workflows.importing.cards import find_footage, without_strays
 from app.workflows.importing.chapters import Footage, join_chapters
+from app.workflows.importing.lenses import with_lenses_joined
 from app.workflows.importing.loose_ends import tie_up
 from app.workflows.importing.placing import Placed
 
@@ -66,6 +67,7 @@ def find_takes(
         found = placing.lined_up(recordings, by_hand, on_progress)
     else:
         found = [[Placed(footage)] for footage in recordings]
+    found = with_lenses_joined(found, by_hand)
     loose = [group[0] for group in found if len(group) == 1 and group[0].footage not in by_hand]
     groups = [group for group in found if len(group) > 1 or group[0].footage in by_hand] + tie_up(loose)
     if by_hand:

@@ -10,6 +10,7 @@ from app.base.progress import ignore_progress
 from app.media.probe import probe
 from app.media.sync import place
 from app.workflows.export import export
+from app.workflows.importing.chapters import join_chapters
 from app.workflows.importing.takes import find_takes
 from tests.app.media.test_chapters import split_bytes
 from tests.footage import beeps, ffprobe, frame_numbers, make_clip, make_project, noise
@@ -19,7 +20,12 @@ AVCHD = "-c:a ac3 -f mpegts -mpegts_m2ts_mode 1"
 
 
 @pytest.mark.parametrize(
-    "files", [("GX010001", "GX020001", "GX010002"), ("GOPR0001", "GP010001", "GOPR0002")]
+    "files",
+    [
+        ("GX010001", "GX020001", "GX010002"),
+        ("GOPR0001", "GP010001", "GOPR0002"),
+        ("GHAA0001", "GHAA0002", "GH010003"),
+    ],
 )
 @pytest.mark.parametrize("clocks", [(None, None, None), (0, 0, 90), (0, 6, 90)])
 @pytest.mark.parametrize(
@@ -34,6 +40,20 @@ def test_gopro(desk, files, clocks, folder, given):
     paths = sorted(Path(folder).iterdir()) if given == "*" else [given]
     assert desk.sync(*paths) == [("reference", {f"{stem}.MP4": 6 * n for n, stem in enumerate(files)})]
     assert "Left out" not in desk.said
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        ("GHAA0001", "GHAA0002", "GHAB0003"),
+        ("GXAA0001", "GXAA0002", "GXAB0001"),
+        ("GHAA0007", "GHAA0008", "GH010008"),
+        ("G0010001", "G0010002", "G0020003"),
+    ],
+)
+def test_a_gopros_looping_chapters_are_one_recording(desk, files):
+    found = join_chapters([probe(desk.put(f"{stem}.MP4")) for stem in files])
+    assert [[media.path.stem for media in one.chapters] for one in found] == [list(files[:2]), [files[2]]]
 
 
 @pytest.mark.parametrize("sound", [beeps(6), 0.3 * np.sin(np.arange(288000) / 17)], ids=["beeps", "hum"])

@@ -142,7 +142,7 @@ def test_stray_music_is_not_taken_for_the_sound(desk):
     assert "has sound but no picture" in desk.refusal("auto", "shoot", "--take", 1)
 
 
-@pytest.mark.parametrize("clocks", [(None, None), (0, 90)])
+@pytest.mark.parametrize("clocks", [(None, None), (0, 0), (0, 2), (90, None)])
 def test_equally_long_files_without_sound_start_together(desk, clocks):
     desk.put("clip1.mp4", 6, None, at=clocks[0])
     desk.put("clip2.mp4", 6.1, None, at=clocks[1])
