@@ -8,7 +8,8 @@ from app.workflows.importing import names
 from app.workflows.importing.chapters import Footage
 
 SLACK_SECONDS = 2  # Devices stamp whole seconds, or even ones.
-_LOOP_OVERLAP_SHARE = 0.1  # A dashcam may start each file a few seconds before the last one ends.
+# A dashcam may start each file a few seconds before the last one ends.
+_LOOP_OVERLAP_SHARE, _LONGEST_LOOP_OVERLAP_SECONDS = 0.1, 6
 
 
 class Stamped(NamedTuple):
@@ -36,5 +37,6 @@ def stamped(recordings: Sequence[Footage]) -> list[Stamped]:
 
 def is_after(later_by_seconds: float, duration: Fraction) -> bool:
     """Whether what is stamped so much later comes after a recording of this duration, and not beside it."""
-    slack = max(SLACK_SECONDS, _LOOP_OVERLAP_SHARE * min(duration, 60))
-    return later_by_seconds >= duration - min(slack, duration / 2)
+    seconds = float(duration)
+    slack = min(max(SLACK_SECONDS, _LOOP_OVERLAP_SHARE * seconds), _LONGEST_LOOP_OVERLAP_SECONDS, seconds / 2)
+    return later_by_seconds >= seconds - slack

@@ -10,6 +10,7 @@ from app.workflows.importing.chapters import Footage
 from app.workflows.importing.placing import Placed
 
 _SAME_MOMENT_SECONDS = 1  # One lens's file may be opened in the next second.
+_MOST_LISTENED_TO = 24
 
 Group = list[Placed]  # On one clock.
 
@@ -27,6 +28,12 @@ def with_lenses_joined(groups: Sequence[Group], by_hand: Container[Footage]) -> 
         moments = _moments(alike) if len(alike) > 1 and device(alike[0]) else []
         joined += [_end_to_end(moments)] if moments and _are_in_turn(moments) else alike
     return joined
+
+
+def is_a_dashcams_card(recordings: Sequence[Footage]) -> bool:
+    """Whether names alone place them all, and they are too many to be worth listening to."""
+    alone = [[Placed(footage)] for footage in recordings]
+    return len(alone) > _MOST_LISTENED_TO and len(with_lenses_joined(alone, ())) == 1
 
 
 def _start(group: Group) -> float:

@@ -26,18 +26,18 @@ _LENS = re.compile(
     r"|\d{3}[_-]?[NEPM]?([FRBI][HL]?)$|^VID_\d{8}_\d{6}_([01]0)_\d+$"
 )
 _DASHCAM_FOLDER = re.compile(r"front|rear|back|interior|cabin|[FR]|normal|event|parking|RO", re.IGNORECASE)
-_LABEL = re.compile(
-    r"(?<![a-z])(?:cam|camera|angle|view|ego|exo|gopro|phone|tripod|mic|tr|track)[ _-]?\d{1,2}(?!\d)",
-    re.IGNORECASE,
+_NUMBERED_DEVICES = "cam|camera|angle|view|ego|exo|gopro|phone|tripod|mic|tr|track"
+_NUMBERED_OCCASIONS = "take|scene|day|lap|round|run|attempt|trial|session"
+_LABEL = re.compile(rf"(?<![a-z])(?:{_NUMBERED_DEVICES})[ _-]?\d{{1,2}}(?!\d)", re.IGNORECASE)
+_COUNTS_NO_FILES = re.compile(
+    rf"(?<![a-z])(?:{_NUMBERED_DEVICES}|{_NUMBERED_OCCASIONS})[ _-]?\d+\D*$", re.IGNORECASE
 )
 _TAKE = re.compile(r"(?<![a-z])take[ _-]?\d", re.IGNORECASE)
 _DATE = r"(?<!\d)((?:19|20)\d\d)[-_.]?(0[1-9]|1[0-2])[-_.]?([0-3]\d)"
-_OCCASION = re.compile(
-    rf"(?<![a-z])(?:take|scene|day|lap|round|run|attempt|trial|session)[ _-]?(\d+)|{_DATE}", re.IGNORECASE
-)
+_OCCASION = re.compile(rf"(?<![a-z])(?:{_NUMBERED_OCCASIONS})[ _-]?(\d+)|{_DATE}", re.IGNORECASE)
 _TIME = re.compile(
     rf"(?:{_DATE}(?:[-_ T.]*| at )|(?<!\d)([12]\d)(\d\d)(\d\d)[-_])"
-    r"(\d\d|\d(?=[-_.:h]))[-_.:h]?(\d\d)[-_.:m]?(\d\d)(?:\s([AP]M))?"
+    r"(\d\d|\d(?=[-_.:h]))[-_.:h]?(\d\d)[-_.:m]?(\d\d)(?:\d{3}(?!\d))?(?:\s([AP]M))?"
 )
 _COPY = re.compile(r"( \(\d+\)|( -)? copy( \(?\d+\)?)?)+$", re.IGNORECASE)
 # A folder such as 100GOPRO. One of eight digits is more likely a date, unless it is in DCIM.
@@ -74,14 +74,8 @@ def is_serial(path: Path) -> bool:
 
 def is_counted(path: Path) -> bool:
     """Whether it ends as FILE0001 or segment 2 does, in a number that counts neither cameras nor takes."""
-    number = _PADDED_COUNTER.search(_without_time(path)) or _PART.search(path.stem)
-    if not number:
-        return False
-    before = number.string[: number.start()].rstrip(" _-")
-    counts_cameras = any(word.end() == len(before) for word in _CAMERA_WORD.finditer(before)) and not lens(
-        path
-    )
-    return not counts_cameras and not _OCCASION.search(number.string[max(len(before) - 8, 0) :])
+    stem = _without_time(path)
+    return bool(_PADDED_COUNTER.search(stem) or _PART.search(stem)) and not _COUNTS_NO_FILES.search(stem)
 
 
 def is_a_part(path: Path) -> bool:

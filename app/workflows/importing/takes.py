@@ -14,7 +14,7 @@ from app.workflows.importing import placing
 from app.workflows.importing.cameras import Angle, as_angles, camera_names
 from app.workflows.importing.cards import find_footage, without_strays
 from app.workflows.importing.chapters import Footage, join_chapters
-from app.workflows.importing.lenses import with_lenses_joined
+from app.workflows.importing.lenses import is_a_dashcams_card, with_lenses_joined
 from app.workflows.importing.loose_ends import tie_up
 from app.workflows.importing.placing import Placed
 
@@ -63,7 +63,7 @@ def find_takes(
         recordings = _end_to_end(recordings, by_hand)
 
     others = [footage for footage in recordings if footage not in by_hand]
-    if len(others) > 1:
+    if len(others) > 1 and not is_a_dashcams_card(recordings):
         found = placing.lined_up(recordings, by_hand, on_progress)
     else:
         found = [[Placed(footage)] for footage in recordings]

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from app.base.progress import ignore_progress
+from app.media.sync import place
 from app.workflows.importing import devices
 from app.workflows.importing.takes import find_takes
 from tests.footage import data_folder
@@ -134,6 +135,14 @@ def test_a_dashcam_with_sound_a_bump_a_stop_and_a_missing_file(desk, rear_has_so
         if start != 6:
             desk.put(f"car/{name.replace('F', 'R')}", 6, 1 if rear_has_sound else None, start)
     assert layout(desk) == [in_turn(front), {"20260501_120000_NR.mp4": 0, "20260501_150000_NR.mp4": 12}]
+
+
+def test_a_dashcams_card_is_not_listened_to(desk, monkeypatch):
+    monkeypatch.delattr(place, "listen")
+    cameras = [[f"2026_0501_12{minute:02}00_{lens}.MP4" for minute in range(20)] for lens in "FR"]
+    for name in (*cameras[0], *cameras[1]):
+        desk.put(f"car/DCIM/Movie/{name}")
+    assert layout(desk) == [in_turn(files) for files in cameras]
 
 
 def test_two_days_of_equal_length_are_not_two_cameras(desk):
