@@ -10,6 +10,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from app.base.files import FileState, file_state
 from app.edit import framing, project_file
 from app.edit.finish import Subject
 from app.edit.project import Project
@@ -20,12 +21,12 @@ from app.workflows.importing.takes import Order, Take
 from app.workflows.jobs import Call
 from resources import SAMPLE_TAKE
 from ui.banner import Banners
-from ui.dialogs.messages import choose_files, choose_folder, opened
+from ui.dialogs.messages import ask, choose_files, choose_folder, opened
 from ui.dialogs.takes import TakesDialog
 from ui.jobs import Jobs, RunningJob
 from ui.recovery import Orphan, Recovery, orphans
 from ui.saving import Saving
-from ui.session import FileState, Origin, Session, file_state
+from ui.session import Origin, Session
 from ui.settings import remember_project
 from ui.workers import Worker
 
@@ -42,7 +43,7 @@ class Documents(QObject):
     def __init__(self, window: QWidget, session: Session, jobs: Jobs, banners: Banners) -> None:
         super().__init__()
         self._window, self._session, self._jobs, self._banners = window, session, jobs, banners
-        self.saving, self._recovery = Saving(window, session), Recovery(session)
+        self.saving, self._recovery = Saving(window, session, banners), Recovery(session)
         self._checker = Worker("project file's footage")
         self._job: RunningJob | None = None
         self._refining: RunningJob | None = None
@@ -70,6 +71,18 @@ class Documents(QObject):
         else:
             self._banners.clear()
             self._read(paths, Order.FIND_OUT)
+
+    def open_dropped(self, paths: Sequence[Path]) -> None:
+        """A drop on an open project may be meant to add to it, or be a slip of the hand."""
+        if not self._session.is_open:
+            self.open(paths)
+            return
+        dropped = paths[0].name + f" and {len(paths) - 1} more" * (len(paths) > 1)
+        question = (
+            f"Close this project and open {dropped} instead?\n\n"
+            "What you dropped is not added to this project, and closing it ends its undo history."
+        )
+        ask(self._window, question, {"Close and open": partial(self.open, paths)}, cancel_by_default=True)
 
     def offer_recovery(self) -> None:
         for orphan in orphans():

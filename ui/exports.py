@@ -12,7 +12,7 @@ from app.media.render import CONTAINERS
 from app.workflows.jobs import Call
 from ui.banner import Banners
 from ui.dialogs.export import ask_export
-from ui.dialogs.messages import choose_files
+from ui.dialogs.messages import ask, choose_files
 from ui.documents import Documents
 from ui.jobs import Jobs, RunningJob
 from ui.session import Session
@@ -27,19 +27,29 @@ class Exports(QObject):
         super().__init__()
         self._window, self._session, self._documents = window, session, documents
         self._jobs, self._banners = jobs, banners
-        self._started: list[RunningJob] = []
+        self._latest: dict[Path, RunningJob] = {}  # By the file that each writes.
 
     @property
     def under_way(self) -> bool:
-        return any(not job.is_over for job in self._started)
+        return bool(self._being_written())
+
+    def _being_written(self) -> set[Path]:
+        return {path for path, job in self._latest.items() if not job.is_over}
 
     def ask(self) -> None:
-        ask_export(self._window, self._session, self._jobs, self._documents.saving.suggested_path, self.start)
+        def suggested_path(suffix: str) -> Path:
+            return self._documents.saving.suggested_path(suffix, self._being_written())
+
+        ask_export(self._window, self._session, self._jobs, suggested_path, self.start)
 
     def start(self, path: Path) -> None:
+        if path.resolve() in self._being_written():
+            question = f"{path.name} is being written by another export."
+            ask(self._window, question, {"Choose another name…": self.ask})
+            return
         arguments = self._session.committed, path
         call = Call("app.workflows.export.export", arguments, {"overwrite": True}, uses_models=True)
-        self._started.append(self._jobs.start("Exporting", call, lambda _: self._announce(path)))
+        self._latest[path.resolve()] = self._jobs.start("Exporting", call, lambda _: self._announce(path))
 
     def read_timeline(self) -> None:
         kinds = "Timelines (*.otio *.xml)"

@@ -1,24 +1,27 @@
 """Reading and writing the project's file, without ever writing over work that the window has not seen."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 import platformdirs
 from PySide6.QtWidgets import QWidget
 
 from app.base.errors import CutawayError
+from app.base.files import FileState, file_state, free_name
 from app.base.folders import data_folder
+from app.base.progress import Notice, Progress
 from app.edit import project_file
 from app.edit.project import Project
 from app.workflows.export import check_outputs
 from app.workflows.importing.names import is_on_card
+from app.workflows.replaced_projects import save_over
 from resources import FOLDER
+from ui.banner import Banners
 from ui.dialogs.messages import ask, choose_output, show_error
 from ui.recovery import lock
-from ui.session import FileState, Origin, Session, file_state
+from ui.session import Origin, Session
 from ui.settings import remember_project
 from ui.workers import Worker
 
@@ -26,7 +29,8 @@ _LOCK_MILLISECONDS = 30_000
 
 
 class Saving:
-    def __init__(self, window: QWidget, session: Session) -> None:
+    def __init__(self, window: QWidget, session: Session, banners: Banners) -> None:
+        self._banners = banners
         self._window, self._session, self._files = window, session, Worker("project file")
         self._given_up: Project | None = None
         self._last_written: tuple[object, Path, FileState] | None = None  # The session hears of it later.
@@ -41,13 +45,13 @@ class Saving:
             self._refuse,
         )
 
-    def save(self, then: Callable[[], object] = lambda: None) -> None:
+    def save(self, then: Callable[[], object] | None = None) -> None:
         if origin := self._session.origin:
             self._write(origin.path, then, seen=origin.state)
         else:
             self.save_as(then)
 
-    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+    def save_as(self, then: Callable[[], object] | None = None) -> None:
         suggested = self.suggested_path(project_file.SUFFIX)
         choose_output(
             self._window,
@@ -56,13 +60,12 @@ class Saving:
             lambda path: self._write(path, then, file_state(path)),
         )
 
-    def suggested_path(self, suffix: str) -> Path:
+    def suggested_path(self, suffix: str, taken: Collection[Path] = ()) -> Path:
         """A name that is free, beside the project or the footage."""
         session = self._session
         folder = session.path.parent if session.path else _output_folder(session.committed.media[0].path)
         stem = session.name if session.path else f"{session.name} cut"
-        paths = (folder / f"{stem}{f' {number}' * (number > 1)}{suffix}" for number in count(1))
-        return next(path for path in paths if not path.exists())
+        return free_name(folder / f"{stem}{suffix}", taken)
 
     def when_saved(self, then: Callable[[], object]) -> None:
         """Go on once the user's edits are saved, or given up."""
@@ -78,9 +81,11 @@ class Saving:
         else:
             then()
 
-    def _write(self, path: Path, then: Callable[[], object], seen: FileState) -> None:
+    def _write(self, path: Path, then: Callable[[], object] | None, seen: FileState) -> None:
         """`seen` is the file as the user last opened it, or chose to replace it."""
         project, history = self._session.committed, self._session.history
+        is_own_file = self._session.origin == Origin(path, seen)
+        news: list[Progress | Notice] = []
 
         def write() -> FileState:
             check_outputs([path], (media.path for media in project.media), overwrite=True)
@@ -90,7 +95,10 @@ class Saving:
                 state = file_state(path)
                 if state not in (seen, None) and (history, path, state) != self._last_written:
                     return None
-                project_file.save(project, path)
+                if is_own_file:
+                    project_file.save(project, path, is_output=True)
+                else:
+                    save_over(project, path, news.append)
                 self._last_written = history, path, (state := file_state(path))
                 return state
             finally:
@@ -105,7 +113,13 @@ class Saving:
             if self._session.history is history:
                 self._session.note_saved(project, Origin(path, state))
                 self._session.said.emit(f"Saved {path}")
-            then()
+            told = " ".join(one.message for one in news if isinstance(one, Notice))
+            if told and then:  # What follows may close the window, and a banner with it.
+                ask(self._window, told, {"Continue": then})
+            elif told:
+                self._banners.say(told)
+            elif then:
+                then()
 
         self._files.run(write, written, self._refuse)
 

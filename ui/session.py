@@ -8,6 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from app.base.errors import EditError
+from app.base.files import FileState
 from app.base.time import ZERO, Span, snap
 from app.edit.history import History
 from app.edit.project import Project, Shot
@@ -15,23 +16,12 @@ from app.workflows.importing.names import card_folder
 
 WAIT = "Wait for the analysis to finish, or cancel it."
 
-FileState = tuple[int, int] | None
-
 
 class Origin(NamedTuple):
     """The project's file, as it was when last read or written here."""
 
     path: Path
     state: FileState
-
-
-def file_state(path: Path) -> FileState:
-    """Differs once anyone has written the file."""
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_size, status.st_mtime_ns
 
 
 class Session(QObject):

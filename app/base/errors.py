@@ -27,3 +27,7 @@ class EditError(CutawayError):
 
 class OutputError(CutawayError):
     """A file cannot be written where it was asked for."""
+
+
+class NameTakenError(OutputError):
+    """A file was finished but could not take its name. The message says where it is instead."""

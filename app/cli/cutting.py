@@ -13,11 +13,13 @@ lazy from app.cli.importing import chosen_take, takes_in
 lazy from app.cli.progress import reporting
 lazy from app.cli.summary import print_project
 lazy from app.edit.moments import ReelTaste
+lazy from app.edit.project_file import SUFFIX
 lazy from app.edit.switching import ViewTaste
 lazy from app.workflows.brief import Brief, sound_named
 lazy from app.workflows.export import check_outputs
 lazy from app.workflows.first_cut import first_cut
 lazy from app.workflows.preloading import import_models_if_new
+lazy from app.workflows.replaced_projects import note_first_cut
 
 
 def auto(
@@ -104,6 +106,10 @@ def auto(
         )
         project = first_cut(cameras, brief, on_progress=report)
         write(project, outputs, overwrite, report)
+    if not (roles or offsets):  # Those are corrections that the user had to work out.
+        for path in outputs:
+            if path.suffix.lower() == SUFFIX:
+                note_first_cut(path)
     print_project(project, as_json=as_json)
     if not outputs:
         print(

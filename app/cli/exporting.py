@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
+from app.base.errors import NameTakenError, OutputError
 from app.cli import options
 from app.edit.finish import Codec, Preset
 lazy from app.base.progress import Notice, OnProgress
@@ -123,11 +124,18 @@ def read_back(
 
 
 def write(project: Project, outputs: Sequence[Path], overwrite: bool, report: OnProgress) -> None:
-
+    renamed = []
     # The project first: it takes no time, and saves the work if a render fails.
     for path in sorted(outputs, key=lambda path: path.suffix.lower() != SUFFIX):
-        export_project(project, path, overwrite=overwrite, on_progress=report)
-        report(Notice(f"Wrote {path}"))
+        try:
+            export_project(project, path, overwrite=overwrite, on_progress=report)
+        except NameTakenError as error:
+            renamed.append(path)
+            report(Notice(str(error)))
+        else:
+            report(Notice(f"Wrote {path}"))
+    if renamed:  # An error all the same, or a script would take the old file for the new.
+        raise OutputError(f"Not replaced: {', '.join(map(str, renamed))}. Use the new names above.")
 
 
 def _changed(settings: Any, **given: object) -> Any:

@@ -7,6 +7,7 @@ from dataclasses import fields
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
+from typing import Any
 
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
@@ -34,10 +35,10 @@ _SPAN = re.compile(r'\{\n\s+("start": "[-\d/]+",)\n\s+("end": "[-\d/]+")\n\s+\}'
 _last_saved: dict[str, tuple[object, str]] = {}
 
 
-def save(project: Project, path: Path) -> None:
+def save(project: Project, path: Path, *, is_output: bool = False) -> None:
     header = {"format": "cutaway", "version": VERSION, "saved_in": path.absolute().parent}
     text = ",\n".join([_members(header), *(_part(project, field.name) for field in fields(Project))])
-    with replacing(path) as partial:
+    with replacing(path, is_output=is_output) as partial:
         # The bytes of a file name that is not UTF-8 become JSON escapes, and come back the same.
         partial.write_text(f"{{\n{text}\n}}\n", encoding="utf-8", errors="backslashreplace")
 
@@ -58,10 +59,20 @@ def _members(document: dict[str, object]) -> str:
     return _SPAN.sub(r"{\1 \2}", _NUMBER_LIST.sub(lambda numbers: "".join(numbers[0].split()), text[2:-2]))
 
 
-def load(path: Path) -> Project:
-    def damaged(cause: str) -> ProjectError:
-        return ProjectError(f"{path} is damaged: {cause}. Open a backup of it, or cut the footage again.")
+def is_of_newer_format(path: Path) -> bool:
+    try:
+        version: int = _document(path)["version"]
+    except ProjectError:
+        return False
+    return version > VERSION
 
+
+def _damaged(path: Path, cause: str) -> ProjectError:
+    return ProjectError(f"{path} is damaged: {cause}. Open a backup of it, or cut the footage again.")
+
+
+def _document(path: Path) -> dict[str, Any]:
+    """The JSON of a project of any format version."""
     not_a_project = ProjectError(
         f"{path} is not a Cutaway project. Choose a {SUFFIX} file that Cutaway saved."
     )
@@ -76,15 +87,22 @@ def load(path: Path) -> Project:
         raise ProjectError(f"Cannot open {path}: {error.strerror}. Check the name and the drive.") from None
     except json.JSONDecodeError as error:
         raise (
-            damaged(f"line {error.lineno} is not valid JSON") if path.suffix == SUFFIX else not_a_project
+            _damaged(path, f"line {error.lineno} is not valid JSON")
+            if path.suffix == SUFFIX
+            else not_a_project
         ) from None
     except ValueError, RecursionError:
         raise not_a_project from None
     if not isinstance(document, dict) or document.get("format") != "cutaway":
         raise not_a_project
     if type(version := document.get("version")) is not int or version < 1:
-        raise damaged("it has no format version")
-    if version > VERSION:
+        raise _damaged(path, "it has no format version")
+    return document
+
+
+def load(path: Path) -> Project:
+    document = _document(path)
+    if (version := document["version"]) > VERSION:
         raise ProjectError(
             f"{path} has format version {version}, and this Cutaway reads {VERSION}. "
             "Update Cutaway to open it."
@@ -94,11 +112,11 @@ def load(path: Path) -> Project:
         broken = broken_rule(project)
     except ValidationError as error:
         first = error.errors()[0]
-        raise damaged(f"{'.'.join(map(str, first['loc']))}: {first['msg'].lower()}") from None
+        raise _damaged(path, f"{'.'.join(map(str, first['loc']))}: {first['msg'].lower()}") from None
     except ArithmeticError, TypeError, ValueError:
-        raise damaged("it holds an impossible number") from None
+        raise _damaged(path, "it holds an impossible number") from None
     if broken:
-        raise damaged(broken)
+        raise _damaged(path, broken)
     return _followed(project, str(document.get("saved_in")), path.absolute().parent)
 
 

@@ -18,6 +18,8 @@ from app.edit.project import Project
 from app.interchange import otio_extra
 from app.media.plan import plan
 from app.media.render import CONTAINERS, estimated_bytes, render
+from app.workflows.replaced_projects import save_over
+from app.workflows.sidecars import is_sidecar
 from app.workflows.sources import check_sources, refuse_changed
 from app.workflows.subjects import find_subjects
 lazy from app.workflows.narration import narration  # Nothing else in an export needs a model.
@@ -25,11 +27,14 @@ lazy from app.workflows.narration import narration  # Nothing else in an export 
 # By name, so that only the one in use is loaded.
 TIMELINES = {".fcpxml": "fcpxml.write", ".xml": "fcp7.write", ".otio": "otio.write", ".edl": "edl.write"}
 CAPTIONS = {".srt": "subtitles.write_srt", ".vtt": "subtitles.write_vtt"}
-SUFFIXES = (*CONTAINERS, *TIMELINES, *CAPTIONS, project_file.SUFFIX)
+_DOCUMENTS = (*TIMELINES, *CAPTIONS, project_file.SUFFIX)
+SUFFIXES = (*CONTAINERS, *_DOCUMENTS)
 
 
 def check_outputs(paths: Sequence[Path], sources: Iterable[Path], *, overwrite: bool) -> None:
     """Refuse, before any slow work, what could not or must not be written."""
+    sources = list(sources)
+    footage = [source for source in sources if source.suffix.lower() not in _DOCUMENTS]
     source_files = {_file_key(source) for source in sources} - {None}
     targets = [os.path.realpath(path) for path in paths]
     for path, target in zip(paths, map(Path, targets), strict=True):
@@ -45,12 +50,30 @@ def check_outputs(paths: Sequence[Path], sources: Iterable[Path], *, overwrite: 
             raise OutputError(f"{path} is asked for twice. Give each output its own name.")
         if exists and not target.is_file():
             raise OutputError(f"{path} is a folder or a device. Choose a file's name.")
+        if exists:
+            _check_replaceable(path, footage)
         if exists and not overwrite:
             raise OutputError(f"{path} exists already. Choose another name, or pass --overwrite.")
         if not target.parent.is_dir():
             raise OutputError(f"The folder for {path} does not exist. Create it, or choose another.")
         if not os.access(target.parent, os.W_OK):
             raise OutputError(f"The folder for {path} may not be written to. Choose another.")
+
+
+def _check_replaceable(path: Path, footage: Sequence[Path]) -> None:
+    if is_sidecar(path, footage):
+        raise OutputError(
+            f"{path} is one of the camera's own files, so it is a source, and is never overwritten. "
+            "Choose another name."
+        )
+    if path.suffix.lower() != project_file.SUFFIX:
+        if path.resolve().suffix.lower() == project_file.SUFFIX:
+            raise OutputError(f"{path} is a link to the project {path.resolve()}. Choose another name.")
+    elif project_file.is_of_newer_format(path):
+        raise OutputError(
+            f"{path} is a project of a newer format, and is never overwritten. "
+            "Choose another name, or update Cutaway."
+        )
 
 
 def check_preset(preset: Preset, paths: Iterable[Path]) -> None:
@@ -65,23 +88,26 @@ def export(project: Project, path: Path, *, overwrite: bool, on_progress: OnProg
     remove_abandoned(path.resolve().parent)
     suffix = path.suffix.lower()
     if suffix == project_file.SUFFIX:
-        project_file.save(project, path)
-    elif not project.shots:
+        save_over(project, path, on_progress)
+        return path
+    if not project.shots:
         raise EditError(f"Nothing is kept, so {path} would be empty. Keep a span first.")
-    elif suffix in CONTAINERS:
-        _write_video(project, path, on_progress)
-    elif suffix in CAPTIONS:
-        refuse_changed(project, on_progress)
-        _write_text(_captioned(project, path, on_progress), path, CAPTIONS[suffix])
-    else:
-        check_sources(project, on_progress)
-        _write_text(project, path, TIMELINES[suffix])
-        if left_out := _only_in_video(project):
-            on_progress(Notice(f"{path.name} holds the cut without its {', '.join(left_out)}."))
+    # Around all the slow work, so that the name is taken meanwhile.
+    with replacing(path, is_output=True) as partial:
+        if suffix in CONTAINERS:
+            _write_video(project, path, partial, on_progress)
+        elif suffix in CAPTIONS:
+            refuse_changed(project, on_progress)
+            partial.write_bytes(_text(_captioned(project, path, on_progress), path, CAPTIONS[suffix]))
+        else:
+            check_sources(project, on_progress)
+            partial.write_bytes(_text(project, path, TIMELINES[suffix]))
+            if left_out := _only_in_video(project):
+                on_progress(Notice(f"{path.name} holds the cut without its {', '.join(left_out)}."))
     return path
 
 
-def _write_video(project: Project, path: Path, on_progress: OnProgress) -> None:
+def _write_video(project: Project, path: Path, partial: Path, on_progress: OnProgress) -> None:
     check_sources(project, on_progress)
     planned = plan(project, on_progress)
     needed, free = estimated_bytes(project, planned), shutil.disk_usage(path.resolve().parent).free
@@ -95,8 +121,7 @@ def _write_video(project: Project, path: Path, on_progress: OnProgress) -> None:
     elif project.finish.music:
         project = _with_words(project, on_progress)
     project = with_subjects(project, find_subjects(project, on_progress=on_progress))
-    with replacing(path) as partial:
-        followed = render(project, planned, partial, CONTAINERS[path.suffix.lower()], on_progress)
+    followed = render(project, planned, partial, CONTAINERS[path.suffix.lower()], on_progress)
     if followed.copies:
         on_progress(
             Notice(
@@ -106,14 +131,13 @@ def _write_video(project: Project, path: Path, on_progress: OnProgress) -> None:
         )
 
 
-def _write_text(project: Project, path: Path, writer: str) -> None:
+def _text(project: Project, path: Path, writer: str) -> bytes:
     module, _, function = writer.partition(".")
     try:
         text: str = getattr(import_module(f"app.interchange.{module}"), function)(project, path.stem)
     except OutputError as error:
         raise OutputError(f"Cannot write {path}. {error}") from None
-    with replacing(path) as partial:
-        partial.write_bytes(text.encode())
+    return text.encode()
 
 
 def _captioned(project: Project, path: Path, on_progress: OnProgress) -> Project:
@@ -141,6 +165,7 @@ def _only_in_video(project: Project) -> list[str]:
         "dissolves": finish.dissolve_seconds,
         "music": finish.music,
         "burned captions": finish.burn_captions,
+        "loudness": finish.loudness_lufs,
     }
     return [name for name, is_used in used.items() if is_used]
 

@@ -28,7 +28,7 @@ def test_bad_input_is_a_dialog_and_the_project_is_untouched(user, numbered, tmp_
     user.open(numbered)
     user.press("Down Alt+3")
     edited = user.session.project
-    user.drop(tmp_path / name)
+    user.drop_instead(tmp_path / name)
     assert name in user.dialog(QMessageBox).text()
     user.click("OK")
     assert user.session.project is edited and user.session.editable
@@ -36,7 +36,7 @@ def test_bad_input_is_a_dialog_and_the_project_is_untouched(user, numbered, tmp_
 
 def test_cancelling_analysis_brings_the_open_project_back(user, numbered, tmp_path, cutaway_home):
     user.open(numbered)
-    user.drop(make_clip(tmp_path / "new.mp4", 40, first=5000))
+    user.drop_instead(make_clip(tmp_path / "new.mp4", 40, first=5000))
     user.wait(lambda: user.session.project is not numbered, 120_000)
     user.wait(lambda: stamp_of(user.window.program.image) == (0, 5000))
     user.click("Cancel")
@@ -69,7 +69,7 @@ def test_reopening_the_open_project_shows_what_was_just_saved(user, numbered, tm
     user.wait(lambda: user.session.path == tmp_path / "take v1.2.cutaway")
     user.press("M")
     edited = user.session.project
-    user.drop(user.session.path)
+    user.drop_instead(user.session.path)
     user.click("Save", user.dialog(QMessageBox))
     user.wait(lambda: user.session.project is not edited)
     assert user.session.project == edited
@@ -82,9 +82,10 @@ def test_edits_are_offered_back_after_a_kill_and_the_window_never_loads_torch(us
         from pathlib import Path
         from PySide6.QtCore import QTimer
         from PySide6.QtWidgets import QApplication
+        from app.base.files import file_state
         from app.base.folders import data_folder
         from app.edit.project_file import load
-        from ui.session import Origin, file_state
+        from ui.session import Origin
         from ui.window import Window
 
         application, window, timer = QApplication(), Window(), QTimer(interval=50)

@@ -88,7 +88,7 @@ def test_cancelling_new_footage_brings_back_the_project_as_it_was_left(user, num
     session.seek(3)
     user.press("I")
     title = user.window.windowTitle()
-    user.drop(make_clip(tmp_path / "other.mp4", 30))
+    user.drop_instead(make_clip(tmp_path / "other.mp4", 30))
     user.wait(lambda: session.shows_draft, SLOW_MILLISECONDS)
     assert user.window.windowTitle() == "Cutaway" and session.mark_in is None
     user.press("End O")

@@ -54,6 +54,11 @@ class User:
         QApplication.sendEvent(self.window, dropped := QDropEvent(QPointF(300, 200), *offer))
         assert dropped.dropAction() is Qt.DropAction.CopyAction
 
+    def drop_instead(self, *paths):
+        """In the place of the open project."""
+        self.drop(*paths)
+        self.click("Close and open")
+
     def press(self, keys, within=None):
         """Keys are separated by spaces, and go to whatever has the focus."""
         window = within or self.window

@@ -26,8 +26,14 @@ def show_error(parent: QWidget, message: str, details: str = "") -> None:
     opened(box)
 
 
-def ask(parent: QWidget, question: str, choices: Mapping[str, Callable[[], object]]) -> None:
-    """The first choice is the default. Cancel is always offered, and does nothing."""
+def ask(
+    parent: QWidget,
+    question: str,
+    choices: Mapping[str, Callable[[], object]],
+    *,
+    cancel_by_default: bool = False,
+) -> None:
+    """The first choice is the usual default. Cancel is always offered, and does nothing."""
     box = QMessageBox(
         QMessageBox.Icon.Question, "Cutaway", question, QMessageBox.StandardButton.Cancel, parent
     )
@@ -35,7 +41,7 @@ def ask(parent: QWidget, question: str, choices: Mapping[str, Callable[[], objec
     runs = {
         box.addButton(caption(name), QMessageBox.ButtonRole.AcceptRole): run for name, run in choices.items()
     }
-    box.setDefaultButton(next(iter(runs)))
+    box.setDefaultButton(QMessageBox.StandardButton.Cancel if cancel_by_default else next(iter(runs)))
     box.finished.connect(
         lambda: next((run() for one, run in runs.items() if one is box.clickedButton()), None)
     )

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from app.base.files import file_state
 from app.edit.take import MediaFile
 from ui.decoding.decoder import forgive
-from ui.session import Session, file_state
+from ui.session import Session
 
 _EVERY_SECONDS = 1.5
 
