@@ -4,6 +4,7 @@ import ctypes
 import importlib.util
 import os
 import sys
+from contextlib import AbstractContextManager, chdir, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -39,9 +40,19 @@ def missing_for_qt() -> str:
 def vlc_instance() -> Any:
     """None where libVLC or its plugins are missing."""
     try:
-        return vlc.Instance("--quiet", "--no-video-title-show", "--no-metadata-network-access")
-    except ImportError, OSError, NameError, NotImplementedError:  # python-vlc raises each on some system.
+        # On Windows, python-vlc enters VLC's folder to load it, and stays there if that fails.
+        with _working_folder_restored():
+            return vlc.Instance("--quiet", "--no-video-title-show", "--no-metadata-network-access")
+    # python-vlc raises each on some system, and exits if a variable of its own names a wrong path.
+    except ImportError, OSError, KeyError, NameError, NotImplementedError, SystemExit:
         return None
+
+
+def _working_folder_restored() -> AbstractContextManager[None]:
+    try:
+        return chdir(Path.cwd())
+    except OSError:  # It has been deleted, so there is none to go back to.
+        return nullcontext()
 
 
 def report() -> None:

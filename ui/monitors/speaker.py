@@ -1,14 +1,19 @@
 """The sound device, if there is one."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
 
-lazy from PySide6.QtMultimedia import QAudioFormat, QAudioSink, QMediaDevices
+lazy from PySide6.QtMultimedia import QAudioDevice, QAudioFormat, QAudioSink, QMediaDevices
 
+from app.media.device_sound import MIXDOWN_FRAME_BYTES, SoundConverter, SoundFormat
 from app.media.mixdown import SAMPLE_RATE
 
 _BUFFER_SECONDS = 0.25
+_SPARE_FRAMES = 2  # A resampled block may come out a frame longer than its share.
+_SAMPLE_FORMATS = frozendict(UInt8="u8", Int16="s16", Int32="s32", Float="flt")  # Qt's names and FFmpeg's.
 
 
 class Speaker(Protocol):
@@ -22,9 +27,14 @@ class Speaker(Protocol):
 
 def default_speaker() -> Speaker | None:
     try:
-        return _Device()
+        device = QMediaDevices.defaultAudioOutput()
     except ImportError, OSError:  # Qt's multimedia library needs PulseAudio's, even to load.
         return None
+    if not device.isNull():
+        for layout in filter(device.isFormatSupported, _formats_to_try(device)):
+            with suppress(OSError):  # Qt checks only the device's limits, so opening may still fail.
+                return _Device(device, layout)
+    return None
 
 
 def is_mute() -> bool:
@@ -36,26 +46,41 @@ def is_mute() -> bool:
     return speaker is None
 
 
-class _Device:
-    def __init__(self) -> None:
+def _formats_to_try(device: QAudioDevice) -> Iterator[QAudioFormat]:
+    """The mixdown's own, then the device's favourite, then the nearest within the limits that it gives."""
+
+    def made(sample_rate: int, channels: int, sample_format: QAudioFormat.SampleFormat) -> QAudioFormat:
         layout = QAudioFormat()
-        layout.setSampleRate(SAMPLE_RATE)
-        layout.setChannelCount(2)
-        layout.setSampleFormat(QAudioFormat.SampleFormat.Float)
-        device = QMediaDevices.defaultAudioOutput()
-        if device.isNull():
-            raise OSError("no sound device")
-        self._sink = QAudioSink(device, layout)
+        layout.setSampleRate(sample_rate)
+        layout.setChannelCount(channels)
+        layout.setSampleFormat(sample_format)
+        return layout
+
+    yield made(SAMPLE_RATE, 2, QAudioFormat.SampleFormat.Float)
+    yield device.preferredFormat()
+    sample_rate = min(max(SAMPLE_RATE, device.minimumSampleRate()), device.maximumSampleRate())
+    channels = min(max(2, device.minimumChannelCount()), device.maximumChannelCount())
+    for sample_format in reversed(device.supportedSampleFormats()):  # Qt lists the coarsest first.
+        yield made(sample_rate, channels, sample_format)
+
+
+class _Device:
+    def __init__(self, device: QAudioDevice, layout: QAudioFormat) -> None:
+        self._sink, self._layout = QAudioSink(device, layout), layout
         self._sink.setBufferSize(layout.bytesForDuration(round(_BUFFER_SECONDS * 10**6)))
         self._stream = self._sink.start()
         if self._stream is None:
+            self.close()
             raise OSError("the sound device did not open")
+        sample_format = _SAMPLE_FORMATS[layout.sampleFormat().name]
+        self._convert = SoundConverter(SoundFormat(layout.sampleRate(), layout.channelCount(), sample_format))
 
     def bytes_free(self) -> int:
-        return self._sink.bytesFree()
+        frames = max(self._layout.framesForBytes(self._sink.bytesFree()) - _SPARE_FRAMES, 0)
+        return frames * SAMPLE_RATE // self._layout.sampleRate() * MIXDOWN_FRAME_BYTES
 
     def write(self, samples: bytes) -> None:
-        self._stream.write(samples)
+        self._stream.write(self._convert(samples))
 
     def seconds_played(self) -> float:
         return self._sink.processedUSecs() / 10**6
