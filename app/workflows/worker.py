@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from app.base.board import SLOTS, Slot, post_on
+from app.base.duplicate_classes import hide_libavdevice_warning
 from app.base.log import note, start_log
 
 LOOK_EVERY_SECONDS = 0.5
@@ -83,6 +84,7 @@ class WorkerProcess:
 def _run(board: Iterable[Slot], target: Callable[..., object], args: tuple[object, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Whoever started it decides when it ends.
     start_log("a worker")
+    hide_libavdevice_warning()
     post_on(board)
     threading.Thread(target=_end_with_parent, args=(board,), daemon=True).start()
     target(*args)
