@@ -66,7 +66,7 @@ def save(kind: Kind, name: str, model: Learned, *, version: str) -> Path:
         raise ModelError(f'Training "{name}" went astray, and nothing was saved. Try with more examples.')
     tensors = {key: np.ascontiguousarray(tensor) for key, tensor in model.tensors.items()}
     metadata = model.about | {"version": version, "weight": repr(float(model.weight))}
-    with replacing(path, make_folder=True) as partial:
+    with replacing(path, make_folder=True, is_output=True) as partial:
         partial.write_bytes(serialised(tensors, metadata | {"checksum": _checksum(tensors, metadata)}))
     return path
 
