@@ -160,6 +160,10 @@ class Project:
     def take_duration(self) -> Fraction:
         return self.footage[-1].end
 
+    def within_take(self, take_time: Fraction) -> Fraction:
+        """Moved, if need be, to the take's first or last frame."""
+        return min(max(take_time, ZERO), self.take_duration - 1 / self.timeline.rate)
+
     @cached_property
     def shots(self) -> tuple[Shot, ...]:
         """The cut, in output order."""
