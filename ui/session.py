@@ -201,8 +201,7 @@ class Session(QObject):
         self.marks_changed.emit()
 
     def _on_a_frame(self, take_time: Fraction | float) -> Fraction:
-        rate = self.project.timeline.rate
-        return min(max(snap(take_time, rate), ZERO), self.project.take_duration - 1 / rate)
+        return self.project.within_take(snap(take_time, self.project.timeline.rate))
 
     def _commit_done(self) -> None:
         self.preview(None)

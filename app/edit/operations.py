@@ -79,6 +79,7 @@ def move_keep(project: Project, moved: Keep, *, by: int) -> Project:
 
 
 def toggle_marker(project: Project, time: Fraction, text: str = "") -> Project:
+    time = project.within_take(time)
     others = [marker for marker in project.markers if marker.time != time]
     added = [Marker(time, text)] if text or len(others) == len(project.markers) else []
     return replace(project, markers=tuple(sorted([*others, *added], key=lambda marker: marker.time)))

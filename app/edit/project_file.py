@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from dataclasses import fields
+from dataclasses import fields, replace
 from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
@@ -20,6 +20,7 @@ from app.base.time import merged, total_duration
 from app.edit.curves import Score
 from app.edit.limits import LONGEST_SIDE, past_a_limit
 from app.edit.project import Project
+from app.edit.refit import markers_within
 from app.edit.take import Clip, MediaFile
 
 SUFFIX = ".cutaway"
@@ -117,6 +118,8 @@ def load(path: Path) -> Project:
         raise _damaged(path, "it holds an impossible number") from None
     if broken:
         raise _damaged(path, broken)
+    # Version 0.1.0 could leave a marker outside the take.
+    project = replace(project, markers=markers_within(project, project.markers))
     return _followed(project, str(document.get("saved_in")), path.absolute().parent)
 
 

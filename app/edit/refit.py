@@ -1,10 +1,32 @@
 """Carrying the user's decisions over when the clock under them changes."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from app.base.errors import EditError
 from app.base.time import ZERO, Span, merged, snap
-from app.edit.project import Project
+from app.edit.limits import past_a_limit
+from app.edit.project import Marker, Project, Timeline, Word
+from app.edit.take import Camera, from_zero, take_start
+
+
+def with_setup(project: Project, cameras: Sequence[Camera], timeline: Timeline) -> Project:
+    """With the cameras' roles or places, or the timeline, replaced. It must be scored and proposed again."""
+    later_by, cameras = -take_start(cameras), from_zero(cameras)
+    if passed := past_a_limit(cameras):
+        raise EditError(f"{passed}.")
+    changed = replace(project, cameras=cameras, timeline=timeline)
+    if not changed.footage:
+        raise EditError(
+            f"{project.videos[0].path} is shorter than one frame at that rate. Choose a higher rate."
+        )
+    heard = project.sound[0].camera if project.sound else None
+    shift = float(
+        changed.camera(heard).clips[0].offset - project.camera(heard).clips[0].offset if heard else later_by
+    )
+    words = tuple(Word(word.start + shift, word.end + shift, word.text) for word in project.words)
+    return refit(replace(changed, words=words), later_by=later_by)
 
 
 def refit(project: Project, *, later_by: Fraction = ZERO) -> Project:
@@ -29,5 +51,15 @@ def refit(project: Project, *, later_by: Fraction = ZERO) -> Project:
                 for s in within(one.span, project.footage)
             ),
         ),
-        markers=tuple(replace(m, time=snap(m.time + later_by, rate)) for m in project.markers),
+        markers=markers_within(
+            project, [replace(m, time=snap(m.time + later_by, rate)) for m in project.markers]
+        ),
     )
+
+
+def markers_within(project: Project, markers: Sequence[Marker]) -> tuple[Marker, ...]:
+    """One outside the take moves to its nearer end. Those that meet become one, with all their notes."""
+    notes: dict[Fraction, list[str]] = {}
+    for marker in markers:
+        notes.setdefault(project.within_take(marker.time), []).append(marker.text)
+    return tuple(Marker(time, "; ".join(filter(None, texts))) for time, texts in sorted(notes.items()))

@@ -19,9 +19,9 @@ from app.edit.choose_keeps import choose_keeps, reel_length
 from app.edit.curves import STEP_SECONDS, Curves, Score
 from app.edit.limits import past_a_limit
 from app.edit.moments import ReelTaste
-from app.edit.project import Project, SoundSource, Timeline, Word
-from app.edit.refit import refit
-from app.edit.take import Camera, Clip, MediaFile, Role, from_zero, take_start
+from app.edit.project import Project, SoundSource, Timeline
+from app.edit.refit import with_setup
+from app.edit.take import Camera, Clip, MediaFile, Role
 from app.workflows import sound
 from app.workflows.brief import Brief
 from app.workflows.existing_cuts import ExistingCuts
@@ -112,16 +112,9 @@ def set_up_again(
     on_progress: OnProgress,
 ) -> Project:
     """With the cameras' roles or places, the timeline or the master sound changed."""
-    later_by, cameras = -take_start(cameras), from_zero(cameras)
-    _require_within_limits(cameras)
-    changed = replace(project, cameras=cameras, timeline=timeline)
-    changed = replace(changed, sound=sound.choose_sound(cameras, on_progress, master))
-    heard = project.sound[0].camera if project.sound else None
-    shift = float(
-        changed.camera(heard).clips[0].offset - project.camera(heard).clips[0].offset if heard else later_by
-    )
-    words = tuple(Word(word.start + shift, word.end + shift, word.text) for word in project.words)
-    return cut_again(refit(replace(changed, words=words), later_by=later_by), on_progress=on_progress)
+    changed = with_setup(project, cameras, timeline)
+    sources = sound.choose_sound(changed.cameras, on_progress, master)
+    return cut_again(replace(changed, sound=sources), on_progress=on_progress)
 
 
 def with_narration(project: Project, transcript: Path | None, *, on_progress: OnProgress) -> Project:

@@ -11,29 +11,77 @@ from app.edit import operations
 from app.edit.choose_angles import choose_angles
 from app.edit.choose_keeps import choose_keeps
 from app.edit.curves import Cue, Curves, Score
-from app.edit.project import Project, Timeline, footage
-from app.edit.take import Camera, Clip, MediaFile, Picture, Role, from_zero
+from app.edit.project import Project, SoundSource, Timeline, Word
+from app.edit.refit import with_setup
+from app.edit.take import Camera, Clip, MediaFile, Picture, Role, SoundTrack, from_zero
 
 
 def random_project(random):
     rate, cameras = random.choice(STANDARD_RATES), []
     for number in range(random.randint(1, 3)):
         clips, offset = [], Fraction(random.randint(0, 5000), 1000)
+        track_count = random.randint(0, 2)
         for part in range(random.randint(1, 2)):
             path = Path(f"/footage/Crème & 寿司 {number}-{part}.mp4").absolute()
             seconds = Fraction(random.randint(3000, 25000), 1000)
-            media = MediaFile(path, path.name, Fraction(0), seconds, Picture(0, 640, 360, rate))
+            tracks = tuple(
+                SoundTrack(1 + n, 2, 48000, Span(Fraction(0), seconds)) for n in range(track_count)
+            )
+            media = MediaFile(path, path.name, Fraction(0), seconds, Picture(0, 640, 360, rate), tracks)
             clips.append(Clip(media, offset, random.choice([0.0, 123.456])))
             offset = clips[-1].span.end + random.choice([0, 3])
         cameras.append(Camera(f'<{number}> "a"', tuple(clips), random.choice(list(Role))))
     cameras = from_zero(cameras)
-    steps = math.ceil(footage(cameras, rate)[-1].end)
+    words = tuple(
+        Word(n * 0.7, n * 0.7 + 0.5, f" word{'.' * (n % 5 == 0)}") for n in range(random.choice([0, 30]))
+    )
+    project = Project(
+        timeline=Timeline(rate, 640, 360),
+        cameras=cameras,
+        sound=random_sound(cameras, random),
+        words=words,
+        curves=random_curves(cameras, random),
+    )
+    return proposed(project, random)
+
+
+def random_sound(cameras, random):
+    heard = [camera for camera in cameras if camera.track_count]
+    random.shuffle(heard)
+    return tuple(SoundSource(camera.name, random.randrange(camera.track_count)) for camera in heard)
+
+
+def random_curves(cameras, random):
+    steps = math.ceil(max(camera.clips[-1].span.end for camera in cameras if camera.picture))
 
     def score():
         return Score((Cue("Chance.", tuple(round(random.random(), 3) for _ in range(steps))),))
 
-    curves = Curves(score(), frozendict({camera.name: score() for camera in cameras}))
-    return proposed(Project(timeline=Timeline(rate, 640, 360), cameras=cameras, curves=curves), random)
+    return Curves(score(), frozendict({camera.name: score() for camera in cameras}))
+
+
+def random_setup(project, random):
+    """The cameras, the timeline and the sound, after a change of one sync, role, rate or sound."""
+    cameras, timeline, sound = list(project.cameras), project.timeline, project.sound
+    camera = cameras[index := random.randrange(len(cameras))]
+    match random.choice(["sync", "sync", "role", "rate", "sound"]):
+        case "sync":
+            reach = random.choice([40, 4000, 90_000])  # Within a frame, within the take, and clear of it.
+            cameras[index] = camera.moved(Fraction(random.randint(-reach, reach), 1000))
+        case "role":
+            cameras[index] = replace(camera, role=camera.role and random.choice(list(Role)))
+        case "rate":
+            timeline = replace(timeline, rate=random.choice(STANDARD_RATES))
+        case "sound":
+            sound = random_sound(cameras, random)
+    return cameras, timeline, sound
+
+
+def randomly_set_up(project, random):
+    """As `set_up_again` does it, with chance in the place of the models."""
+    cameras, timeline, sound = random_setup(project, random)
+    changed = with_setup(project, cameras, timeline)
+    return proposed(replace(changed, sound=sound, curves=random_curves(changed.cameras, random)), random)
 
 
 def proposed(project, random):
