@@ -32,6 +32,8 @@ def accept(project: Project, shots: Iterable[Shot]) -> Project:
 def choose_camera(project: Project, span: Span, name: str) -> Project:
     """Show another camera for as much of the span as it is rolling."""
     rate = project.timeline.rate
+    if not project.camera(name).picture:
+        raise EditError(f"{name} records only sound. Choose a camera.")
     parts = _overlaps(span.snapped(rate), project.camera(name).rolling(rate))
     if not parts:
         raise EditError(f"{name} is not rolling here. Choose another camera.")

@@ -19,7 +19,7 @@ def prepared(folder):
 
 def sequence(seed, path):
     random = Random(seed)
-    history = History(random_project(random))
+    history = History(random_project(random, with_recorder=seed % 3 == 0))
     states, at = [history.project], 0  # What undo and redo must give, kept apart from History.
     for step in [
         *random.choices(["edit", "cut", "set up", "undo", "redo", "reopen"], [20, 4, 6, 4, 2, 1], k=STEPS),
@@ -46,7 +46,7 @@ def sequence(seed, path):
 
 
 def _locks(project):
-    several = len(project.cameras) > 1
+    several = len(project.picture_cameras) > 1
     angles = [angle for angle in project.angles if angle.status.locked and several]
     return angles, [keep for keep in project.keeps if keep.status.locked], project.drops
 

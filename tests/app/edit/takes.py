@@ -16,7 +16,7 @@ from app.edit.refit import with_setup
 from app.edit.take import Camera, Clip, MediaFile, Picture, Role, SoundTrack, from_zero
 
 
-def random_project(random):
+def random_project(random, *, with_recorder=False):
     rate, cameras = random.choice(STANDARD_RATES), []
     for number in range(random.randint(1, 3)):
         clips, offset = [], Fraction(random.randint(0, 5000), 1000)
@@ -31,6 +31,12 @@ def random_project(random):
             clips.append(Clip(media, offset, random.choice([0.0, 123.456])))
             offset = clips[-1].span.end + random.choice([0, 3])
         cameras.append(Camera(f'<{number}> "a"', tuple(clips), random.choice(list(Role))))
+    if with_recorder:
+        track = SoundTrack(0, 1, 48000, Span(Fraction(0), Fraction(20)))
+        media = MediaFile(
+            Path("/footage/voice.wav").absolute(), "voice", Fraction(0), Fraction(20), None, (track,)
+        )
+        cameras.append(Camera("recorder", (Clip(media),)))
     cameras = from_zero(cameras)
     words = tuple(
         Word(n * 0.7, n * 0.7 + 0.5, f" word{'.' * (n % 5 == 0)}") for n in range(random.choice([0, 30]))
@@ -57,7 +63,7 @@ def random_curves(cameras, random):
     def score():
         return Score((Cue("Chance.", tuple(round(random.random(), 3) for _ in range(steps))),))
 
-    return Curves(score(), frozendict({camera.name: score() for camera in cameras}))
+    return Curves(score(), frozendict({camera.name: score() for camera in cameras if camera.picture}))
 
 
 def random_setup(project, random):
