@@ -28,7 +28,7 @@ def is_sidecar(path: Path, footage: Iterable[Path]) -> bool:
     """Whether the file at `path` is a camera's metadata, telemetry, proxy or other recording.
 
     Its content alone may show that. Otherwise it is one if it is named or placed like a camera's file
-    and is not what an export writes.
+    and is not what an export writes. `footage` is the files or folders that are being cut.
     """
     target = path.resolve()
     suffix = target.suffix.lower()
@@ -55,7 +55,7 @@ def _is_among_footage(target: Path, footage: Iterable[Path]) -> bool:
         return True
     stems, folders = {stem, _ADDED_TO_NAME.sub("", stem)}, {folder, folder.parent if is_proxy else folder}
     return any(
-        clip.stem.lower() in stems and clip.parent in folders
+        (clip.stem.lower() in stems and clip.parent in folders) or clip in target.parents
         for given in footage
         for clip in (given.resolve(), given.parent.resolve() / given.name)
     )

@@ -176,6 +176,12 @@ def test_a_cameras_own_files_are_never_replaced(project, quick_auto, clip, tmp_p
     assert path.read_bytes() == before
 
 
+def test_a_damaged_recording_in_a_folder_of_footage_is_never_replaced(quick_auto, clip, tmp_path):
+    (tmp_path / "flat battery.mp4").write_bytes(clip.read_bytes()[:2000])
+    done = CliRunner().invoke(cli, ["auto", ".", "-o", "flat battery.mp4", "--overwrite"])
+    assert "is one of the camera's own files" in str(done.exception)
+
+
 @pytest.mark.parametrize(
     "name", ["clip.srt", "clip.vtt", "clip.xml", "clip.fcpxml", "clip.mov", "C0001M01.XML"]
 )
