@@ -32,7 +32,7 @@ def test_the_sample_is_cut_overridden_saved_reopened_and_exported(user, tmp_path
     user.choose_file(tmp_path / "tower.cutaway")
     user.wait(lambda: not user.session.unsaved)
     edited = user.session.project
-    user.drop(tmp_path / "tower.cutaway")
+    user.drop_instead(tmp_path / "tower.cutaway")
     user.wait(lambda: user.session.project is not edited)
     assert user.session.project == edited
     assert user.session.project.shot_at(start / 30).status is Status.OVERRIDDEN
