@@ -1,10 +1,13 @@
+import ast
 import os
 import runpy
 import shutil
 import subprocess
 import sys
 import sysconfig
+import venv
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -13,22 +16,50 @@ from tests.footage import make_clip, stamps
 ROOT = Path(__file__).parents[1]
 
 
+@pytest.fixture
+def launcher():
+    return SimpleNamespace(**runpy.run_path(str(ROOT / "packaging/launcher.py")))
+
+
 @pytest.mark.parametrize(
-    ("system", "cards", "build"),
+    ("system", "cards", "build", "reason"),
     [
-        ("linux", "", "cpu"),
-        ("linux", "NVIDIA-SMI has failed because it couldn't communicate with the NVIDIA driver.\n", "cpu"),
-        ("linux", "580.95.05, 8.6\n580.95.05, 6.1\n", ""),
-        ("linux", "535.261.03, 8.6\n", "cu126"),
-        ("linux", "580.95.05, 6.1\n", "cu126"),
-        ("linux", "570.169, 12.0\n", ""),
-        ("win32", "", "cpu"),
-        ("win32", "581.57, 7.5\n", "cu130"),
-        ("darwin", "", ""),
+        ("linux", "", "cpu", ""),
+        ("linux", "NVIDIA-SMI has failed because it couldn't communicate with the driver.\n", "cpu", ""),
+        ("linux", "580.95.05, 6.1\n580.95.05, 8.6\n", "", ""),
+        ("linux", "535.261.03, 8.6\n", "cpu", "update the driver"),
+        ("linux", "580.95.05, 6.1\n", "cpu", "compute capability 6.1"),
+        ("linux", "570.169, 12.0\n", "cpu", "update the driver"),
+        ("win32", "", "cpu", ""),
+        ("win32", "581.57, 7.5\n", "cu132", ""),
+        ("darwin", "", "", ""),
     ],
 )
-def test_run_picks_the_build_of_torch(system, cards, build):
-    assert runpy.run_path(str(ROOT / "run"))["torch_index"](system, cards).rpartition("/")[2] == build
+def test_run_picks_the_build_of_torch(launcher, system, cards, build, reason):
+    assert launcher.torch_index(system, cards).rpartition("/")[2] == build
+    said = launcher.why_no_cuda(cards)
+    assert reason in said and bool(said) == bool(reason)
+
+
+def test_run_says_in_one_line_that_python_is_too_old():
+    ast.parse((ROOT / "run").read_text(), feature_version=(3, 4))
+    as_older = f"import runpy, sys; sys.version_info = 3, 11, 2; runpy.run_path({str(ROOT / 'run')!r})"
+    done = subprocess.run([sys.executable, "-c", as_older], capture_output=True, text=True)
+    (line,) = done.stderr.splitlines()
+    assert done.returncode == 1 and "needs Python 3.15, and this is 3.11" in line
+
+
+def test_run_does_not_use_a_venv_of_another_python(tmp_path):
+    (tmp_path / "packaging").mkdir()
+    is_usable = runpy.run_path(shutil.copy(ROOT / "packaging/launcher.py", tmp_path / "packaging"))[
+        "venv_is_usable"
+    ]
+    assert not is_usable()
+    venv.create(tmp_path / ".venv")
+    (tmp_path / ".venv/bin/pip").touch(0o755)
+    assert is_usable()
+    (tmp_path / ".venv/pyvenv.cfg").write_text("home = /usr/bin\nversion = 3.11.2\n")
+    assert not is_usable()
 
 
 def test_a_wheel_holds_all_that_the_main_job_needs(tmp_path):

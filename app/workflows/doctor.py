@@ -12,6 +12,8 @@ from app.workflows.model_folders import USES
 from inference.backbones.hub import HubModel
 lazy from inference.backbones.device import best_device, torch_build
 
+_NEEDS = "Its CUDA builds need driver 580, and a card of the GeForce 16 series (Turing) or later."
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -46,14 +48,11 @@ def _device() -> Finding:
         remedy = "This bundle is for the CPU. docs/install.md says how to build one with CUDA."
     elif "without CUDA" in state:
         remedy = (
-            f"This torch cannot use your {card}. Delete .venv and run ./run again, "
-            "or install the CUDA build of the same torch version as pytorch.org describes."
+            f"This torch cannot use your {card}. {_NEEDS} If you have those, delete .venv and run ./run "
+            "again, or install the CUDA build of the same torch version as pytorch.org describes."
         )
     else:
-        remedy = (
-            f"torch cannot start your {card}. Update NVIDIA's driver, or, for an older card, "
-            "install a build of the same torch version for an older CUDA."
-        )
+        remedy = f"torch cannot start your {card}. {_NEEDS} Update NVIDIA's driver, if that is older."
     return Finding("Device", state, remedy)
 
 

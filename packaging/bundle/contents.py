@@ -51,9 +51,8 @@ def resources() -> list[tuple[str, str]]:
 
 @cache
 def required() -> frozenset[str]:
-    """Cutaway, and the distributions that requirements.txt leads to."""
-    waiting = [Requirement(line) for line in (ROOT / "requirements.txt").read_text().splitlines() if line]
-    waiting = [one for one in waiting if not one.marker or one.marker.evaluate()]
+    """Cutaway, and the distributions that it and its extra `otio` lead to."""
+    waiting = [Requirement("cutaway[otio]")]
     seen: set[tuple[str, str]] = set()
     while waiting:
         requirement = waiting.pop()
@@ -63,7 +62,7 @@ def required() -> frozenset[str]:
                 seen.add((name, extra))
                 needs = map(Requirement, metadata.requires(name) or ())
                 waiting += [one for one in needs if not one.marker or one.marker.evaluate({"extra": extra})]
-    return frozenset({"cutaway", *(name for name, _ in seen)})
+    return frozenset(name for name, _ in seen)
 
 
 def unused_modules() -> list[str]:
@@ -165,7 +164,7 @@ def _owners() -> dict[Path, str]:
 
 
 def _own_imports() -> Iterator[tuple[str, str]]:
-    """Each `from module import name`, including those inside functions."""
+    """Each `from module import name`."""
     for path in _SOURCES:
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.ImportFrom):
