@@ -10,6 +10,10 @@ ZERO = Fraction(0)
 STANDARD_RATES = tuple(
     Fraction(rate) for rate in ("24000/1001", "24", "25", "30000/1001", "30", "48", "50", "60000/1001", "60")
 )
+SLOW_RATE = 22  # Frames that come slower than this are repeated on a timeline.
+_COMMONEST_FIRST = tuple(
+    Fraction(rate) for rate in ("30", "25", "24", "30000/1001", "24000/1001", "60", "50", "48", "60000/1001")
+)
 
 
 @dataclass(frozen=True, order=True, slots=True)
@@ -84,7 +88,15 @@ def snap(time: Fraction | float, rate: Fraction) -> Fraction:
 
 
 def standard_rate(rate: Fraction) -> Fraction:
-    """The nearest standard rate. Slow-motion rates are halved first, so that their frames divide evenly."""
+    """The nearest standard rate. A fast one is halved and a slow one multiplied, so frames divide evenly."""
+    if rate < SLOW_RATE:
+        multiples = (
+            standard
+            for tolerance in (Fraction(1, 2000), Fraction(1, 100))  # The first tells 15 from 14.985.
+            for standard in _COMMONEST_FIRST
+            if rate > 0 and abs(round(standard / rate) * rate - standard) <= standard * tolerance
+        )
+        return next(multiples, _COMMONEST_FIRST[0])
     while rate > 95:
         rate /= 2
     return min(STANDARD_RATES, key=lambda standard: abs(standard - rate))

@@ -52,7 +52,20 @@ def test_each_frame_has_its_own_text_in_order(frame, rate):
 
 @pytest.mark.parametrize(
     ("rate", "standard"),
-    [("59.999", "60"), ("29.97", "30000/1001"), ("120000/1001", "60000/1001"), ("100", "50")],
+    [
+        ("59.999", "60"),
+        ("29.97", "30000/1001"),
+        ("120000/1001", "60000/1001"),
+        ("100", "50"),
+        ("15", "30"),
+        ("15000/1001", "30000/1001"),
+        ("12.5", "25"),
+        ("12", "24"),
+        ("10", "30"),
+        ("20", "60"),
+        ("7.22", "30"),
+        ("1/60", "30"),
+    ],
 )
 def test_standard_rates(rate, standard):
     assert standard_rate(Fraction(rate)) == Fraction(standard)

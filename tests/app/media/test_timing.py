@@ -66,7 +66,7 @@ def test_variable_frame_rate(tmp_path, output, name, options):
 
 @pytest.mark.parametrize(
     ("rate", "timeline_rate"),
-    [("59.999", 60), ("29.99", 30), ("240000/1001", "60000/1001"), ("1/2", "24000/1001")],
+    [("59.999", 60), ("29.99", 30), ("240000/1001", "60000/1001"), ("1/2", 30)],
 )
 def test_odd_rates_get_a_standard_timeline_without_drift(tmp_path, output, rate, timeline_rate):
     project = make_project(make_clip(tmp_path / "odd.mp4", 4, rate=rate, sound=SOUND))
