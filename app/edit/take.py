@@ -1,6 +1,7 @@
 """The footage of a take: files, the cameras that they belong to, and their places on the take's clock.
 
-Source time is 0 at a file's first visible frame, or at its first sample if it has no picture.
+Source time is 0 at a file's first visible frame, or at its first sample if its sound starts well before
+that or it has no picture.
 Take time is 0 where the earliest camera starts.
 """
 
@@ -31,11 +32,47 @@ class Sync(StrEnum):
 
 
 @dataclass(frozen=True)
+class Border:
+    """Stored pixels around a picture that its file says are not to be shown."""
+
+    top: int = 0
+    bottom: int = 0
+    left: int = 0
+    right: int = 0
+
+    def inside(self, width: int, height: int) -> tuple[int, int]:
+        return width - self.left - self.right, height - self.top - self.bottom
+
+    def fits(self, width: int, height: int) -> bool:
+        return min(self.top, self.bottom, self.left, self.right) >= 0 and min(self.inside(width, height)) > 0
+
+
+NO_BORDER = Border()
+
+
+@dataclass(frozen=True)
 class Picture:
+    """Its size and rate are those of most of the recording, where they vary."""
+
     stream: int
-    width: int  # In square pixels, before any rotation.
+    width: int  # In square pixels, without the border and before any rotation.
     height: int
-    rate: Fraction  # The usual rate, where it varies.
+    rate: Fraction
+    border: Border = NO_BORDER
+    usual_at: Fraction = ZERO  # The source time of a frame of that size.
+    span: Span | None = (
+        None  # In source time, where sound goes beyond it. Its first and last frames are held.
+    )
+
+
+@dataclass(frozen=True)
+class Jump:
+    """Where a stream's timestamps jump, and how to put them back on one steady clock."""
+
+    stream: int
+    position: int  # In bytes, of the first packet after the jump.
+    timestamp: Fraction  # On the steady clock.
+    shift: Fraction  # Added to each timestamp from here up to the stream's next jump.
 
 
 @dataclass(frozen=True)
@@ -60,6 +97,17 @@ class MediaFile:
     cut_short: bool = False  # The file ends before its header says that it does.
     digest: str = ""  # A hash of every byte. Empty until the file has been cut, and in a project of 0.1.0.
     drop_frame: bool = False  # Its timecode skips numbers, to keep up with the clock.
+    jumps: tuple[Jump, ...] = ()
+    omissions: tuple[str, ...] = ()  # What it holds that is not used. Each completes "The file ...".
+
+    @property
+    def reading(self) -> tuple[object, ...]:
+        """The content and how it is read, as a key for what is made from it.
+
+        A project keeps the reading that it was cut with, so two projects may read one file differently.
+        """
+        picture = self.picture and (self.picture.stream, self.picture.border, self.picture.usual_at)
+        return self.identity, self.origin, self.duration, picture, len(self.tracks), self.jumps
 
 
 @dataclass(frozen=True)

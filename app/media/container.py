@@ -213,6 +213,16 @@ def is_mp4(container: InputContainer) -> bool:
     return container.format.name.startswith("mov,")
 
 
+def is_mpeg(container: InputContainer) -> bool:
+    """A transport or program stream, which has no index and can be cut or joined at any byte."""
+    return container.format.name in {"mpegts", "mpeg"}
+
+
+def is_avchd(path: Path) -> bool:
+    """Such a file may be a piece cut from a longer stream, with frames that need the piece before it."""
+    return path.suffix.lower() in {".mts", ".m2ts"}
+
+
 def seek(container: InputContainer, stream: Stream, timestamp: Fraction) -> bool:
     """Go to about `timestamp`, in the container's seconds. False if this container cannot."""
     if container.format.name in _BARE_STREAMS:
@@ -223,6 +233,20 @@ def seek(container: InputContainer, stream: Stream, timestamp: Fraction) -> bool
     except av.FFmpegError:
         return False
     return True
+
+
+def seek_byte(container: InputContainer, position: int) -> None:
+    """For MPEG streams only."""
+    try:
+        with decoding(Path(container.name), container.size or 0):
+            container.seek(position, unsupported_byte_offset=True)
+    except av.FFmpegError:
+        raise unreadable(Path(container.name)) from None
+
+
+def start_of(stream: Stream) -> Fraction:
+    """By the header, or by FFmpeg's look at the first seconds."""
+    return (stream.start_time or 0) * time_base(stream)
 
 
 def time_base(stream: Stream) -> Fraction:

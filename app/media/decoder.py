@@ -14,12 +14,14 @@ from av.video.stream import VideoStream
 
 from app.base.board import decoding
 from app.base.time import ZERO
-from app.edit.take import MediaFile
-from app.media.container import fraction, open_source, packets, seek, time_base
+from app.edit.take import NO_BORDER, MediaFile
+from app.media.clock import steady_packets, steady_seek
+from app.media.container import fraction, open_source, time_base
 
 # Containers that may stamp frames in the order of decoding, which B-frames make differ from that of display.
 _MAY_LACK_DISPLAY_TIMES = frozenset({"avi", "asf", "mxf", "mpeg", "h264", "hevc"})
 REORDER_LIMIT_FRAMES = 18  # No codec holds a frame back for longer.
+_JOIN_SECONDS = 1
 
 
 class TimedPacket(NamedTuple):
@@ -73,18 +75,21 @@ class VideoDecoder:
     def pixel_aspect(self, frame: VideoFrame) -> Fraction:
         """The container's word, which can overrule the codec's, holds only until the frame size changes."""
         size = frame.width, frame.height
+        size = self._stated_size if size == self.picture.border.inside(*self._stated_size) else size
         coded = self._coded_aspects.get(size) or Fraction(1)
         return fraction(self._stream.sample_aspect_ratio, coded) if size == self._stated_size else coded
 
     def keyframe_before(self, source_time: Fraction) -> Fraction | None:
         """Roughly where a seek to `source_time` would land, if the container has an index."""
+        if self.media.jumps:  # The index is not on the steady clock.
+            return None
         entries = self._stream.index_entries
         found = entries.search_timestamp(int((source_time + self.media.origin) / self._time_base))
         return self._source_time(entries[found].timestamp) if found >= 0 else None
 
     def keyframe_near(self, source_time: Fraction) -> Fraction | None:
         """Where decoding can start: None if the file ends first, and 0 in a file that cannot seek."""
-        if source_time <= 0 or not seek(self._container, self._stream, source_time + self.media.origin):
+        if source_time <= 0 or not self._seek(source_time):
             return ZERO
         self._at_start = False
         return next((max(time, ZERO) for time, packet in self._packets() if packet.is_keyframe), None)
@@ -118,7 +123,7 @@ class VideoDecoder:
             if time is not None and not self._continued_in:
                 self._note_damage(time)
 
-        for packet in packets(self._container, self._stream, on_damage=on_damage):
+        for packet in steady_packets(self._container, self._stream, self.media.jumps, on_damage):
             time = self._source_time(packet.pts or 0)
             yield TimedPacket(time, packet)
 
@@ -187,13 +192,16 @@ class VideoDecoder:
     def _go_to(self, source_time: Fraction) -> bool:
         """Seek, and say whether that meant going back to the very start."""
         was_at_start, self._at_start = self._at_start, False
-        if source_time > 0 and seek(self._container, self._stream, source_time + self.media.origin):
+        if source_time > 0 and self._seek(source_time):
             return False
         if not was_at_start:
             self.close()
             self._open()
             self._at_start = False
         return True
+
+    def _seek(self, source_time: Fraction) -> bool:
+        return steady_seek(self._container, self._stream, self.media.jumps, source_time + self.media.origin)
 
     def _decoded(self, packet: Packet[Any] | None) -> list[TimedFrame]:
         with decoding(self.media.path):
@@ -204,6 +212,7 @@ class VideoDecoder:
                 self.codec.sample_aspect_ratio
             )
         for frame in frames:
+            self._cut_border(frame)
             if self._unshown:
                 timed.append(TimedFrame(self._next_time(frame), frame))
             elif frame.pts is not None:
@@ -211,6 +220,13 @@ class VideoDecoder:
             if frame.is_corrupt and timed:
                 self._note_damage(timed[-1].source_time)
         return timed
+
+    def _cut_border(self, frame: VideoFrame) -> None:
+        border, size = self.picture.border, (frame.width, frame.height)
+        if border != NO_BORDER and size == self._stated_size and border.fits(*size):
+            frame.crop_top, frame.crop_bottom = border.top, border.bottom
+            frame.crop_left, frame.crop_right = border.left, border.right
+            frame.apply_cropping(unaligned=True)
 
     def _next_time(self, frame: VideoFrame) -> Fraction:
         """Frames leave the decoder in display order, so each takes the earliest time that is left."""
@@ -226,7 +242,10 @@ class VideoDecoder:
         return timestamp * self._time_base - self.media.origin
 
     def _note_damage(self, source_time: Fraction) -> None:
-        if self.damaged_at is None:
+        # Where two streams were joined, the packets' counters jump too, which FFmpeg takes for a loss.
+        timestamp = source_time + self.media.origin
+        is_at_a_join = any(abs(jump.timestamp - timestamp) < _JOIN_SECONDS for jump in self.media.jumps)
+        if self.damaged_at is None and not is_at_a_join:
             self.damaged_at = max(source_time, ZERO)
 
 

@@ -12,7 +12,7 @@ from av.video.frame import VideoFrame
 
 from app.base.arrays import Image
 from app.base.time import ZERO, Span
-from app.edit.take import Camera, Clip, MediaFile
+from app.edit.take import NO_BORDER, Camera, Clip, MediaFile
 from app.media.chapters import Recording, recordings
 from app.media.colour import Colour, colour_of
 from app.media.conform import Conformer, Target, is_stored_upright, to_image, upright_size
@@ -181,18 +181,24 @@ class TakeReader:
 class Appearance(NamedTuple):
     size: tuple[int, int]  # Upright, in square pixels.
     colour: Colour
-    is_plain: bool  # Stored just as it is shown: upright, progressive and in square pixels.
+    is_plain: bool  # Stored just as it is shown: upright, progressive, whole, and as its header says.
 
 
 def appearance(media: MediaFile) -> Appearance:
-    """Judged by the first frame."""
+    """Judged by the first frame of the usual size."""
+    assert media.picture is not None
+    usual_at = media.picture.usual_at
     with closing(VideoDecoder(media, draft=True)) as decoder:
-        for _, frame in decoder.frames_from(ZERO):
+        for source_time, frame in decoder.frames_from(usual_at):
+            if usual_at and source_time < usual_at:
+                continue
             size = upright_size(frame, decoder.pixel_aspect(frame))
             is_plain = (
                 size == (frame.width, frame.height)
                 and is_stored_upright(frame)
                 and not frame.interlaced_frame
+                and media.picture.border == NO_BORDER
+                and not usual_at
             )
             return Appearance(size, colour_of(frame), is_plain)
     raise unreadable(media.path)

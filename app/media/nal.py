@@ -99,6 +99,17 @@ def read_header(codec: Codec, record: bytes) -> Header:
     return Header(codec, record[21 if is_hevc else 4] % 4 + 1, tuple(sets))
 
 
+def keeps_to_header(codec: Codec, header: bytes, sample: memoryview) -> bool:
+    """Whether the sample describes its picture's size only as the header does, in either way of framing."""
+    try:
+        has_lengths = header[:1] == b"\1"
+        units = read_header(codec, header).units(sample) if has_lengths else split(bytes(sample))
+        sets = (u for u in units if u and _SET_TYPES[codec].get(_type(codec, u)) is _Set.SEQUENCE)
+        return all(bytes(unit).rstrip(b"\0") in header for unit in sets)
+    except Unjoinable:
+        return False
+
+
 def parameter_sets(codec: Codec, units: Iterable[bytes]) -> list[bytes]:
     return [unit for unit in units if unit and _type(codec, unit) in _SET_TYPES[codec]]
 

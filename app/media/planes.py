@@ -10,8 +10,11 @@ from numpy.typing import NDArray
 def planes(frame: VideoFrame) -> list[NDArray[Any]]:
     """Views of the luma and the two chroma planes."""
     kind = np.uint8 if frame.format.components[0].bits == 8 else np.uint16
+    # By strides, since a frame that has had its border cut off may end before its last row's padding.
     return [
-        np.frombuffer(cast(bytes, plane), kind).reshape(plane.height, -1)[:, : plane.width]
+        np.ndarray(
+            (plane.height, plane.width), kind, cast(bytes, plane), 0, (plane.line_size, kind().itemsize)
+        )
         for plane in frame.planes
     ]
 

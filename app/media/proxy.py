@@ -27,11 +27,11 @@ def write_proxy(recording: Recording, path: Path, on_seconds: Callable[[float], 
         closing(FrameReader(media, recording.continued_in)) as reader,
         av.open(str(path.absolute()), "w", format="mp4") as output,
     ):
-        first = reader.frame_at(0 / rate, target)
+        usual = reader.frame_at(media.picture.usual_at, target)
         video = output.add_stream("libx264", rate, options=dict(_OPTIONS))
-        video.cctx.width, video.cctx.height, video.cctx.pix_fmt = first.width, first.height, "yuv420p"
+        video.cctx.width, video.cctx.height, video.cctx.pix_fmt = usual.width, usual.height, "yuv420p"
         video.cctx.colorspace = BT709_MATRIX
-        target = Target(first.width, first.height)
+        target = Target(usual.width, usual.height)
         for number in range(math.ceil(media.duration * rate)):
             frame = reader.frame_at(number / rate, target)
             frame.pts, frame.time_base, frame.pict_type = number, 1 / rate, PictureType.NONE

@@ -19,7 +19,8 @@ from app.base.arrays import FloatArray
 from app.base.board import decoding
 from app.base.time import ZERO
 from app.edit.take import MediaFile
-from app.media.container import is_mp4, open_container, open_source, packets, seek, time_base
+from app.media.clock import steady_packets, steady_seek
+from app.media.container import is_mp4, open_container, open_source, time_base
 
 _PREROLL_SECONDS = Fraction(1, 2)  # Codecs need earlier packets before their output is right.
 _SEEK_BEYOND_SECONDS = 3
@@ -99,7 +100,7 @@ class SoundReader:
         while True:
             from_start = self._go_to(source_time - margin)
             stream = cast(AudioStream, self._container.streams[self.track.stream])
-            rest = packets(self._container, stream)
+            rest = steady_packets(self._container, stream, self.media.jumps)
             packet = next(rest, None)
             landed = (packet.pts or 0) * time_base(stream) - self.media.origin if packet else source_time
             if from_start or landed <= source_time - _PREROLL_SECONDS / 2:
@@ -122,10 +123,12 @@ class SoundReader:
     def _go_to(self, source_time: Fraction) -> bool:
         """Seek, and say whether that meant going back to the very start."""
         was_at_start, self._at_start = self._at_start, False
-        # Other containers index only the picture.
-        lead = self.track if self.media.picture is None or is_mp4(self._container) else self.media.picture
-        if source_time > self.track.span.start and seek(
-            self._container, self._container.streams[lead.stream], source_time + self.media.origin
+        media, picture = self.media, self.media.picture
+        # Other containers index only the picture, which is of no use where it has ended.
+        has_ended = picture and picture.span and source_time > picture.span.end
+        lead = self.track if picture is None or has_ended or is_mp4(self._container) else picture
+        if source_time > self.track.span.start and steady_seek(
+            self._container, self._container.streams[lead.stream], media.jumps, source_time + media.origin
         ):
             return False
         if not was_at_start:
@@ -139,7 +142,7 @@ def hidden_seconds(media: MediaFile, track: int) -> Fraction:
     """How much sound the file holds before its track starts: an encoder's lead-in, or what an edit hides."""
     with open_container(media.path) as container:
         stream = container.streams[media.tracks[track].stream]
-        first = next((packet.pts or 0 for packet in packets(container, stream)), 0)
+        first = next((packet.pts or 0 for packet in steady_packets(container, stream, media.jumps)), 0)
         return max(media.origin + media.tracks[track].span.start - first * time_base(stream), ZERO)
 
 
@@ -153,8 +156,10 @@ def _unhidden(packet: Packet[Any]) -> Packet[Any]:
 def _last_packets(media: MediaFile, track: int) -> list[Packet[Any]]:
     with open_container(media.path) as container:
         stream = container.streams[media.tracks[track].stream]
-        seek(container, stream, media.origin + media.tracks[track].span.end - _PREROLL_SECONDS)
-        return [_unhidden(packet) for packet in deque(packets(container, stream), _LEAD_IN_PACKETS)]
+        end = media.origin + media.tracks[track].span.end
+        steady_seek(container, stream, media.jumps, end - _PREROLL_SECONDS)
+        last = deque(steady_packets(container, stream, media.jumps), _LEAD_IN_PACKETS)
+        return [_unhidden(packet) for packet in last]
 
 
 def _gathered(frames: Iterator[AudioFrame], origin: Fraction) -> Iterator[tuple[float | None, AudioFrame]]:

@@ -12,7 +12,7 @@ from app.media.frames import appearance
 from app.media.probe import probe
 from app.workflows import cache
 
-_VERSION = 1  # Raise it whenever the same file may get another answer.
+_VERSION = 2  # Raise it whenever the same file may get another answer.
 _MEDIA, _SIZE = TypeAdapter(MediaFile), TypeAdapter(tuple[int, int])
 
 

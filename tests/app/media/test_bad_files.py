@@ -35,10 +35,6 @@ def unfinished(path):
     path.write_bytes(data[: data.index(b"moov") - 4])
 
 
-def joined_by_bytes(path):
-    path.write_bytes(make_clip(path, 2, options="-f mpegts").read_bytes() * 2)
-
-
 @pytest.mark.parametrize(
     ("name", "make", "cause"),
     [
@@ -52,7 +48,6 @@ def joined_by_bytes(path):
         ("words.srt", lambda path: path.write_text("1\n00:00:01,000 --> 00:00:02,000\nHi\n"), "not a video"),
         ("list.mp4", lambda path: path.write_text("ffconcat version 1.0\nfile list.mp4\n"), "not a video"),
         ("photo.jpg", lambda path: ffmpeg("-f lavfi -i color=s=64x64 -frames:v 1", path), "not a video"),
-        ("joined.ts", joined_by_bytes, "several recordings"),
     ],
 )
 def test_what_is_not_footage_is_refused_by_name(tmp_path, name, make, cause):

@@ -32,7 +32,7 @@ TONE_MAPPED = "zscale=t=linear:npl=100,format=gbrpf32le,zscale=p=bt709,tonemap=m
         ("ipad_hevc_rotated.mov", (720, 1280), 35),
         ("iphone15promax_hlg_rotated.mov", (1080, 1920), 6),
         ("iphone6s_rotated.mov", (720, 1280), 14),
-        ("screen_recording_vfr.mp4", (3026, 1386), 209),
+        ("screen_recording_vfr.mp4", (3026, 1386), 262),
     ],
 )
 def test_exports_whole_and_upright_in_the_right_colours(output, name, size, frames):

@@ -55,9 +55,10 @@ def test_a_silent_file_exports_without_sound(tmp_path, output):
     assert [stream["codec_type"] for stream in ffprobe(output)["streams"]] == ["video"]
 
 
-@pytest.mark.parametrize(("name", "delay"), [("a.mp4", 0.7), ("a.mov", -0.7), ("a.ts", 0.7), ("a.mkv", -0.7)])
+@pytest.mark.parametrize(("name", "delay"), [("a.mp4", 0.7), ("a.mov", -0.2), ("a.ts", 0.7), ("a.mkv", -0.2)])
 def test_sound_that_starts_late_or_early(tmp_path, output, name, delay):
-    picture, sound = make_clip(tmp_path / "picture.mp4", 3), make_sound(tmp_path / "sound.wav", SOUND)
+    picture = make_clip(tmp_path / "picture.mp4", 3)
+    sound = make_sound(tmp_path / "sound.wav", between(SOUND, 0, 3 - delay))
     inputs = [f"-itsoffset {max(-delay, 0)} -i", picture, f"-itsoffset {max(delay, 0)} -i", sound]
     ffmpeg(*inputs, "-c:v copy -c:a aac", tmp_path / name)
     project = make_project(tmp_path / name)
