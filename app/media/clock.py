@@ -11,9 +11,10 @@ from av.packet import Packet
 from av.stream import Stream
 
 from app.edit.take import Jump
-from app.media.container import is_mpeg, packets, seek, seek_byte, time_base
+from app.media.container import fraction, is_mpeg, packets, seek, seek_byte, time_base
 
 _NEAR_ENOUGH_BYTES = 1 << 15
+_LONGEST_HELD_SECONDS = 1  # Between decoding a frame and showing it.
 
 
 def steady_packets(
@@ -25,7 +26,18 @@ def steady_packets(
     """The stream's packets from the current position, with the jumps taken out of their timestamps."""
     stored = packets(container, stream, on_damage=on_damage)
     own = [jump for jump in jumps if jump.stream == stream.index]
-    return _shifted(stored, own, time_base(stream)) if own else stored
+    return _shifted(on_own_clocks(container, stored), own, time_base(stream)) if own else stored
+
+
+def on_own_clocks(container: InputContainer, stored: Iterator[Packet[Any]]) -> Iterator[Packet[Any]]:
+    """In a program stream FFmpeg stamps some frames by the ones after them, which may lie beyond a jump."""
+    is_program_stream = container.format.name == "mpeg"
+    for packet in stored:
+        if is_program_stream and packet.pts is not None and packet.dts is not None:
+            held_seconds = (packet.pts - packet.dts) * fraction(packet.time_base)
+            if not 0 <= held_seconds <= _LONGEST_HELD_SECONDS:
+                packet.pts = packet.dts + (packet.duration or 0)
+        yield packet
 
 
 def steady_seek(

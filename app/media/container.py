@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import av
+from av.audio.stream import AudioStream
 from av.container import InputContainer
 from av.packet import Packet
 from av.rational import AVRational
@@ -146,6 +147,7 @@ def packets(
         for stream in container.streams:
             stream.discard = Discard.default if stream.index in wanted else Discard.all
     next_dts = 0 if name in _BARE_STREAMS else None
+    latest: dict[int, int] = {}
     for packet in _demuxed(container, on_damage):
         if packet.stream_index not in wanted:
             continue
@@ -160,9 +162,20 @@ def packets(
             delay = container.streams.video[0].cctx.reorder_depth if name in {"mpeg", "asf"} else 0
             packet.pts, next_dts = dts + delay * step, dts + step
         elif packet.pts is None:
-            packet.pts = packet.dts
+            packet.pts = _following(packet.stream, latest) if packet.dts is None else packet.dts
         if packet.pts is not None:
+            latest[packet.stream_index] = packet.pts
             yield packet
+
+
+def _following(stream: Stream | None, latest: dict[int, int]) -> int | None:
+    """The timestamp of sound that has none, which FFmpeg works out only for tracks that it met on opening."""
+    if not (isinstance(stream, AudioStream) and stream.index in latest and stream.cctx):
+        return None
+    samples, sample_rate = stream.cctx.frame_size, stream.cctx.sample_rate
+    if not (samples and sample_rate):
+        return None
+    return latest[stream.index] + round(Fraction(samples, sample_rate) / time_base(stream))
 
 
 def _demuxed(container: InputContainer, on_damage: Callable[[], None]) -> Iterator[Packet[Any]]:

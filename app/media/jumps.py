@@ -15,6 +15,7 @@ from av.stream import Stream
 
 from app.base.time import ZERO, Span
 from app.edit.take import Jump
+from app.media.clock import on_own_clocks
 from app.media.container import is_mp4, is_mpeg, open_container, packets, seek, seek_byte, time_base
 from app.media.extent import LOOSE_SECONDS, extent, packet_end
 
@@ -142,7 +143,7 @@ def _runs(container: InputContainer, streams: Sequence[Stream], gap: int) -> lis
     runs = [_Run()]
     current: dict[int, tuple[_Run, Fraction]] = {}  # Each stream's run, and how far it has come.
     back = _BACK_SECONDS if is_mpeg(container) else gap  # Only MPEG streams can go back.
-    for packet in packets(container, *streams):
+    for packet in on_own_clocks(container, packets(container, *streams)):
         index, time = packet.stream_index, _decoding_time(container, packet)
         run, last = current.get(index, (runs[-1], time))
         if not -back <= time - last <= gap:

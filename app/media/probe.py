@@ -58,7 +58,7 @@ def probe(path: Path) -> MediaFile:
                 with open_container(path) as again:
                     first = opening(path, again, cast(VideoStream, again.streams[main]), jumps) or first
         else:
-            starts = {s.index: _start(path, container, s, start) for s in streams[1:]} | {main: start}
+            starts = {s.stream.index: _start(path, container, s, start) for s in sounds} | {main: start}
             spans = {index: Span(starts[index], end) for index, end in ends.items()}
         own = Span(first.start if first else start, spans[main].end if main in spans else start)
         heard = [spans[sound.stream.index] for sound in sounds if sound.stream.index in spans]
@@ -77,9 +77,9 @@ def probe(path: Path) -> MediaFile:
             duration=whole.duration,
             picture=replace(first.picture, span=in_source_time(own) if is_held else None) if first else None,
             tracks=tuple(
-                SoundTrack(stream.index, channels, sample_rate, in_source_time(spans[stream.index]))
-                for stream, channels, sample_rate in sounds
-                if stream.index in spans
+                SoundTrack(s.stream.index, s.channels, s.sample_rate, in_source_time(spans[s.stream.index]))
+                for s in sounds
+                if s.stream.index in spans
             ),
             cut_short=cut_short,
             jumps=jumps,
@@ -118,14 +118,14 @@ def _opening_unless_a_cover(
     return None if has_sound and tracks.is_cover(path, video, first.frames) else first
 
 
-def _start(path: Path, container: InputContainer, sound: Stream, picture_start: Fraction) -> Fraction:
+def _start(path: Path, container: InputContainer, sound: tracks.Sound, picture_start: Fraction) -> Fraction:
     """FFmpeg may give the file's own start for a track that it did not meet in the first seconds."""
-    stated = start_of(sound)
-    if is_mp4(container) or stated >= picture_start - LOOSE_SECONDS:
+    stated = start_of(sound.stream)
+    if is_mp4(container) or (stated >= picture_start - LOOSE_SECONDS and not sound.is_late):
         return stated
     with open_container(path) as again:
-        first = next(packets(again, again.streams[sound.index]), None)
-        return max(stated, (first.pts or 0) * time_base(sound)) if first else stated
+        first = next(packets(again, again.streams[sound.stream.index]), None)
+        return max(stated, (first.pts or 0) * time_base(sound.stream)) if first else stated
 
 
 def _recorded(own: Span, heard: list[Span], first: Opening | None, *, is_cut: bool) -> tuple[Span, list[str]]:

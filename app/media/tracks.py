@@ -5,7 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import av
 from av.audio.stream import AudioStream
@@ -28,6 +28,7 @@ class Sound(NamedTuple):
     stream: AudioStream
     channels: int
     sample_rate: int
+    is_late: bool = False  # FFmpeg did not meet it on opening the file.
 
 
 class _Track(NamedTuple):
@@ -86,11 +87,10 @@ def _sound(path: Path, stream: AudioStream) -> Sound | None:
         return Sound(stream, stream.cctx.channels, stream.cctx.sample_rate)
     # FFmpeg looks only at a stream's first seconds, and the sound may start later.
     with open_container(path) as again:
-        late = cast(AudioStream, again.streams[stream.index])
-        for packet in islice(packets(again, late), _TRIAL_PACKETS):
+        for packet in islice(packets(again, again.streams[stream.index]), _TRIAL_PACKETS):
             with suppress(av.FFmpegError), decoding(path):
-                for frame in late.decode(packet):
-                    return Sound(stream, frame.layout.nb_channels, frame.sample_rate)
+                for frame in stream.decode(packet):
+                    return Sound(stream, frame.layout.nb_channels, frame.sample_rate, is_late=True)
     return None
 
 

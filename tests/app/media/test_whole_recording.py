@@ -94,7 +94,7 @@ def test_sound_that_starts_long_after_the_picture_is_found(tmp_path, output, nam
     project = make_project(tmp_path / name)
     assert project.output_duration == 14
     export(project, output)
-    check_sound(project, np.roll(SOUND, 12 * SAMPLE_RATE), output, at=[12.5])
+    check_sound(project, np.roll(SOUND, 12 * SAMPLE_RATE), output, at=[12.1, 13.85])
 
 
 def joined(folder, name, offsets, options, *, with_sound=True):
