@@ -62,6 +62,9 @@ def find_footage(paths: Sequence[Path], on_progress: OnProgress) -> list[MediaFi
         raise errors[0]
     for notice in [*_cut_short_notices(footage), *_unstitched_notices(footage)]:
         on_progress(notice)
+    for media in footage:
+        for omission in media.omissions:
+            on_progress(Notice(f"{media.path} {omission}"))
     return footage
 
 
