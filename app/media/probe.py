@@ -103,6 +103,8 @@ def continues(earlier: MediaFile, later: MediaFile) -> bool:
     """Whether the files are pieces of one transport stream: the timestamps of `later` carry straight on."""
     if not (earlier.picture and later.picture and is_avchd(earlier.path) and is_avchd(later.path)):
         return False
+    if later.jumps:  # They are placed by bytes, which count from the start of its own file.
+        return False
     gap = later.origin - earlier.origin - earlier.duration
     gap -= round(gap / _TRANSPORT_CLOCK_SECONDS) * _TRANSPORT_CLOCK_SECONDS
     return abs(gap) < Fraction(3, 2) / earlier.picture.rate

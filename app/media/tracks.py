@@ -56,7 +56,7 @@ def main_video(path: Path, container: InputContainer) -> tuple[VideoStream | Non
     rivals = [track for track in moving if track.frames * 10 >= most_frames] or tracks
     longest = max(track.seconds for track in rivals)
     rivals = [track for track in rivals if track.seconds >= longest * 3 / 4]
-    fluent = min(max(track.rate for track in rivals) / 2, 10)
+    fluent = min(max(track.rate for track in rivals) / 2, Fraction(10))
     main = max(rivals, key=lambda track: (track.rate >= fluent, track.size[0] * track.size[1]))
     return main.stream, [
         f"has another video track, number {number} ({track.size[0]}×{track.size[1]}, "

@@ -85,8 +85,17 @@ def test_the_rate_is_that_of_most_of_the_recording(tmp_path, name, rate, kept, t
     assert project.output_duration == pytest.approx(40, abs=0.05)
 
 
-@pytest.mark.parametrize(("name", "options"), [("a.mp4", ""), ("a.mov", HEVC), ("a.ts", ""), ("a.mkv", "")])
-def test_a_steady_file_is_probed_without_decoding_it(tmp_path, monkeypatch, name, options):
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("a.mp4", ""),
+        ("a.mov", HEVC),
+        ("a.ts", ""),
+        ("a.mkv", ""),
+        ("a.mp4", "-vf \"select='lt(t,2)+mod(n,3)'\" -vsync vfr"),
+    ],
+)
+def test_a_file_of_one_size_is_probed_without_decoding_it(tmp_path, monkeypatch, name, options):
     monkeypatch.delattr(survey, "VideoDecoder")
     assert probe(make_clip(tmp_path / name, 8, sound="beeps", options=options)).picture.rate == 30
 
