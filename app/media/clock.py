@@ -14,7 +14,7 @@ from app.edit.take import Jump
 from app.media.container import fraction, is_mpeg, packets, seek, seek_byte, time_base
 
 _NEAR_ENOUGH_BYTES = 1 << 15
-_LONGEST_HELD_SECONDS = 1  # Between decoding a frame and showing it.
+_LONGEST_HELD_SECONDS = frozendict(mpeg=1, mpegts=60)  # Between decoding a frame and showing it.
 
 
 def steady_packets(
@@ -30,12 +30,16 @@ def steady_packets(
 
 
 def on_own_clocks(container: InputContainer, stored: Iterator[Packet[Any]]) -> Iterator[Packet[Any]]:
-    """In a program stream FFmpeg stamps some frames by the ones after them, which may lie beyond a jump."""
-    is_program_stream = container.format.name == "mpeg"
+    """With the time of showing put right where it is impossibly far from that of decoding.
+
+    Damage does that. So does FFmpeg in a program stream, where it stamps some frames by the ones after them,
+    which may lie beyond a jump.
+    """
+    longest = _LONGEST_HELD_SECONDS.get(container.format.name)
     for packet in stored:
-        if is_program_stream and packet.pts is not None and packet.dts is not None:
+        if longest and packet.pts is not None and packet.dts is not None:
             held_seconds = (packet.pts - packet.dts) * fraction(packet.time_base)
-            if not 0 <= held_seconds <= _LONGEST_HELD_SECONDS:
+            if not 0 <= held_seconds <= longest:
                 packet.pts = packet.dts + (packet.duration or 0)
         yield packet
 

@@ -29,6 +29,7 @@ from app.media.container import (
 LOOSE_SECONDS = Fraction(1, 4)  # A camera starts and stops its sound up to this far from its picture.
 CUT_LOOSE_SECONDS = Fraction(1)  # The two are stored this far apart, which shows where a stream is cut.
 _REORDERED_PACKETS = 40
+_STRAY_SECONDS = 60
 _SHORT_BY_SECONDS = Fraction(1, 2)
 
 
@@ -132,9 +133,19 @@ def _ends(path: Path, container: InputContainer, tails: _Tails) -> dict[int, Fra
     ends = {}
     for index, tail in tails.items():
         stream = container.streams[index]
-        last = _last_before_a_hole(tail) if stream.type == "video" and is_avchd(path) else max(tail, key=_PTS)
+        if stream.type == "video":
+            last = _last_before_a_hole(tail) if is_avchd(path) else max(tail, key=_PTS)
+        else:
+            last = _last_but_for_strays(tail, time_base(stream))
         ends[index] = packet_end(stream, last.pts, last.duration)
     return ends
+
+
+def _last_but_for_strays(tail: Sequence[_Stamp], tick: Fraction) -> _Stamp:
+    """Damage can put a packet of sound hours after the rest, which must not lengthen the take."""
+    usual = sorted(tail, key=_PTS)[len(tail) // 2]
+    reach = usual.pts + len(tail) * usual.duration + _STRAY_SECONDS / tick
+    return max((stamp for stamp in tail if stamp.pts <= reach), key=_PTS)
 
 
 def _last_before_a_hole(tail: Sequence[_Stamp]) -> _Stamp:

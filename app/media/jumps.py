@@ -80,7 +80,9 @@ def mend(path: Path, container: InputContainer, streams: Sequence[Stream], end: 
         return None
     with open_container(path) as again:
         mended = _joined(_runs(again, [again.streams[s.index] for s in streams], gap), streams[0].index, gap)
-    return mended if mended.jumps else None
+    # In a container with an index, a jump in one stream alone is damage.
+    jumping = {jump.stream for jump in mended.jumps}
+    return mended if len(jumping) >= (1 if is_mpeg(container) else 2) else None
 
 
 def _mpeg_may_jump(container: InputContainer, streams: Sequence[Stream], end: Fraction, gap: int) -> bool:

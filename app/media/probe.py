@@ -62,7 +62,9 @@ def probe(path: Path) -> MediaFile:
             spans = {index: Span(starts[index], end) for index, end in ends.items()}
         own = Span(first.start if first else start, spans[main].end if main in spans else start)
         heard = [spans[sound.stream.index] for sound in sounds if sound.stream.index in spans]
-        whole, lost = _recorded(own, heard, first, is_cut=cut_short or is_avchd(path))
+        whole, lost = _recorded(
+            own, [span for span in heard if span.duration], first, is_cut=cut_short or is_avchd(path)
+        )
         if whole.duration <= 0:
             raise unreadable(path)
 

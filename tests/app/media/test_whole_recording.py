@@ -235,3 +235,12 @@ def test_a_frame_shorter_than_the_timeline_s_still_fills_one(tmp_path, output):
     project = make_project(make_clip(tmp_path / "a.mp4", Fraction(1, 240), rate=240))
     export(project, output)
     assert frame_numbers(output) == [0]
+
+
+def test_one_spoiled_timestamp_in_the_sound_does_not_lengthen_the_take(tmp_path):
+    clip = make_clip(tmp_path / "a.flv", 2, sound=seconds_of_sound(0, 2), options="-c:a aac")
+    last = ffprobe(clip, "-select_streams a -show_entries packet=pos")["packets"][-3]
+    data = bytearray(clip.read_bytes())
+    data[int(last["pos"]) + 4] = 0x40  # The high byte of its milliseconds.
+    clip.write_bytes(data)
+    assert probe(clip).duration == pytest.approx(2, abs=0.05)
