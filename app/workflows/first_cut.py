@@ -194,6 +194,10 @@ def _unscored(cameras: Sequence[Camera], brief: Brief) -> Project:
         reel_taste=brief.reel_taste,
         curves=curves,
     )
+    if not project.footage:
+        raise MediaError(
+            f"{project.videos[0].path} is shorter than a frame of the timeline. Choose a higher rate."
+        )
     return choose_angles(choose_keeps(project, None))
 
 
