@@ -46,6 +46,9 @@ class Span:
             start = max(start, hole.end)
         return [*pieces, Span(start, self.end)] if start < self.end else pieces
 
+    def moved(self, by: Fraction) -> Span:
+        return Span(self.start + by, self.end + by)
+
     def snapped(self, rate: Fraction) -> Span:
         return Span(snap(self.start, rate), snap(self.end, rate))
 

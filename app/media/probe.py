@@ -42,63 +42,19 @@ def probe(path: Path) -> MediaFile:
         video, unseen = tracks.main_video(path, container)
         sounds, unheard = tracks.sounds(path, container)
         first = _opening_unless_a_cover(path, container, video, has_sound=bool(sounds)) if video else None
-        streams: list[Stream] = [*([video] if video and first else []), *(sound.stream for sound in sounds)]
-        if not streams:
-            raise unreadable(path)
-
-        main = streams[0].index
-        start = first.start if first else start_of(streams[0])
-        ends, cut_short = stream_ends(path, container, streams, start)
-        if main not in ends:
-            raise unreadable(path)
-        jumps: tuple[Jump, ...] = ()
-        if mended := mend(path, container, streams, max(ends.values())):
-            jumps, spans = mended
-            if first:
-                with open_container(path) as again:
-                    first = opening(path, again, cast(VideoStream, again.streams[main]), jumps) or first
-        else:
-            starts = {s.stream.index: _start(path, container, s, start) for s in sounds} | {main: start}
-            spans = {index: Span(starts[index], end) for index, end in ends.items()}
-        own = Span(first.start if first else start, spans[main].end if main in spans else start)
-        heard = [spans[sound.stream.index] for sound in sounds if sound.stream.index in spans]
-        whole, lost = _recorded(
-            own, [span for span in heard if span.duration], first, is_cut=cut_short or is_avchd(path)
-        )
-        if whole.duration <= 0:
-            raise unreadable(path)
-
-        def in_source_time(span: Span) -> Span:
-            return Span(span.start - whole.start, span.end - whole.start)
-
-        is_held = own.start > whole.start or own.end < whole.end
-        media = MediaFile(
-            path=path.absolute(),
-            identity=file_identity(path),
-            origin=whole.start,
-            duration=whole.duration,
-            picture=replace(first.picture, span=in_source_time(own) if is_held else None) if first else None,
-            tracks=tuple(
-                SoundTrack(s.stream.index, s.channels, s.sample_rate, in_source_time(spans[s.stream.index]))
-                for s in sounds
-                if s.stream.index in spans
-            ),
-            cut_short=cut_short,
-            jumps=jumps,
-            omissions=(*unseen, *unheard, *lost, *_closed_gaps(jumps, whole.start)),
-        )
+        media, first = _in_time(path, container, first, sounds)
         if video and first:
-            media = _on_whole_frames(
-                replace(media, picture=usual_picture(media, container, video, first.packet_rate))
-            )
+            picture = usual_picture(media, container, video, first.packet_rate)
+            media = _on_whole_frames(replace(media, picture=picture))
         tags = read_tags(container)
-        return replace(
-            media,
-            timecode=_timecode(tags, media.picture, sounds[0].sample_rate if sounds else 0),
-            recorded_at=_recorded_at(tags),
-            device=_device(tags),
-            drop_frame=bool(re.search(r"[;.]\d+$", tags.get("timecode", ""))),
-        )
+    return replace(
+        media,
+        timecode=_timecode(tags, media.picture, sounds[0].sample_rate if sounds else 0),
+        recorded_at=_recorded_at(tags),
+        device=_device(tags),
+        drop_frame=bool(re.search(r"[;.]\d+$", tags.get("timecode", ""))),
+        omissions=(*unseen, *unheard, *media.omissions),
+    )
 
 
 def continues(earlier: MediaFile, later: MediaFile) -> bool:
@@ -120,6 +76,52 @@ def _opening_unless_a_cover(
     if (first := opening(path, container, video)) is None:
         raise unreadable(path)
     return None if has_sound and tracks.is_cover(path, video, first.frames) else first
+
+
+def _in_time(
+    path: Path, container: InputContainer, first: Opening | None, sounds: list[tracks.Sound]
+) -> tuple[MediaFile, Opening | None]:
+    """The file with each stream placed in source time, and its opening as it is on a steady clock."""
+    streams: list[Stream] = [container.streams[first.picture.stream]] if first else []
+    if not (streams := streams + [sound.stream for sound in sounds]):
+        raise unreadable(path)
+    main, start = streams[0].index, first.start if first else start_of(streams[0])
+    ends, cut_short = stream_ends(path, container, streams, start)
+    if main not in ends:
+        raise unreadable(path)
+    jumps, spans = mend(path, container, streams, max(ends.values())) or ((), {})
+    if not jumps:
+        starts = {sound.stream.index: _start(path, container, sound, start) for sound in sounds} | {
+            main: start
+        }
+        spans = {index: Span(starts[index], end) for index, end in ends.items()}
+    elif first:  # Its first packets may reach past a jump.
+        with open_container(path) as again:
+            first = opening(path, again, cast(VideoStream, again.streams[main]), jumps) or first
+
+    own = Span(first.start if first else start, spans[main].end if main in spans else start)
+    heard = {sound: spans[sound.stream.index] for sound in sounds if sound.stream.index in spans}
+    whole, lost = _recorded(
+        own, [s for s in heard.values() if s.duration], first, is_cut=cut_short or is_avchd(path)
+    )
+    if whole.duration <= 0:
+        raise unreadable(path)
+    shown = own.moved(-whole.start) if own != whole else None
+    media = MediaFile(
+        path=path.absolute(),
+        identity=file_identity(path),
+        origin=whole.start,
+        duration=whole.duration,
+        picture=replace(first.picture, span=shown) if first else None,
+        tracks=tuple(
+            SoundTrack(sound.stream.index, sound.channels, sound.sample_rate, span.moved(-whole.start))
+            for sound, span in heard.items()
+        ),
+        cut_short=cut_short,
+        jumps=jumps,
+        omissions=(*lost, *_closed_gaps(jumps, whole.start)),
+    )
+    return media, first
 
 
 def _start(path: Path, container: InputContainer, sound: tracks.Sound, picture_start: Fraction) -> Fraction:
@@ -160,18 +162,14 @@ def _on_whole_frames(media: MediaFile) -> MediaFile:
     if picture.span is None:
         return replace(media, duration=max(media.duration, 1 / rate))
     by = snap(picture.span.start, rate) - picture.span.start
-
-    def moved(span: Span) -> Span:
-        return Span(span.start + by, span.end + by)
-
     return replace(
         media,
         origin=media.origin - by,
         duration=media.duration + by,
         picture=replace(
-            picture, span=moved(picture.span), usual_at=picture.usual_at and picture.usual_at + by
+            picture, span=picture.span.moved(by), usual_at=picture.usual_at and picture.usual_at + by
         ),
-        tracks=tuple(replace(track, span=moved(track.span)) for track in media.tracks),
+        tracks=tuple(replace(track, span=track.span.moved(by)) for track in media.tracks),
     )
 
 

@@ -8,8 +8,10 @@ from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
+from typing import Any
 
 from av.container import InputContainer
+from av.packet import Packet
 from av.video.stream import VideoStream
 
 from app.base.time import SLOW_RATE, ZERO, Span
@@ -17,7 +19,7 @@ from app.edit.finish import Codec
 from app.edit.take import MediaFile, Picture
 from app.media import nal
 from app.media.clock import steady_packets, steady_seek
-from app.media.container import fraction, is_avchd, is_mp4, time_base
+from app.media.container import fraction, is_avchd, is_mp4, open_container, packets, time_base
 from app.media.decoder import TimedPacket, VideoDecoder
 from app.media.rates import RUN_FRAMES, alike, run_rate, usual_rate
 
@@ -60,20 +62,17 @@ class _Survey:
 
     def has_the_stated_size(self, source_time: Fraction) -> bool:
         """A stream that changes its size brings a new header along. False also where only decoding tells."""
-        codec, header = self._video.cctx.codec, self._video.cctx.extradata or b""
-        if codec.intra_only:  # Those that cameras and editors write, such as ProRes.
-            return True
-        if not self._seek(source_time):  # Each look at a bare stream would mean reading it from the start.
-            return True
+        if self._video.cctx.codec.intra_only and not self._container.format.name.startswith(_CALL_FORMATS):
+            return True  # What cameras and editors write, such as ProRes.
+        if not self._seek(source_time):  # A bare stream can only be read through.
+            with open_container(self._media.path) as again:
+                every = packets(again, again.streams[self._video.index])
+                return all(_keeps_to_header(self._video, packet) for packet in every if packet.is_keyframe)
         stored = islice(
             steady_packets(self._container, self._video, self._media.jumps), _LONGEST_GROUP_FRAMES
         )
         keyframe = next((packet for packet in stored if packet.is_keyframe), None)
-        if keyframe is None or keyframe.has_sidedata("new_extradata"):
-            return False
-        if codec.name in {Codec.H264, Codec.HEVC}:
-            return nal.keeps_to_header(Codec(codec.name), header, memoryview(keyframe))
-        return codec.name == "mpeg2video" and bytes(memoryview(keyframe)[:_MPEG2_SIZE_BYTES]) in header
+        return keyframe is not None and _keeps_to_header(self._video, keyframe)
 
     def in_usual_size(self) -> Picture:
         sizes: dict[Fraction, tuple[int, int] | None] = {}  # By the keyframe's source time.
@@ -125,6 +124,15 @@ class _Survey:
 
     def _seek(self, source_time: Fraction) -> bool:
         return steady_seek(self._container, self._video, self._media.jumps, source_time + self._media.origin)
+
+
+def _keeps_to_header(video: VideoStream, keyframe: Packet[Any]) -> bool:
+    codec, header = video.cctx.name, video.cctx.extradata or b""
+    if keyframe.has_sidedata("new_extradata"):
+        return False
+    if codec in {Codec.H264, Codec.HEVC}:
+        return nal.keeps_to_header(Codec(codec), header, memoryview(keyframe))
+    return codec == "mpeg2video" and bytes(memoryview(keyframe)[:_MPEG2_SIZE_BYTES]) in header
 
 
 def _size(decoder: VideoDecoder, keyframe: TimedPacket) -> tuple[int, int] | None:

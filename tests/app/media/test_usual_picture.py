@@ -26,7 +26,7 @@ def size_of(path):
 
 def changing(folder, name, options, parts):
     """`parts` are (seconds, size). Each is encoded apart, as a call's are."""
-    first, ending = 0, ".ts" if name.endswith(("ts", "mp4")) else name[1:]
+    first, ending = 0, ".ts" if name.endswith(("ts", "mp4", "hevc")) else name[1:]
     for n, (seconds, size) in enumerate(parts):
         make_clip(folder / f"{n}{ending}", seconds, first=first, size=size, options=options)
         first += 30 * seconds
@@ -44,6 +44,8 @@ def changing(folder, name, options, parts):
         ("a.mkv", "", [(1, SMALL), (2, LARGE), (1, SMALL), (2, LARGE)], LARGE),
         ("a.mp4", "", [(1, SMALL), (3, LARGE)], LARGE),
         ("a.mp4", "", [(3, LARGE), (1, SMALL)], LARGE),
+        ("a.hevc", HEVC, [(1, SMALL), (3, LARGE)], LARGE),
+        ("a.mkv", "-c:v mjpeg -pix_fmt yuvj420p", [(1, SMALL), (3, LARGE)], LARGE),
         ("a.ts", HEVC, [(1, SMALL), (3, LARGE)], LARGE),
         ("a.ts", "-c:v mpeg2video -q:v 2", [(1, (96, 64)), (3, LARGE)], LARGE),
     ],

@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from app.base.errors import MediaError
+from app.edit.take import Border
 from app.media.probe import probe
 from app.workflows import file_facts
 from tests.footage import make_clip, noise
@@ -28,3 +29,9 @@ def test_a_file_that_was_replaced_or_removed_is_not_taken_for_the_old_one(tmp_pa
     clip.unlink()
     with pytest.raises(MediaError, match="does not exist"):
         file_facts.probed(clip)
+
+
+def test_an_older_project_s_reading_of_a_file_shares_no_cached_result_with_a_new_one(tmp_path):
+    media = probe(make_clip(tmp_path / "a.mp4", 1, size=(96, 64)))
+    cropped = replace(media, picture=replace(media.picture, border=Border(left=16)))
+    assert [file_facts.shown_size(one) for one in (media, cropped)] == [(96, 64), (80, 64)]
