@@ -16,13 +16,13 @@ from av.stream import Stream
 from app.base.time import ZERO, Span
 from app.edit.take import Jump
 from app.media.clock import on_own_clocks
-from app.media.container import is_mp4, is_mpeg, open_container, packets, seek, seek_byte, time_base
+from app.media.container import is_avchd, is_mp4, is_mpeg, open_container, packets, seek, seek_byte, time_base
 from app.media.extent import LOOSE_SECONDS, extent, packet_end
 
 _BACK_SECONDS = Fraction(1, 2)
 _GAP_SECONDS = 10
 _MPEG_GAP_SECONDS = 2  # Its standard demands a timestamp every 0.7 s.
-_PLACES = 16
+_PLACES, _EARLY_PLACES = 16, 10
 _LONGEST_STEPS = 3
 _NEAR_ENOUGH_BYTES = 1 << 12
 _FEWEST_PACKETS = 4  # Fewer between two jumps are timestamps spoiled by damage, or a screen that sat still.
@@ -104,6 +104,10 @@ def _mpeg_may_jump(container: InputContainer, streams: Sequence[Stream], end: Fr
     size = container.size or 0
     marks = [mark for place in range(_PLACES) if (mark := mark_at(size * place // _PLACES))]
     steps = list(pairwise([*marks, _Mark(size, end, -1)]))
+    # A short first recording hides between the first two places, if the next starts from the same timestamp.
+    early_places = () if is_avchd(Path(container.name)) else range(1, _EARLY_PLACES + 1)
+    marks += [mark for n in early_places if (mark := mark_at(size * 2**n // (_PLACES * 3**n)))]
+    marks.sort()
     for stream in streams:  # Each by itself, since sound is stored a little ahead of or behind its picture.
         times = [mark.timestamp for mark in marks if mark.stream == stream.index]
         if any(later < earlier - _BACK_SECONDS for earlier, later in pairwise([*times, end])):

@@ -36,6 +36,10 @@ class _Track(NamedTuple):
     frames: int
     seconds: Fraction
 
+    def __str__(self) -> str:
+        width, height = self.size
+        return f"{width}×{height}, " * bool(width) + clock_text(self.seconds)
+
     @property
     def rate(self) -> Fraction:
         return self.frames / (self.seconds or Fraction(1))
@@ -59,8 +63,7 @@ def main_video(path: Path, container: InputContainer) -> tuple[VideoStream | Non
     fluent = min(max(track.rate for track in rivals) / 2, Fraction(10))
     main = max(rivals, key=lambda track: (track.rate >= fluent, track.size[0] * track.size[1]))
     return main.stream, [
-        f"has another video track, number {number} ({track.size[0]}×{track.size[1]}, "
-        f"{clock_text(track.seconds)}), which is left out. "
+        f"has another video track, number {number} ({track}), which is left out. "
         "To use it too, copy it into a file of its own with a video converter."
         for number, track in enumerate(tracks, 1)
         if track in moving and track is not main

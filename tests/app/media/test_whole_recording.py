@@ -244,3 +244,9 @@ def test_one_spoiled_timestamp_in_the_sound_does_not_lengthen_the_take(tmp_path)
     data[int(last["pos"]) + 4] = 0x40  # The high byte of its milliseconds.
     clip.write_bytes(data)
     assert probe(clip).duration == pytest.approx(2, abs=0.05)
+
+
+def test_a_short_recording_joined_to_the_front_of_a_long_one_is_kept(tmp_path):
+    parts = [make_clip(tmp_path / f"{seconds}.ts", seconds, rate=25) for seconds in (2, 80)]
+    (tmp_path / "both.ts").write_bytes(b"".join(part.read_bytes() for part in parts))
+    assert probe(tmp_path / "both.ts").duration == 82
