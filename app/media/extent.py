@@ -65,7 +65,9 @@ def stream_ends(
     main = streams[0]
     if is_mp4(container) and _index_is_whole(container):
         ends = {s.index: start_of(s) + s.duration * time_base(s) for s in streams if s.duration}
-        if main.index in ends and _slows_down(main) and seek(container, main, ends[main.index]):
+        # A stream that was cut between keyframes lacks frames at its start, and its header counts them out.
+        is_understated = origin > start_of(main) or _slows_down(main)
+        if main.index in ends and is_understated and seek(container, main, ends[main.index]):
             shown = _ends(path, container, _tails(container, [main]))
             ends[main.index] = max(ends[main.index], *shown.values(), origin)
         return ends, False

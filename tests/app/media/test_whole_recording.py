@@ -177,13 +177,17 @@ def test_a_project_that_was_cut_with_the_jump_left_in_still_has_it(tmp_path):
     assert as_before.reading != media.reading
 
 
-@pytest.mark.parametrize("tenths", [1, 2, 3, 6])
-def test_a_stream_cut_between_keyframes_keeps_every_frame_that_can_be_shown(tmp_path, output, tenths):
+@pytest.mark.parametrize(
+    ("tenths", "name"), [(1, "a.ts"), (2, "a.ts"), (6, "a.ts"), (1, "a.mp4"), (3, "a.mp4")]
+)
+def test_a_stream_cut_between_keyframes_keeps_every_frame_that_can_be_shown(tmp_path, output, tenths, name):
     options = "-g 60 -x264-params b-adapt=0:bframes=2:scenecut=0 -c:a aac"
     clip = make_clip(tmp_path / "a.ts", 8.008, rate=NTSC, sound=seconds_of_sound(0, 8), options=options)
     data = clip.read_bytes()
     clip.write_bytes(data[len(data) * tenths // 1880 * 188 :])
-    project, first = make_project(clip), 60 * (tenths * 4 // 10 + 1)
+    if name != clip.name:
+        ffmpeg("-i", clip, "-c copy -copyinkf", tmp_path / name)
+    project, first = make_project(tmp_path / name), 60 * (tenths * 4 // 10 + 1)
     assert project.output_duration == (240 - first) / NTSC
     assert "starts between two keyframes" in project.media[0].omissions[0]
     check_picture(project, evenly(range(first, 240), NTSC), output)
