@@ -102,7 +102,7 @@ class MediaFile:
 
     @property
     def reading(self) -> tuple[object, ...]:
-        """The content and how it is read, as a key for what is made from it.
+        """How the file is read, as part of the key for what is made from it.
 
         A project keeps the reading that it was cut with, so two projects may read one file differently.
         """

@@ -11,6 +11,7 @@ from av.container import InputContainer
 from av.stream import Stream
 from av.video.stream import VideoStream
 
+from app.base.contents import file_identity
 from app.base.errors import MediaError
 from app.base.time import Span, clock_text, snap, standard_rate
 from app.edit.take import Jump, MediaFile, Picture, SoundTrack
@@ -26,7 +27,6 @@ from app.media.container import (
     unreadable,
 )
 from app.media.extent import CUT_LOOSE_SECONDS, LOOSE_SECONDS, extent, stream_ends
-from app.base.contents import file_identity
 from app.media.jumps import mend
 from app.media.opening import Opening, opening
 from app.media.survey import usual_picture

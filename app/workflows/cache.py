@@ -22,16 +22,22 @@ _MARK_BYTES = 10**5
 _MARKS_BETWEEN_TRIMS = 2000
 
 Arrays = dict[str, Any]
+type FileKey = tuple[object, ...]
 
 
 def entry(kind: str, *made_from: object, suffix: str = ".npz") -> Path:
     """`made_from` names all that the result depends on: files, versions and settings.
 
-    A file stands for its content key at this moment, so no result outlives a change to it. Name the entry
+    A file stands for its `file_key` at this moment, so no result outlives a change to it. Name the entry
     before reading the file: if the file is then replaced, the result is not filed under the new content.
     """
-    made_from = tuple(content_key(one.path) if isinstance(one, MediaFile) else one for one in made_from)
+    made_from = tuple(file_key(one) if isinstance(one, MediaFile) else one for one in made_from)
     return cache_folder() / kind / (hashlib.sha256(ascii(made_from).encode()).hexdigest()[:32] + suffix)
+
+
+def file_key(media: MediaFile) -> FileKey:
+    """What the file holds now, and how the project reads it."""
+    return content_key(media.path), *media.reading
 
 
 def load(path: Path) -> Arrays | None:

@@ -96,7 +96,7 @@ class SegmentVectors:
         self._on_progress = on_progress
 
     def of(self, media: MediaFile) -> FloatArray:
-        path = cache.entry("segments", media, media.duration, XCLIP.revision, VERSION)
+        path = cache.entry("segments", media, XCLIP.revision, VERSION)
         return np.asarray(
             cache.cached(path, lambda: {"vectors": self._embedded(media)})["vectors"], np.float32
         )

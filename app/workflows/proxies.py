@@ -82,4 +82,4 @@ def is_heavy(media: MediaFile) -> bool:
 
 def _entry(recording: Recording) -> Path:
     media, later_chapters = recording.clip.media, map(content_key, recording.continued_in)
-    return cache.entry("proxies", media, *later_chapters, media.duration, _VERSION, suffix=".mp4")
+    return cache.entry("proxies", media, *later_chapters, _VERSION, suffix=".mp4")

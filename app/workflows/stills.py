@@ -10,7 +10,6 @@ import numpy as np
 
 from app.base.arrays import Image
 from app.base.batches import in_batches
-from app.base.contents import content_key
 from app.edit.take import MediaFile
 from app.media.conform import Fit, Target, to_image
 from app.media.frames import FrameReader
@@ -33,9 +32,9 @@ def is_due(source_time: float) -> bool:
     return round(source_time + _NUDGE_SECONDS) % _EVERY_SECONDS == 1
 
 
-def put_by(content: str, source_time: float, image: Image) -> None:
-    """`content` is the file's content key from before it was opened."""
-    cache.store(_entry(content, source_time), {"jpeg": _packed(image)})
+def put_by(file: cache.FileKey, source_time: float, image: Image) -> None:
+    """`file` is its key from before it was opened."""
+    cache.store(_entry(file, source_time), {"jpeg": _packed(image)})
 
 
 @contextmanager
@@ -57,7 +56,7 @@ def _part(media: MediaFile, times: list[float], target: Target, readers: _Reader
             yield _decoded(readers.of(media), time, later, target)
             continue
         # One that was not put by is packed too, so that the cut does not depend on which were.
-        kept = cache.load(path := _entry(content_key(media.path), time))
+        kept = cache.load(path := _entry(cache.file_key(media), time))
         jpeg = kept["jpeg"] if kept else _packed(_decoded(readers.of(media), time, later, target))
         with suppress(OSError):
             path.unlink()
@@ -76,5 +75,5 @@ def _packed(image: Image) -> Image:
     return np.asarray(cv2.imencode(".jpg", cv2.cvtColor(image, cv2.COLOR_RGB2BGR))[1])
 
 
-def _entry(content: str, source_time: float) -> Path:
-    return cache.entry("stills", content, f"{source_time + _NUDGE_SECONDS:.3f}", OF_A_TRIPOD.width)
+def _entry(file: cache.FileKey, source_time: float) -> Path:
+    return cache.entry("stills", file, f"{source_time + _NUDGE_SECONDS:.3f}", OF_A_TRIPOD.width)

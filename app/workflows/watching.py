@@ -7,7 +7,6 @@ from dataclasses import dataclass
 import cv2
 
 from app.base.arrays import Image
-from app.base.contents import content_key
 from app.base.errors import MediaError
 from app.base.time import Span
 from app.edit.take import MediaFile
@@ -17,7 +16,7 @@ from app.media.decoder import VideoDecoder
 from app.media.read_ahead import read_ahead
 from app.media.sampling import pieces, samples
 from app.media.threads import OpenOnEachThread, decoding_threads
-from app.workflows import stills
+from app.workflows import cache, stills
 from inference.measures import Measures, measure
 
 _LONGEST_SIDE = 320
@@ -44,7 +43,7 @@ class Watcher:
 
     def __init__(self, *, passing_over: bool, for_tripods: bool = False) -> None:
         self._passing_over, self._for_tripods = passing_over, for_tripods
-        self._contents: dict[MediaFile, str] = {}
+        self._keys: dict[MediaFile, cache.FileKey] = {}
         self.errors: dict[MediaFile, MediaError] = {}
         self.damage: dict[MediaFile, set[float]] = {}  # In source time.
 
@@ -57,7 +56,7 @@ class Watcher:
             for piece, span in enumerate(pieces(media))
             if piece >= first
         ]
-        self._contents = {media: content_key(media.path) for media in first_pieces}
+        self._keys = {media: cache.file_key(media) for media in first_pieces}
         threads = decoding_threads()
         cv2.setNumThreads(1)  # Every core has a piece already.
         decoders = _Decoders(
@@ -75,7 +74,7 @@ class Watcher:
                 measures = measure(sample.image, sample.next_image, sample.interval_seconds)
                 is_calm = measures.camera_motion < _CALM_CAMERA
                 if self._for_tripods and is_calm and stills.is_due(sample.source_time):
-                    stills.put_by(self._contents[media], sample.source_time, to_image(larger(sample.frame)))
+                    stills.put_by(self._keys[media], sample.source_time, to_image(larger(sample.frame)))
                 yield Seen(media, piece, sample.source_time, sample.image, measures)
             if (at := decoder.damaged_at) is not None and float(at) not in self.damage.get(media, ()):
                 open_source(media).close()  # A drive that was pulled out must not be cached as damage.
