@@ -19,10 +19,10 @@ lazy import vlc
 
 from app.base.progress import ignore_progress
 from app.edit.finish import Codec
-from app.media.plan import plan
+from app.media.export.plan import plan
 from app.workflows.export import export
 from tests.app.media.checks import finished
-from tests.app.media.random_edits import (
+from tests.app.media.export.random_edits import (
     KINDS,
     SIZE,
     cameras_of,

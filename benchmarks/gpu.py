@@ -20,19 +20,18 @@ import torch
 from app.base.progress import Notice, ignore_progress
 from app.base.time import total_duration
 from app.edit import project_file
-from app.media.conform import Fit, Target, to_image
-from app.media.encoders import working_encoders
-from app.media.frames import FrameReader
-from app.media.probe import probe
-from app.workflows.close_looks import XCLIP
-from app.workflows.features import picture_features
-from app.workflows.narration import Listener
-from app.workflows.watching import Watcher
+from app.media.export.encoders import working_encoders
+from app.media.picture.conform import Fit, Target, to_image
+from app.media.picture.frames import FrameReader
+from app.media.reading.probe import probe
+from app.workflows.analysis.features import picture_features
+from app.workflows.analysis.narration import Listener
+from app.workflows.analysis.sampler import Sampler
 from benchmarks.inputs import Inputs
 from benchmarks.speed.bench import Bench, script, show
 from inference.backbones import device
 from inference.backbones.dinov2 import Dinov2
-from inference.backbones.hub import DINOV2, SIGLIP2
+from inference.backbones.hub import DINOV2, SIGLIP2, XCLIP
 from inference.backbones.sentences import SENTENCES, SentenceEncoder
 from inference.backbones.siglip import SiglipPictures, SiglipText
 from inference.backbones.xclip import Xclip
@@ -52,7 +51,7 @@ def speed(video: Path, bench: Bench) -> bool:
         show(name or "GPU", cost, note=f"{seconds / cost.seconds:.0f}× real time")
         cuts.append(project_file.load(_cut(bench)))
     began = time.perf_counter()
-    with Watcher(passing_over=False).watching({probe(video): 0}) as seen:
+    with Sampler(passing_over=False).samples({probe(video): 0}) as seen:
         count = sum(1 for _ in seen)
     print(f"  Decoding and measuring alone: {seconds / (time.perf_counter() - began):.0f}× real time")
     model = Dinov2(DINOV2.local_folder())

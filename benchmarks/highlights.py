@@ -21,19 +21,19 @@ from app.base.folders import cache_folder
 from app.base.progress import ignore_progress
 from app.base.time import Span
 from app.edit import operations, project_file
-from app.edit.choose_keeps import choose_keeps
+from app.edit.keeps.choose import choose_keeps
 from app.edit.moments import ReelTaste
-from app.media.probe import probe
-from app.workflows import highlight_curves, learned
+from app.media.reading.probe import probe
+from app.workflows.analysis.features import picture_features
 from app.workflows.brief import Brief
-from app.workflows.evaluate_highlights import Agreement, evaluate_highlights
-from app.workflows.features import picture_features
 from app.workflows.first_cut import file_scores
-from app.workflows.learn_highlights import learn_highlights
+from app.workflows.learning.evaluate_highlights import Agreement, evaluate_highlights
+from app.workflows.learning.learn_highlights import learn_highlights
+from app.workflows.scoring import highlight_curves, taught_models
 from benchmarks.highlights_footage import Piece, cut, pieces_of, planted, share_kept
 from benchmarks.inputs import ffmpeg
 from inference.learning.metrics import kendall_tau
-lazy from app.workflows.close_looks import FrameVectors, text_vectors
+lazy from app.workflows.analysis.embeddings import FrameVectors, text_vectors
 
 RECIPE = Path(__file__).parents[1] / "packaging" / "recipes" / "highlights"
 QUERIES = {
@@ -189,7 +189,7 @@ def taste(data: Path) -> None:
             )
             with (
                 tempfile.TemporaryDirectory() as folder,
-                patch.object(learned, "data_folder", return_value=Path(folder)),
+                patch.object(taught_models, "data_folder", return_value=Path(folder)),
             ):
                 projects = [decided(path, *liking(path), Path(folder), random) for path in taught]
                 (model,) = learn_highlights(projects, "mine", on_progress=ignore_progress)

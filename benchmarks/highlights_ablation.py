@@ -27,10 +27,10 @@ from typing import NamedTuple
 import numpy as np
 
 from app.base.progress import ignore_progress
-from app.media.probe import probe
-from app.workflows.close_looks import SegmentVectors
-from app.workflows.evaluate_highlights import Ratings, agreement
-from app.workflows.features import picture_features
+from app.media.reading.probe import probe
+from app.workflows.analysis.embeddings import SegmentVectors
+from app.workflows.analysis.features import picture_features
+from app.workflows.learning.evaluate_highlights import Ratings, agreement
 from inference.highlight.ranker import rank
 from inference.highlight.segments import segment_features, segment_middles
 from inference.highlight.training import Contrast, Weighting, fit

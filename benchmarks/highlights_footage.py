@@ -10,7 +10,7 @@ import numpy as np
 from app.base.progress import ignore_progress
 from app.edit.project import Project
 from app.edit.take import Camera, Clip
-from app.media.probe import probe
+from app.media.reading.probe import probe
 from app.workflows.brief import Brief
 from app.workflows.first_cut import first_cut
 

@@ -7,8 +7,8 @@ import av
 import numpy as np
 from scipy import signal
 
-from app.media.probe import probe
-from app.media.sound import mono_blocks
+from app.media.audio.sound import mono_blocks
+from app.media.reading.probe import probe
 
 RATE = 16000
 _BLOCK = 30 * RATE

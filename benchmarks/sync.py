@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 
 from app.base.progress import ignore_progress
-from app.media.probe import probe
+from app.media.reading.probe import probe
 from app.media.sync import Placement, Recording, line_up
 from benchmarks import rooms
 from benchmarks.rooms import RATE, Microphone

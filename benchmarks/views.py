@@ -18,9 +18,9 @@ from app.base.time import Span, total_duration
 from app.edit.project import Project
 from app.edit.switching import ViewTaste
 from app.edit.take import Camera, Clip
-from app.media.probe import probe
+from app.media.reading.probe import probe
+from app.workflows.analysis.features import picture_features
 from app.workflows.brief import Brief
-from app.workflows.features import picture_features
 from app.workflows.first_cut import first_cut
 from benchmarks.views_built import Line, share_following, write_captions
 from benchmarks.views_labels import ACCEPTABLE_TRIPODS, WORDING

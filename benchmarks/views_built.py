@@ -15,7 +15,7 @@ from app.edit import project_file
 from app.edit.operations import choose_camera
 from app.edit.project import Project
 from app.edit.take import Camera, Clip, Role
-from app.media.probe import probe
+from app.media.reading.probe import probe
 from app.workflows.brief import Brief
 from app.workflows.first_cut import first_cut
 from tests.footage import decode_frames, ffmpeg

@@ -14,8 +14,8 @@ import numpy as np
 from app.base.folders import data_folder as home
 from app.base.progress import ignore_progress
 from app.workflows.first_cut import cut_again
-from app.workflows.styles import DETECTOR_INPUTS
-from app.workflows.view_examples import from_videos
+from app.workflows.learning.view_examples import from_videos
+from app.workflows.scoring.styles import DETECTOR_INPUTS
 from benchmarks import views_built as built
 from inference.view_switch.network import ego_log_odds, fitted
 from inference.view_switch.scoring import Figures, baselines, figures

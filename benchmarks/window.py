@@ -30,7 +30,7 @@ from app.base.time import Span
 from app.edit import project_file
 from app.edit.project import Angle, Keep, Project
 from app.edit.take import Camera, Clip
-from app.media.probe import probe
+from app.media.reading.probe import probe
 from benchmarks.inputs import camera_file, data_folder, h264
 from ui.monitors.speaker import default_speaker
 from ui.window import Window

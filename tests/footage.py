@@ -13,11 +13,11 @@ import numpy as np
 import pytest
 
 from app.base.time import Span, standard_rate
-from app.edit.curves import Cue, Curves, Score
+from app.edit.curves import Curves, Score, Term
 from app.edit.project import Angle, Keep, Project, SoundSource, Timeline, footage
 from app.edit.take import Camera, Clip, Role
-from app.media.frames import appearance
-from app.media.probe import probe
+from app.media.picture.frames import appearance
+from app.media.reading.probe import probe
 
 SAMPLE_RATE = 48000
 _ROWS, _COLUMNS = 4, 6  # A lit corner, 14 bits of number, 3 of camera, 5 of check, and a dark corner.
@@ -222,7 +222,7 @@ def make_project(
         ]
     if sound is None:
         sound = [camera.name for camera in cameras if camera.clips[0].media.tracks]
-    flat = Score((Cue("It is like the rest.", (0.0,) * (int(whole[-1].end) + 1)),))
+    flat = Score((Term("It is like the rest.", (0.0,) * (int(whole[-1].end) + 1)),))
     return Project(
         timeline=Timeline(rate, width, height),
         cameras=cameras,

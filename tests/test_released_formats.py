@@ -14,8 +14,8 @@ from app.edit.finish import Finish
 from app.workflows.export import export
 from app.workflows.first_cut import cut_again
 from app.workflows.importing.relink import astray, relinked
-from app.workflows.styles import load_style
-from app.workflows.taste import Taste
+from app.workflows.scoring.highlight_model import HighlightModel
+from app.workflows.scoring.styles import load_style
 from inference.highlight.ranker import rank
 from inference.view_switch.windows import Narration, Track, Views, windows
 from tests.fixtures import RELEASED
@@ -50,8 +50,8 @@ def test_the_project_keeps_every_value_and_gives_the_same_frames(tmp_path):
 
 
 def test_the_models_give_the_same_scores(monkeypatch):
-    monkeypatch.setattr("app.workflows.learned.data_folder", lambda: RELEASED)
-    taste, style = Taste.named("taste"), load_style("style")
+    monkeypatch.setattr("app.workflows.scoring.taught_models.data_folder", lambda: RELEASED)
+    taste, style = HighlightModel.named("taste"), load_style("style")
     assert taste.weight == pytest.approx(7 / 9) and taste.backbone == "dinov2"
     assert (style.weight, len(style.seen)) == (0.33, 2)
     assert rank(taste.ranker, numbers(3, 770) * 3) == pytest.approx([-0.677, -0.643, -0.551], abs=2e-3)
@@ -71,7 +71,7 @@ def test_a_changed_source_is_noticed_never_analysed_as_the_old_one_and_can_be_re
     shutil.copytree(RELEASED / "footage", tmp_path / "footage")
     project = project_file.load(shutil.copyfile(RELEASED / "take.cutaway", tmp_path / "take.cutaway"))
     changed = shutil.copyfile(tmp_path / "footage/head.mp4", project.media[0].path)
-    assert astray(project) == [changed]
+    assert astray(project, on_progress=ignore_progress) == [changed]
     with pytest.raises(MediaError, match=r"front-1\.mp4 has changed"):
         cut_again(project, on_progress=ignore_progress)
     assert not astray(relinked(project, RELEASED, on_progress=ignore_progress))

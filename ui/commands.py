@@ -4,7 +4,8 @@ from fractions import Fraction
 from functools import partial
 
 from app.base.time import Span
-from app.edit import framing, operations, review
+from app.edit import operations, review
+from app.edit.output import framing
 from app.edit.project import Shot
 from ui.monitors.player import Player
 from ui.session import Session

@@ -11,14 +11,15 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from app.base.files import FileState, file_state
-from app.edit import framing, project_file
+from app.edit import project_file
 from app.edit.finish import Subject
+from app.edit.output import framing
 from app.edit.project import Project
 from app.edit.take import Camera, from_zero
 from app.workflows.brief import Brief
 from app.workflows.importing.relink import astray_at_a_glance
 from app.workflows.importing.takes import Order, Take
-from app.workflows.jobs import Call
+from app.workflows.runtime.jobs import Call
 from resources import SAMPLE_TAKE
 from ui.banner import Banners
 from ui.dialogs.messages import ask, choose_files, choose_folder, opened
@@ -46,7 +47,6 @@ class Documents(QObject):
         self.saving, self._recovery = Saving(window, session, banners), Recovery(session)
         self._checker = Worker("project file's footage")
         self._job: RunningJob | None = None
-        self._refining: RunningJob | None = None
         self._framing: RunningJob | None = None
         session.edited.connect(self._follow_subjects)
         self._recovery.failed.connect(banners.say)
@@ -112,16 +112,6 @@ class Documents(QObject):
         ]:
             self._session.said.emit(f"{name}: done, and the cut stays as it was. Accepted shots never move.")
 
-    def refine(self) -> None:
-        """Look at the footage near new keeps' edges, which is too slow to do while a slider moves."""
-        if self._refining:
-            self._refining.cancel()
-        before = self._session.committed
-        call = Call(_FIRST_CUT + "cut_again", (before,))
-        self._refining = self._jobs.start(
-            "Checking the edges", call, partial(self._session.amend, before), quiet=True
-        )
-
     def _follow_subjects(self) -> None:
         """A crop follows the subject, which is looked for only in what is kept."""
 
@@ -131,7 +121,7 @@ class Documents(QObject):
 
         project = self._session.committed
         if (not self._framing or self._framing.is_over) and framing.unseen(project):
-            call = Call("app.workflows.subjects.find_subjects", (project,))
+            call = Call("app.workflows.analysis.subjects.find_subjects", (project,))
             self._framing = self._jobs.start("Following the subject", call, found, quiet=True)
 
     def _start(self, title: str, call: Call, then: Callable[[Any], object]) -> RunningJob:

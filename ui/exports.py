@@ -8,8 +8,8 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from app.edit.project import Project
-from app.media.render import CONTAINERS
-from app.workflows.jobs import Call
+from app.media.export.render import CONTAINERS
+from app.workflows.runtime.jobs import Call
 from ui.banner import Banners
 from ui.dialogs.export import ask_export
 from ui.dialogs.messages import ask, choose_files

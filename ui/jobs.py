@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from app.base.progress import Notice, Progress
-from app.workflows.jobs import Call, Failed, Finished, IdleWorker, Job
+from app.workflows.runtime.jobs import Call, Failed, Finished, IdleWorker, Job
 from ui.widgets import button, configured, label, row
 
 

@@ -16,7 +16,7 @@ from app.edit import project_file
 from app.edit.project import Project
 from app.workflows.export import check_outputs
 from app.workflows.importing.names import is_on_card
-from app.workflows.replaced_projects import save_over
+from app.workflows.overwriting.replaced_projects import save_over
 from resources import FOLDER
 from ui.banner import Banners
 from ui.dialogs.messages import ask, choose_output, show_error

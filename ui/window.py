@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QSizePolicy, QSplitter,
 
 from app.base.errors import CutawayError
 from app.base.log import diagnostics, log_path, note_error
-from app.workflows import cache
-from app.workflows.learned import Kind
+from app.workflows.runtime import cache
+from app.workflows.scoring.taught_models import Kind
 from ui.action_table import action_table
 from ui.actions import Actions, ControlsKeepTheirKeys
 from ui.banner import Banners

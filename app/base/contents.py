@@ -14,7 +14,7 @@ from pathlib import Path
 
 lazy import xxhash
 
-from app.base.board import decoding
+from app.base.activity import decoding
 from app.base.errors import OutputError
 from app.base.files import replacing
 from app.base.folders import cache_folder

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from app.base.board import writing
+from app.base.activity import writing
 from app.base.errors import NameTakenError, OutputError
 
 _ABANDONED_AFTER_SECONDS = 24 * 3600

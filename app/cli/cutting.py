@@ -17,9 +17,8 @@ lazy from app.edit.project_file import SUFFIX
 lazy from app.edit.switching import ViewTaste
 lazy from app.workflows.brief import Brief, sound_named
 lazy from app.workflows.export import check_outputs
-lazy from app.workflows.first_cut import first_cut
-lazy from app.workflows.preloading import import_models_if_new
-lazy from app.workflows.replaced_projects import note_first_cut
+lazy from app.workflows.first_cut import first_cut, import_models_if_new
+lazy from app.workflows.overwriting.replaced_projects import note_first_cut
 
 
 def auto(

@@ -15,15 +15,15 @@ from app.edit.finish import Codec, Preset
 lazy from app.base.progress import Notice, OnProgress
 lazy from app.cli.progress import reporting
 lazy from app.cli.summary import print_project
-lazy from app.edit.framing import shift_crop, with_subjects
+lazy from app.edit.output.framing import shift_crop, with_subjects
 lazy from app.edit.project import Project
 lazy from app.edit.project_file import SUFFIX, load
+lazy from app.workflows.analysis.sources import check_sources
+lazy from app.workflows.analysis.subjects import find_subjects
 lazy from app.workflows.export import check_outputs, check_preset
 lazy from app.workflows.export import export as export_project
 lazy from app.workflows.music import music_for
 lazy from app.workflows.read_back import read_back as read_timeline
-lazy from app.workflows.sources import check_sources
-lazy from app.workflows.subjects import find_subjects
 
 
 def export(

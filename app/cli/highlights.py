@@ -10,10 +10,10 @@ import typer
 
 from app.cli import options
 lazy from app.cli.progress import reporting
-lazy from app.workflows.evaluate_highlights import evaluate_highlights
-lazy from app.workflows.highlight_examples import Lengths
-lazy from app.workflows.learn_highlights import learn_highlights
-lazy from app.workflows.taste import Backbone
+lazy from app.workflows.learning.evaluate_highlights import evaluate_highlights
+lazy from app.workflows.learning.highlight_examples import Lengths
+lazy from app.workflows.learning.learn_highlights import learn_highlights
+lazy from app.workflows.scoring.highlight_model import Backbone
 
 
 def learn(

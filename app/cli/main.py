@@ -14,7 +14,7 @@ from app.base.errors import CutawayError
 from app.base.files import is_disk_full, unwritable
 from app.base.log import note, note_error, start_log
 from app.cli import cutting, exporting, highlights, inspecting, setup, views
-from app.workflows.worker import WorkerProcess
+from app.workflows.runtime.worker import WorkerProcess
 
 _OWN_CODES = 0, 1, 2
 _INTERRUPTED = 130

@@ -9,7 +9,7 @@ import typer
 
 from app.cli import options
 lazy from app.cli.progress import reporting
-lazy from app.workflows.learn_views import Report, evaluate_views, learn_views
+lazy from app.workflows.learning.learn_views import Report, evaluate_views, learn_views
 
 Examples = Annotated[
     list[Path],

@@ -14,11 +14,12 @@ STEP_SECONDS = 1
 
 
 @dataclass(frozen=True)
-class Cue:
-    """One term of a score. `values[i]` covers step i."""
+class Term:
+    """What one cue adds to a score. `values[i]` covers step i."""
 
     reason: str  # What a high value means, in the user's words.
     values: tuple[float, ...]
+    cue: str = ""  # Its id. Empty in a project of 0.1.0.
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Fault:
 
 @dataclass(frozen=True)
 class Score:
-    cues: tuple[Cue, ...]
+    cues: tuple[Term, ...]
     faults: tuple[Fault, ...] = ()
 
     def total(self) -> FloatArray:

@@ -24,9 +24,20 @@ class Moments:
     changes: tuple[Stretch, ...] = ()  # Somewhere in each, the footage goes from one shot to another.
     dead_air: tuple[Stretch, ...] = ()  # With neither speech nor work. Found only when tightening.
     hilights: tuple[float, ...] = ()  # When a camera's HiLight button was pressed, in take time.
+    # These two are gathered only for a take of one camera, in take time.
+    cuts: tuple[float, ...] = ()  # The first timeline frame of each shot that the footage already has.
+    keyframes: tuple[
+        float, ...
+    ] = ()  # Where an export can start to copy. Empty if it can anywhere, or never.
 
     def __post_init__(self) -> None:
-        ordered = [list(chain(*self.changes)), list(chain(*self.dead_air)), self.hilights]
+        ordered = [
+            list(chain(*self.changes)),
+            list(chain(*self.dead_air)),
+            self.hilights,
+            self.cuts,
+            self.keyframes,
+        ]
         if any((np.diff([0, *times, _MOST_SECONDS]) >= 0).mean() < 1 for times in ordered):
             raise ValueError("times must be in order, and within the take")
         if not all(0 <= match <= 1 for match in self.matches):

@@ -5,9 +5,10 @@ from dataclasses import replace
 from fractions import Fraction
 
 from app.base.time import ZERO, total_duration
-from app.edit.choose_keeps import choose_keeps, reel_length
 from app.edit.curves import STEP_SECONDS
+from app.edit.keeps.choose import reel_length
 from app.edit.project import Keep, Project, Shot
+from app.edit.propose import propose
 
 
 def edge_after(project: Project, take_time: Fraction) -> Fraction | None:
@@ -48,7 +49,7 @@ def next_to_review(project: Project, take_time: Fraction, *, least_sure_first: b
 def best_moments(project: Project) -> list[Keep]:
     """The keeps of a reel, best first. For a whole take, those that a reel would have."""
     if project.length is None and (length := reel_length(total_duration(project.footage))):
-        project = choose_keeps(replace(project, keeps=()), length)
+        project = propose(replace(project, keeps=(), length=length))
     scores = project.curves.highlight.total()
 
     def mean_score(keep: Keep) -> float:

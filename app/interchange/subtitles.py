@@ -3,7 +3,7 @@
 import html
 import re
 
-from app.edit.captions import Caption, captions
+from app.edit.output.captions import Caption, captions
 from app.edit.project import Project
 from app.interchange.text import one_line
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from app.base.folders import cache_folder
 from app.base.log import log_path
-from app.media.encoders import working_encoders
+from app.media.export.encoders import working_encoders
 from app.workflows.model_folders import USES
 from inference.backbones.hub import HubModel
 lazy from inference.backbones.device import best_device, torch_build

@@ -11,18 +11,18 @@ from app.base.errors import EditError, OutputError
 from app.base.files import remove_abandoned, replacing
 from app.base.progress import Notice, OnProgress
 from app.edit import project_file
-from app.edit.captions import spoken
 from app.edit.finish import Preset
-from app.edit.framing import with_subjects
+from app.edit.output.captions import spoken
+from app.edit.output.framing import with_subjects
 from app.edit.project import Project
 from app.interchange import otio_extra
-from app.media.plan import plan
-from app.media.render import CONTAINERS, estimated_bytes, render
-from app.workflows.replaced_projects import save_over
-from app.workflows.sidecars import is_sidecar
-from app.workflows.sources import check_sources, refuse_changed
-from app.workflows.subjects import find_subjects
-lazy from app.workflows.narration import narration  # Nothing else in an export needs a model.
+from app.media.export.plan import plan
+from app.media.export.render import CONTAINERS, estimated_bytes, render
+from app.workflows.analysis.sources import check_sources, refuse_changed
+from app.workflows.analysis.subjects import find_subjects
+from app.workflows.overwriting.replaced_projects import save_over
+from app.workflows.overwriting.sidecars import is_sidecar
+lazy from app.workflows.analysis.narration import narration  # Nothing else in an export needs a model.
 
 # By name, so that only the one in use is loaded.
 TIMELINES = {".fcpxml": "fcpxml.write", ".xml": "fcp7.write", ".otio": "otio.write", ".edl": "edl.write"}

@@ -11,32 +11,33 @@ from pathlib import Path
 import numpy as np
 
 from app.base.arrays import FloatArray
+from app.base.contents import was_read_whole
 from app.base.errors import CutawayError, MediaError
 from app.base.progress import OnProgress, Progress, ignore_progress
 from app.base.time import standard_rate, total_duration
-from app.edit.choose_angles import choose_angles
-from app.edit.choose_keeps import choose_keeps, reel_length
-from app.edit.curves import STEP_SECONDS, Curves, Score
+from app.edit.curves import STEP_SECONDS, Curves, Score, Term
+from app.edit.keeps.choose import reel_length
 from app.edit.limits import past_a_limit
 from app.edit.moments import ReelTaste
 from app.edit.project import Project, SoundSource, Timeline
+from app.edit.propose import propose
 from app.edit.refit import with_setup
 from app.edit.take import Camera, Clip, MediaFile, Role
-from app.workflows import sound
+from app.workflows.analysis import sound
+from app.workflows.analysis.existing_cuts import existing_cuts, keyframes
+from app.workflows.analysis.features import ByCamera, Features, in_take_time, picture_features
+from app.workflows.analysis.file_facts import shown_size
+from app.workflows.analysis.narration import narration
+from app.workflows.analysis.sources import refuse_changed, taking_digests
 from app.workflows.brief import Brief
-from app.workflows.existing_cuts import ExistingCuts
-from app.workflows.features import ByCamera, Features, in_take_time, picture_features
-from app.workflows.file_facts import shown_size
-from app.workflows.highlight_curves import highlight_curves
 from app.workflows.importing.cards import first_video
 from app.workflows.importing.takes import require_picture
-from app.workflows.keyframes import on_keyframes
-from app.workflows.narration import narration
-from app.workflows.sources import refuse_changed, taking_digests
-from app.workflows.steps import Steps, cues, step_count
-from app.workflows.styles import load_style
-from app.workflows.taste import Taste
-from app.workflows.view_curves import view_curves
+from app.workflows.runtime.preloading import import_models_beside
+from app.workflows.scoring.highlight_curves import highlight_curves
+from app.workflows.scoring.highlight_model import HighlightModel
+from app.workflows.scoring.steps import Steps, step_count
+from app.workflows.scoring.styles import load_style
+from app.workflows.scoring.view_curves import view_curves
 from inference.view_switch.roles import are_first_person
 
 _DRAFT_EVERY_SECONDS = 2
@@ -81,7 +82,7 @@ def _first_cut(
     length = brief.length
     if length is None and not several_cameras and not brief.reel_taste.tighten:
         length = reel_length(total_duration(project.footage))
-    return _proposed(_scored(project, seen, on_progress), length, features, on_progress)
+    return _proposed(replace(_scored(project, seen, on_progress), length=length), features, on_progress)
 
 
 def first_glance(paths: Sequence[Path], *, on_draft: Callable[[Project], None]) -> None:
@@ -94,13 +95,20 @@ def first_glance(paths: Sequence[Path], *, on_draft: Callable[[Project], None]) 
             )
 
 
+def import_models_if_new(paths: Sequence[Path]) -> None:
+    """While the footage is listed and synced. Footage that was cut before may need no model."""
+    with suppress(CutawayError):  # That is for the listing to report.
+        if (media := first_video(paths)) and not was_read_whole(media.identity):
+            import_models_beside()
+
+
 def cut_again(project: Project, *, on_progress: OnProgress) -> Project:
     """Score the take afresh, as a change of role, sync or sound needs, and propose around what is locked."""
     refuse_changed(project, on_progress)
     with taking_digests(project.media, on_progress) as with_digests:
         features = picture_features(project.videos, on_progress)
         scored = _scored(project, in_take_time(project.cameras, features), on_progress)
-        return with_digests(_proposed(scored, project.length, features, on_progress))
+        return with_digests(_proposed(scored, features, on_progress))
 
 
 def set_up_again(
@@ -172,7 +180,7 @@ def _watched_and_heard(
 def _require_models(brief: Brief) -> None:
     """So that a mistyped name fails before the slow work."""
     if brief.reel_taste.model:
-        Taste.named(brief.reel_taste.model)
+        HighlightModel.named(brief.reel_taste.model)
     if brief.view_taste.style:
         load_style(brief.view_taste.style)
 
@@ -185,7 +193,7 @@ def _require_within_limits(cameras: Sequence[Camera]) -> None:
 def _unscored(cameras: Sequence[Camera], brief: Brief) -> Project:
     """The whole take, with flat curves."""
     _require_within_limits(cameras)
-    flat = Score(cues([("", np.zeros(step_count(max(c.clips[-1].span.end for c in cameras if c.picture))))]))
+    flat = Score((Term("", (0.0,) * step_count(max(c.clips[-1].span.end for c in cameras if c.picture))),))
     curves = Curves(flat, frozendict({camera.name: flat for camera in cameras if camera.picture}))
     project = Project(
         timeline=_timeline(cameras, brief),
@@ -198,7 +206,7 @@ def _unscored(cameras: Sequence[Camera], brief: Brief) -> Project:
         raise MediaError(
             f"{project.videos[0].path} is shorter than a frame of the timeline. Choose a higher rate."
         )
-    return choose_angles(choose_keeps(project, None))
+    return propose(project)
 
 
 def _main_camera(cameras: Sequence[Camera]) -> Camera:
@@ -247,11 +255,13 @@ def _scored(project: Project, seen: ByCamera, on_progress: OnProgress, *, draft:
     return replace(project, curves=curves)
 
 
-def _proposed(
-    project: Project, length: Fraction | None, features: Features, on_progress: OnProgress
-) -> Project:
+def _proposed(project: Project, features: Features, on_progress: OnProgress) -> Project:
+    """The cameras of a multi-camera take are unedited, and their keeps are not placed by any one of them."""
+    if len(cameras := project.picture_cameras) == 1:
+        cuts = existing_cuts(cameras[0], features, project.timeline.rate, on_progress)
+        moments = replace(project.curves.moments, cuts=cuts, keyframes=keyframes(cameras[0]))
+        project = replace(project, curves=replace(project.curves, moments=moments))
     on_progress(Progress("Choosing the cut", 0))
-    cuts = ExistingCuts(project, features)
-    project = choose_angles(on_keyframes(choose_keeps(project, length, cuts), cuts))
+    project = propose(project)
     on_progress(Progress("Choosing the cut", 1))
     return project

@@ -6,9 +6,8 @@ from pathlib import Path
 from app.base.errors import ModelError
 from app.base.files import replacing
 from app.base.progress import Notice, OnProgress, Progress
-from app.workflows.close_looks import XCLIP
-from app.workflows.models import downloaded
-from inference.backbones.hub import DINOV2, SIGLIP2, HubModel
+from app.workflows.runtime.models import downloaded
+from inference.backbones.hub import DINOV2, SIGLIP2, XCLIP, HubModel
 from inference.backbones.sentences import SENTENCES
 from inference.backbones.whisper import WHISPER
 

@@ -7,9 +7,9 @@ from app.base.errors import MediaError
 from app.base.progress import OnProgress, Progress
 from app.edit.finish import Music
 from app.edit.project import Project
-from app.media.loudness import cut_lufs, file_lufs
-from app.media.probe import probe
-from app.workflows.sources import digest_of
+from app.media.audio.loudness import cut_lufs, file_lufs
+from app.media.reading.probe import probe
+from app.workflows.analysis.sources import digest_of
 
 _QUIETEST_LUFS = -30.0  # A cut that is fainter than this has little but hiss for the music to match.
 

@@ -10,10 +10,10 @@ from app.base.errors import MediaError, OutputError
 from app.base.files import replacing
 from app.base.progress import OnProgress, Progress
 from app.edit.take import Camera, Clip, MediaFile
-from app.media.chapters import Recording, recordings
-from app.media.probe import probe
-from app.media.proxy import write_proxy
-from app.workflows import cache
+from app.media.export.proxy import write_proxy
+from app.media.reading.chapters import Recording, recordings
+from app.media.reading.probe import probe
+from app.workflows.runtime import cache
 
 _VERSION = 1
 _LIGHT_PIXELS_A_SECOND = 1280 * 720 * 31

@@ -13,8 +13,8 @@ lazy from pathlib import Path
 
 import av
 
-lazy from app.media.probe import probe
-lazy from app.media.sound import mono_blocks
+lazy from app.media.audio.sound import mono_blocks
+lazy from app.media.reading.probe import probe
 lazy from inference.backbones.dinov2 import Dinov2
 lazy from inference.backbones.hub import DINOV2
 

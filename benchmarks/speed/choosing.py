@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 
 from app.base.time import Span
-from app.edit.choose_angles import choose_angles
-from app.edit.choose_keeps import choose_keeps
-from app.edit.curves import Cue, Curves, Fault, Score
+from app.edit.angles.choose import choose_angles
+from app.edit.curves import Curves, Fault, Score, Term
+from app.edit.keeps.choose import choose_keeps
 from app.edit.project import Keep, Project, Status, Timeline, Word
 from app.edit.take import Camera, Clip, MediaFile, Picture, Role
 from benchmarks.speed.bench import Bench
-from tests.app.edit.reels import rolling_noise, scored_project
+from tests.app.edit.keeps.reels import rolling_noise, scored_project
 
 _HOUR, _TEN_HOURS, _RATE = 3600, 36000, Fraction(30000, 1001)
 
@@ -65,7 +65,7 @@ def _hour() -> Project:
     def score() -> Score:
         noise = random.random((5, _HOUR + 7))
         cues = (
-            Cue(f"Term {i}.", tuple(np.convolve(row, np.ones(8) / 8, "valid").tolist()))
+            Term(f"Term {i}.", tuple(np.convolve(row, np.ones(8) / 8, "valid").tolist()))
             for i, row in enumerate(noise)
         )
         starts = np.sort(random.integers(_HOUR - 5, size=25)).tolist()

@@ -6,7 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from app.edit import project_file
-from app.workflows.transcripts import read_transcript
+from app.workflows.analysis.transcripts import read_transcript
 from benchmarks.inputs import real_speech
 from benchmarks.speed.bench import Bench, Cost, median, show
 from tests.footage import ffprobe, make_project

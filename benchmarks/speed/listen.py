@@ -8,8 +8,8 @@ from pathlib import Path
 
 def ours(file: str) -> list[str]:
     from app.base.progress import ignore_progress
-    from app.media.probe import probe
-    from app.workflows.narration import Listener
+    from app.media.reading.probe import probe
+    from app.workflows.analysis.narration import Listener
 
     media = probe(Path(file))
     return [word.text for word in Listener(ignore_progress).words(media, 0, range(math.ceil(media.duration)))]

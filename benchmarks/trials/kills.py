@@ -15,13 +15,13 @@ from app.base.folders import cache_folder, data_folder
 from app.base.progress import ignore_progress
 from app.edit import operations, project_file
 from app.edit.take import Camera, Clip
-from app.media.probe import probe
-from app.workflows import cache
+from app.media.reading.probe import probe
 from app.workflows.brief import Brief
 from app.workflows.export import export
 from app.workflows.first_cut import first_cut
-from app.workflows.highlight_examples import Lengths
-from app.workflows.learn_highlights import learn_highlights
+from app.workflows.learning.highlight_examples import Lengths
+from app.workflows.learning.learn_highlights import learn_highlights
+from app.workflows.runtime import cache
 from benchmarks.trials.media import preload
 from benchmarks.trials.tools import ended, forked
 from inference.highlight import training
@@ -29,7 +29,7 @@ from tests.app.edit.takes import random_project, randomly_edited
 from tests.footage import frame_numbers, make_clip, make_project, noise
 from ui.recovery import Recovery, orphans
 from ui.session import Session
-lazy from app.workflows.taste import Taste
+lazy from app.workflows.scoring.highlight_model import HighlightModel
 
 _EDIT_EVERY_MILLISECONDS = 30
 _MOST_LOST_SECONDS = 1
@@ -171,7 +171,7 @@ def _learning(folder):
         )
 
     def weights():
-        return {name: values.tobytes() for name, values in Taste.named("general").ranker.items()}
+        return {name: values.tobytes() for name, values in HighlightModel.named("general").ranker.items()}
 
     _timed(learn)  # The first also analyses the footage.
     seconds, unbroken = _timed(learn), weights()

@@ -16,11 +16,11 @@ from app.base.errors import CutawayError
 from app.base.progress import ignore_progress
 from app.base.time import Span
 from app.edit import operations, project_file
-from app.edit.curves import Cue, Curves, Score
+from app.edit.curves import Curves, Score, Term
 from app.edit.project import Angle, Keep, Project, SoundSource, Timeline, Word
 from app.edit.take import Camera, Clip, MediaFile, Picture, Role, SoundTrack
 from app.interchange import fcp7, otio, placed, subtitles
-from app.workflows import transcripts
+from app.workflows.analysis import transcripts
 from app.workflows.brief import Brief
 from app.workflows.first_cut import first_cut
 from app.workflows.importing.takes import Order, find_takes
@@ -44,7 +44,7 @@ def long_take(hours):
     def score():
         return Score(
             tuple(
-                Cue(f"Cue {n}.", tuple(round(random.random(), 3) for _ in range(seconds))) for n in range(5)
+                Term(f"Term {n}.", tuple(round(random.random(), 3) for _ in range(seconds))) for n in range(5)
             )
         )
 

@@ -8,7 +8,7 @@ from random import Random
 
 from app.cli.main import main
 from app.edit import project_file
-from app.media.probe import probe
+from app.media.reading.probe import probe
 from benchmarks.trials.tools import cap_memory, damaged, ended, forked
 from inference.backbones.hub import DINOV2
 from tests.footage import make_clip, noise

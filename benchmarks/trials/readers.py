@@ -15,16 +15,18 @@ import numpy as np
 
 from app.base.errors import CutawayError
 from app.base.progress import ignore_progress
-from app.edit import framing, project_file
-from app.edit.captions import captions
-from app.media import nal
-from app.media.container import open_container
-from app.media.hilights import hilight_times
-from app.workflows import cache, learned
-from app.workflows.evaluate_highlights import read_ratings
+from app.edit import project_file
+from app.edit.output import framing
+from app.edit.output.captions import captions
+from app.media.reading import nal
+from app.media.reading.container import open_container
+from app.media.reading.hilights import hilight_times
+from app.workflows.analysis.transcripts import read_transcript
 from app.workflows.export import CAPTIONS, TIMELINES, export
+from app.workflows.learning.evaluate_highlights import read_ratings
 from app.workflows.read_back import read_back
-from app.workflows.transcripts import read_transcript
+from app.workflows.runtime import cache
+from app.workflows.scoring import taught_models
 from benchmarks.trials.tools import cap_memory, damaged
 from tests.app.edit.takes import proposed
 from tests.fixtures import RELEASED
@@ -74,7 +76,7 @@ def prepared(folder):
         assert np.isfinite(ratings.per_segment(np.arange(3.0), np.arange(3.0))).all()
 
     def use_model(_):
-        assert _same(learned.load("views", "trial", version="1").tensors, arrays)
+        assert _same(taught_models.load("views", "trial", version="1").tensors, arrays)
 
     def use_entry(path):
         assert _same(cache.cached(path, lambda: arrays), arrays)
@@ -92,7 +94,11 @@ def prepared(folder):
         ("SRT", folder / "cut.srt", use_transcript),
         ("WebVTT", folder / "cut.vtt", use_transcript),
         ("ratings", folder / "ratings.json", use_ratings),
-        ("model", learned.save("views", "trial", learned.Learned(arrays, 0.5), version="1"), use_model),
+        (
+            "model",
+            taught_models.save("views", "trial", taught_models.Learned(arrays, 0.5), version="1"),
+            use_model,
+        ),
         ("cache entry", entry, use_entry),
         ("HiLight marks", folder / "marks.mp4", lambda path: hilight_times(replace(media, path=path))),
         ("H.264 header", folder / "h264.header", use_header),

@@ -3,7 +3,7 @@
 from random import Random
 
 from app.base.errors import MediaError
-from app.workflows.transcripts import read_transcript
+from app.workflows.analysis.transcripts import read_transcript
 
 _WORDS = ["Cut", "the", "onions,", "café", "stir.", "2", "180", "it's", "NOTE", "salt & pepper", "3 < 5"]
 _HABITS = [

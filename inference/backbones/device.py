@@ -51,7 +51,7 @@ class Device:
 
         A text model stays in float32 on the processor, so that its large vocabulary stays on the disk.
         """
-        model = self.surely(lambda: self._loaded(read, folder, is_text))
+        model = self.with_cpu_fallback(lambda: self._loaded(read, folder, is_text))
         self._models[model] = read, folder, is_text
         return model
 
@@ -63,14 +63,14 @@ class Device:
         with ThreadPoolExecutor(self.lanes, "inference") as pool:
             for batch in batches:
                 waiting.append(
-                    (batch, pool.submit(self.surely, partial(torch.inference_mode()(work), batch)))
+                    (batch, pool.submit(self.with_cpu_fallback, partial(torch.inference_mode()(work), batch)))
                 )
                 while waiting and (len(waiting) > self.lanes or waiting[0][1].done()):
                     first, result = waiting.popleft()
                     yield first, result.result()
             yield from ((batch, result.result()) for batch, result in waiting)
 
-    def surely(self, work: Callable[[], Result]) -> Result:
+    def with_cpu_fallback(self, work: Callable[[], Result]) -> Result:
         """If a GPU fails at it, the CPU takes over, for this and for all that follows."""
         with self._handing_over:
             kind = self.kind

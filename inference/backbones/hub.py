@@ -65,3 +65,4 @@ SIGLIP2 = HubModel(
     "75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
     ("model.safetensors", "tokenizer.json"),
 )
+XCLIP = HubModel("microsoft/xclip-base-patch32", "a2e27a78a2b5d802e894b8a1ef14f3a8ce490963")

@@ -50,7 +50,9 @@ class SiglipText:
         """(texts, 768), each of length 1. Its product with a picture's vector says how well they match."""
         lowered = [text.lower() for text in texts]  # As in training.
         tokens = torch.tensor([one.ids for one in self._tokenizer.encode_batch(lowered)])
-        return self._device.surely(lambda: _unit(self._model(tokens.to(self._device.kind)).pooler_output))
+        return self._device.with_cpu_fallback(
+            lambda: _unit(self._model(tokens.to(self._device.kind)).pooler_output)
+        )
 
 
 def _read_pictures_half(folder: Path, device: Device) -> Any:

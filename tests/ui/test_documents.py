@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QMessageBox
 
 from app.edit import project_file
 from app.edit.take import Sync
-from app.workflows.jobs import Call
+from app.workflows.runtime.jobs import Call
 from tests.footage import make_clip
 from tests.ui.user import LEFT, stamp_of
 from ui.dialogs.sync import SyncDialog

@@ -1,7 +1,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
-from app.workflows import learned
+from app.workflows.scoring import taught_models
 from tests.footage import make_clip
 from ui.dialogs.teach import TeachDialog
 
@@ -29,7 +29,7 @@ def test_a_taste_is_taught_from_a_folder_and_chosen_for_a_project(user, numbered
     assert lesson.backbone.findText("X-CLIP", Qt.MatchFlag.MatchStartsWith) > 0
     user.click("Teach")
     user.wait_for_jobs()
-    assert "Fish & <chips>" in learned.names("highlights")
+    assert "Fish & <chips>" in taught_models.names("highlights")
     user.press("Ctrl+2")
     user.wait(lambda: user.window.controls.model.count() > 1)
     user.choose(user.window.controls.model, "Fish & <chips>")

@@ -14,7 +14,7 @@ from typing import Any
 
 from app.base.errors import CutawayError
 from app.base.log import note_error
-from app.workflows.worker import WorkerProcess
+from app.workflows.runtime.worker import WorkerProcess
 from ui.memory import keep_trimming
 
 # Each Qt or NumPy call hands Python to a busy thread for this long, which is 5 ms by default.

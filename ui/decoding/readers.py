@@ -10,16 +10,16 @@ import numpy as np
 from app.base.arrays import FloatArray, Image
 from app.base.errors import OutputError
 from app.base.time import Span
-from app.edit.captions import Caption
 from app.edit.curves import Curves, Score
+from app.edit.output.captions import Caption
 from app.edit.project import Angle, Project
 from app.edit.take import Camera
-from app.media.colour import SDR
-from app.media.conform import Target
-from app.media.frames import TakeReader
-from app.media.mixdown import Mixdown
-from app.workflows.sound import as_heights, camera_levels, take_levels
-lazy from app.media.lettering import Lettering
+from app.media.audio.mixdown import Mixdown
+from app.media.picture.colour import SDR
+from app.media.picture.conform import Target
+from app.media.picture.frames import TakeReader
+from app.workflows.analysis.sound import as_heights, camera_levels, take_levels
+lazy from app.media.picture.lettering import Lettering
 
 
 class Layer(NamedTuple):

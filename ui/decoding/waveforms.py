@@ -6,7 +6,7 @@ from fractions import Fraction
 from app.base.arrays import FloatArray
 from app.edit.project import Project
 from app.edit.take import Camera
-from app.media.levels import LEVELS_A_SECOND
+from app.media.audio.levels import LEVELS_A_SECOND
 from ui.decoding.decoder import Decoder, Place
 from ui.decoding.readers import Readers, sound_only
 

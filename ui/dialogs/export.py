@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QFormLayout, QWidget
 
 from app.base.time import clock_text
 from app.edit.finish import LONGEST_DISSOLVE_SECONDS, MUSIC_RANGE_DB, PUBLISHING_LUFS, Codec, Music, Preset
-from app.edit.framing import output_size
+from app.edit.output.framing import output_size
 from app.edit.project import Project
 from app.workflows.export import CAPTIONS, SUFFIXES, TIMELINES
-from app.workflows.jobs import Call
+from app.workflows.runtime.jobs import Call
 from ui.dialogs.messages import choose_files, choose_output, opened
 from ui.jobs import Jobs, RunningJob
 from ui.session import Session

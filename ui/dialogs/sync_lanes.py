@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from app.base.arrays import FloatArray
 from app.base.time import ZERO, clock_text, snap
 from app.edit.take import Camera, Sync
-from app.media.levels import LEVELS_A_SECOND
+from app.media.audio.levels import LEVELS_A_SECOND
 from ui.decoding.background import BackgroundDecoder
 from ui.decoding.waveforms import camera_waveform
 from ui.theme import faded, theme

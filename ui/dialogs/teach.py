@@ -8,8 +8,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QSpinBox, QWidget
 
 from app.base.errors import ModelError
-from app.workflows import learned
-from app.workflows.jobs import Call
+from app.workflows.runtime.jobs import Call
+from app.workflows.scoring import taught_models
 from ui.dialogs.messages import choose_files, choose_folder, show_error
 from ui.documents import Documents
 from ui.session import Session
@@ -27,7 +27,7 @@ from ui.widgets import (
     row,
 )
 
-_EXPLAINED: dict[learned.Kind, tuple[str, str]] = {
+_EXPLAINED: dict[taught_models.Kind, tuple[str, str]] = {
     "views": (
         "Teach a cutting style",
         "Cut like these: add a folder of finished videos.\n"
@@ -51,7 +51,9 @@ class TeachDialog(QDialog):
 
     asked = Signal(object)  # The `Call` that teaches.
 
-    def __init__(self, parent: QWidget, kind: learned.Kind, session: Session, documents: Documents) -> None:
+    def __init__(
+        self, parent: QWidget, kind: taught_models.Kind, session: Session, documents: Documents
+    ) -> None:
         super().__init__(parent)
         title, explanation = _EXPLAINED[kind]
         self.setWindowTitle(title)
@@ -98,7 +100,7 @@ class TeachDialog(QDialog):
 
     def _teach(self) -> None:
         try:
-            name = learned.checked_name(self.name.text())
+            name = taught_models.checked_name(self.name.text())
             if not self._paths:
                 raise ModelError("There is nothing to learn from. Add a folder or a project first.")
         except ModelError as error:
@@ -109,7 +111,9 @@ class TeachDialog(QDialog):
         self.lesson.remember()
         self.accept()
         arguments = self._kind, list(map(Path, self._paths)), name
-        self.asked.emit(Call("app.workflows.teach.teach", arguments, self.lesson.options, uses_models=True))
+        self.asked.emit(
+            Call("app.workflows.learning.teach.teach", arguments, self.lesson.options, uses_models=True)
+        )
 
 
 class _HighlightOptions(QWidget):

@@ -12,8 +12,8 @@ from app.base.arrays import Image
 from app.base.time import Span, nearest_frame
 from app.edit.project import Project, Shot
 from app.edit.take import Camera
-from app.media.conform import Fit, Target
-from app.media.framed import Finishing, monitor_target, shown_time
+from app.media.picture.conform import Fit, Target
+from app.media.picture.framed import Finishing, monitor_target, shown_time
 from ui.decoding.decoder import Decoder, Place
 from ui.decoding.readers import Composition, Layer, Readers
 

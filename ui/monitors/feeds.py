@@ -13,7 +13,7 @@ from app.base.errors import CutawayError
 from app.base.time import nearest_frame
 from app.edit.project import Project
 from app.edit.take import Camera
-from app.media.mixdown import SAMPLE_RATE, to_samples
+from app.media.audio.mixdown import SAMPLE_RATE, to_samples
 from ui.decoding.decoder import Decoder, Place
 from ui.decoding.readers import Readers, sound_only
 from ui.monitors.composing import Composer, read_image

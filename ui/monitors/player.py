@@ -12,7 +12,7 @@ from PySide6.QtGui import QImage
 from app.base.time import nearest_frame
 from app.edit.project import Project
 from app.edit.review import route
-from app.media.mixdown import to_samples
+from app.media.audio.mixdown import to_samples
 from ui.monitors import feeds
 from ui.monitors.feeds import Feed
 from ui.monitors.previews import Previews

@@ -5,8 +5,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from app.edit.take import Camera, MediaFile
-from app.workflows.jobs import Call
 from app.workflows.proxies import Proxy, is_heavy, light_camera
+from app.workflows.runtime.jobs import Call
 from ui.jobs import Jobs, RunningJob
 from ui.monitors.presence import Presence
 from ui.session import Session

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter
 
 from app.base.errors import CutawayError
-from app.edit import framing
+from app.edit.output import framing
 from ui.monitors.composing import Composer
 from ui.monitors.player import Player
 from ui.monitors.previews import Previews

@@ -11,10 +11,9 @@ from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtWidgets import QFormLayout, QLabel, QLineEdit, QSlider
 
 from app.base.time import clock_text, total_duration
-from app.edit.choose_angles import choose_angles
-from app.edit.choose_keeps import choose_keeps
 from app.edit.project import Project
-from app.workflows import learned
+from app.edit.propose import propose
+from app.workflows.scoring import taught_models
 from ui.documents import Documents
 from ui.panels.panel import Panel
 from ui.session import Session
@@ -111,7 +110,9 @@ class Controls(Panel):
             (self.model, "highlights", project.reel_taste.model),
             (self._style, "views", project.view_taste.style),
         ):
-            names = dict.fromkeys([*learned.names(cast(learned.Kind, kind)), *filter(None, [current])])
+            names = dict.fromkeys(
+                [*taught_models.names(cast(taught_models.Kind, kind)), *filter(None, [current])]
+            )
             fill_combo(box, [("Cutaway's own", ""), *((name, name) for name in names)], current)
         self._cameras.setVisible(len(project.picture_cameras) > 1)
         self.pace.follow(round(2 * project.view_taste.shot_seconds))
@@ -145,8 +146,6 @@ class Controls(Panel):
             self._session.said.emit(
                 "What you accepted is longer than that." if longer else "You dropped all the rest."
             )
-        if len(project.picture_cameras) == 1:
-            self._documents.refine()
 
     def _search(self) -> None:
         self.query.clearFocus()
@@ -190,15 +189,13 @@ def _length_step(project: Project) -> int:
 def _with_length(project: Project, step: int) -> Project:
     shortest, ratio = _length_range(project)
     length = Fraction(round(10 * shortest * ratio ** (step / _LENGTH_STEPS)), 10)
-    return choose_angles(choose_keeps(project, None if step == _LENGTH_STEPS else length))
+    return propose(replace(project, length=None if step == _LENGTH_STEPS else length))
 
 
 def _with_pace(project: Project, half_seconds: int) -> Project:
-    return choose_angles(
-        replace(project, view_taste=replace(project.view_taste, shot_seconds=half_seconds / 2))
-    )
+    return propose(replace(project, view_taste=replace(project.view_taste, shot_seconds=half_seconds / 2)))
 
 
 def _with_share(name: str, project: Project, tenths: int) -> Project:
     shares = project.view_taste.shares | {name: tenths / 10}
-    return choose_angles(replace(project, view_taste=replace(project.view_taste, shares=shares)))
+    return propose(replace(project, view_taste=replace(project.view_taste, shares=shares)))

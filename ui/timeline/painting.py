@@ -11,7 +11,7 @@ from app.base.arrays import FloatArray
 from app.base.time import frame_text
 from app.edit.curves import STEP_SECONDS
 from app.edit.project import Status
-from app.media.levels import LEVELS_A_SECOND
+from app.media.audio.levels import LEVELS_A_SECOND
 from ui.theme import ON_CAMERA_COLOUR, faded, theme
 from ui.thumbnails import Thumbnails
 from ui.timeline import rasters

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from app.base.progress import OnProgress
 from app.edit.take import MediaFile, Sync
-from app.media.levels import OnLevels
+from app.media.audio.levels import OnLevels
 lazy from app.media.sync.place import placed  # SciPy is slow to import.
 
 VERSION: int = 2  # Raise it whenever the same files may get another answer, because answers are cached.

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from scipy import fft
 
 from app.base.arrays import FloatArray
+from app.base.threads import in_threads
 from app.media.sync.evidence import MAX_DRIFT, Line
 from app.media.sync.listen import RATE, WINDOW, WINDOW_SECONDS, Sound
-from app.media.threads import in_threads
 
 HEARD = 5.0  # A window that scores this much matches by itself.
 REACH = 1024  # Samples searched on each side of the guess.

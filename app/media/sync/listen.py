@@ -12,7 +12,7 @@ from scipy.ndimage import uniform_filter1d
 
 from app.base.arrays import FloatArray
 from app.edit.take import MediaFile
-from app.media.levels import SAMPLE_RATE, OnLevels, metered_blocks
+from app.media.audio.levels import SAMPLE_RATE, OnLevels, metered_blocks
 
 RATE = 8000
 HOP = 128

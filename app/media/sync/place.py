@@ -6,8 +6,9 @@ from fractions import Fraction
 from threading import Lock
 
 from app.base.progress import OnProgress, Progress
+from app.base.threads import in_threads
 from app.edit.take import Sync
-from app.media.levels import OnLevels
+from app.media.audio.levels import OnLevels
 from app.media.sync import Placement, Recording
 from app.media.sync.evidence import MIN_OVERLAP_SECONDS, Doubt, Pair
 from app.media.sync.listen import Sound, listen
@@ -15,7 +16,6 @@ from app.media.sync.pairs import follow, settle
 from app.media.sync.search import search
 from app.media.sync.solve import solve
 from app.media.sync.timecode import timecode_links
-from app.media.threads import in_threads
 
 _STAGE = "Syncing"
 

@@ -13,9 +13,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy import fft
 
 from app.base.arrays import FloatArray
+from app.base.threads import in_threads
 from app.media.sync.evidence import MAX_DRIFT, MIN_OVERLAP_SECONDS, Line, Pair
 from app.media.sync.listen import STEP_RATE, Sound
-from app.media.threads import in_threads
 
 _EXCERPT = 1024  # In steps, as are the next three.
 _BLOCK = 4096

@@ -9,13 +9,13 @@ from typing import TypeGuard
 
 from app.base.errors import MediaError
 from app.base.progress import Notice, OnProgress, Progress
+from app.base.threads import in_threads
 from app.base.time import clock_text
 from app.edit.limits import file_past_a_limit
 from app.edit.take import MediaFile
-from app.media.container import unreadable
-from app.media.probe import EXPORT_MARK
-from app.media.threads import in_threads
-from app.workflows.file_facts import probed
+from app.media.reading.container import unreadable
+from app.media.reading.probe import EXPORT_MARK
+from app.workflows.analysis.file_facts import probed
 from app.workflows.importing import devices, kinds, names
 from app.workflows.importing.folders import NO_ORIGINAL, Listing, listed, without_originals
 from app.workflows.importing.kinds import Kind, kind_of

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from app.base.time import ZERO
 from app.edit.take import MediaFile
-from app.media.probe import continues
+from app.media.reading.probe import continues
 from app.workflows.importing import names
 
 _DJI_PARTS = re.compile(r"DJI_(?P<number>\d{4})_(?P<chapter>\d{3})", re.IGNORECASE)

@@ -15,11 +15,11 @@ from app.base.time import ZERO
 from app.edit.limits import MOST_CAMERAS
 from app.edit.take import Clip, Sync
 from app.media import sync
-from app.workflows import cache
+from app.workflows.analysis.sound import levels_keeper
+from app.workflows.analysis.sources import recognise_copies
 from app.workflows.importing import devices, names
 from app.workflows.importing.chapters import Footage
-from app.workflows.sound import levels_keeper
-from app.workflows.sources import recognise_copies
+from app.workflows.runtime import cache
 
 _PLACEMENTS = TypeAdapter(list[sync.Placement])
 _TOO_MANY = f"is among over {MOST_CAMERAS} cameras, too many to line up. Open fewer"

@@ -9,8 +9,8 @@ from app.base.errors import MediaError
 from app.base.progress import OnProgress, Progress
 from app.edit.project import Project
 from app.edit.take import MediaFile
+from app.workflows.analysis.sources import read_whole
 from app.workflows.importing.cards import files_in
-from app.workflows.sources import read_whole
 
 
 def astray(project: Project, *, on_progress: OnProgress) -> list[Path]:

@@ -11,8 +11,8 @@ from prompts import PROMPTS
 from safetensors.numpy import load_file, save_file
 
 from app.base.progress import ignore_progress
-from app.media.probe import probe
-from app.workflows.features import picture_features
+from app.media.reading.probe import probe
+from app.workflows.analysis.features import picture_features
 from inference.heads import LINEAR_HEADS
 
 TEACHER = Path(__file__).with_name("teacher.safetensors")

@@ -13,10 +13,10 @@ from prompts import FACING, PROMPTS
 from safetensors.numpy import save_file
 
 from app.base.folders import cache_folder
-from app.media.decoder import VideoDecoder
-from app.media.probe import probe
-from app.media.sampling import samples
-from app.workflows import cache
+from app.media.analysis.sampling import samples
+from app.media.reading.decoder import VideoDecoder
+from app.media.reading.probe import probe
+from app.workflows.runtime import cache
 from inference.backbones.hub import SIGLIP2
 from inference.backbones.siglip import SiglipPictures, SiglipText
 

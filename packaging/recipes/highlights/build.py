@@ -19,9 +19,9 @@ from scipy.special import logsumexp
 
 from app.base.progress import ignore_progress
 from app.edit.take import MediaFile
-from app.media.probe import probe
-from app.workflows import cache
-from app.workflows.features import picture_features
+from app.media.reading.probe import probe
+from app.workflows.analysis.features import picture_features
+from app.workflows.runtime import cache
 from inference.backbones.dinov2 import Dinov2
 from inference.backbones.hub import DINOV2
 from inference.highlight.networks import Projection, RankerNetwork, stored

@@ -9,8 +9,8 @@ import cv2
 import numpy as np
 
 from app.edit.take import MediaFile
-from app.media.conform import Fit, Target, to_image
-from app.media.frames import FrameReader
+from app.media.picture.conform import Fit, Target, to_image
+from app.media.picture.frames import FrameReader
 
 Random = np.random.Generator
 

@@ -15,9 +15,9 @@ from raw import made_pictures
 from safetensors.numpy import save_file
 
 from app.base.progress import ignore_progress
-from app.media.probe import probe
-from app.workflows.close_looks import FrameVectors, text_vectors
-from app.workflows.features import picture_features
+from app.media.reading.probe import probe
+from app.workflows.analysis.embeddings import FrameVectors, text_vectors
+from app.workflows.analysis.features import picture_features
 from inference.backbones.hub import SIGLIP2
 from inference.backbones.siglip import SiglipPictures
 

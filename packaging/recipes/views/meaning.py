@@ -9,7 +9,7 @@ import numpy as np
 from safetensors.numpy import save_file
 
 from app.base.progress import ignore_progress
-from app.workflows.meaning import sentence_vectors
+from app.workflows.analysis.meaning import sentence_vectors
 from inference.arrays import sigmoid
 from inference.heads import MEANING_HEAD
 

@@ -14,9 +14,9 @@ from meaning import TALK, WORK
 from app.base.folders import data_folder
 from app.base.progress import ignore_progress
 from app.cli.views import learn
-from app.media.probe import probe
-from app.workflows.features import picture_features
-from app.workflows.styles import SHIPPED_STYLE
+from app.media.reading.probe import probe
+from app.workflows.analysis.features import picture_features
+from app.workflows.scoring.styles import SHIPPED_STYLE
 from benchmarks.views_built import HOW_TOS, RATE, Stock, frames_of, script, write_project, write_video
 from inference.view_switch.pseudo_labels import ego_chance
 

@@ -11,7 +11,7 @@ import pytest
 from app.base.errors import EditError, MediaError
 from app.base.progress import ignore_progress
 from app.edit import project_file
-from app.media.probe import probe
+from app.media.reading.probe import probe
 from app.workflows.read_back import read_back
 from inference.backbones.hub import DINOV2, SIGLIP2, ModelUnavailableError
 from inference.backbones.sentences import SENTENCES

@@ -8,9 +8,9 @@ from pathlib import Path
 from app.base.errors import EditError
 from app.base.time import STANDARD_RATES, Span
 from app.edit import operations
-from app.edit.choose_angles import choose_angles
-from app.edit.choose_keeps import choose_keeps
-from app.edit.curves import Cue, Curves, Score
+from app.edit.angles.choose import choose_angles
+from app.edit.curves import Curves, Score, Term
+from app.edit.keeps.choose import choose_keeps
 from app.edit.project import Project, SoundSource, Timeline, Word
 from app.edit.refit import with_setup
 from app.edit.take import Camera, Clip, MediaFile, Picture, Role, SoundTrack, from_zero
@@ -61,7 +61,7 @@ def random_curves(cameras, random):
     steps = math.ceil(max(camera.clips[-1].span.end for camera in cameras if camera.picture))
 
     def score():
-        return Score((Cue("Chance.", tuple(round(random.random(), 3) for _ in range(steps))),))
+        return Score((Term("Chance.", tuple(round(random.random(), 3) for _ in range(steps))),))
 
     return Curves(score(), frozendict({camera.name: score() for camera in cameras if camera.picture}))
 

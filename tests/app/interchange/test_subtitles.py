@@ -7,7 +7,7 @@ import pysubs2
 import pytest
 
 from app.base.errors import EditError
-from app.edit.captions import captions
+from app.edit.output.captions import captions
 from app.edit.project import Word
 from tests.app.interchange.conftest import written
 

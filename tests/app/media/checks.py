@@ -10,14 +10,14 @@ import numpy as np
 import pytest
 
 from app.base.progress import Notice
-from app.media.conform import Fit, Target
-from app.media.decoder import VideoDecoder
-from app.media.frames import TakeReader
-from app.media.mixdown import Mixdown, to_samples
-from app.media.plan import plan
-from app.media.render import render
-from app.media.sampling import pieces, samples
-from app.media.sound import mono_blocks
+from app.media.analysis.sampling import pieces, samples
+from app.media.audio.mixdown import Mixdown, to_samples
+from app.media.audio.sound import mono_blocks
+from app.media.export.plan import plan
+from app.media.export.render import render
+from app.media.picture.conform import Fit, Target
+from app.media.picture.frames import TakeReader
+from app.media.reading.decoder import VideoDecoder
 from tests.footage import SAMPLE_RATE, decode_sound, find_piece, frame_numbers, read_stamp
 
 MONITOR = Target(96, 96, Fit.OWN_SHAPE, rgb=True)

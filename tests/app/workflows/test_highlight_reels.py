@@ -9,17 +9,17 @@ from app.base.errors import ModelError
 from app.base.progress import ignore_progress
 from app.edit import operations, project_file
 from app.edit.moments import ReelTaste
-from app.media.levels import LEVELS_A_SECOND, levels
-from app.media.probe import probe
-from app.workflows import close_looks
+from app.media.audio.levels import LEVELS_A_SECOND, levels
+from app.media.reading.probe import probe
+from app.workflows.analysis import embeddings
 from app.workflows.brief import Brief
 from app.workflows.first_cut import cut_again, file_scores, first_cut
 from benchmarks.highlights import SPOILED
 from benchmarks.highlights_footage import Piece, joined, share_kept
 from inference.highlight.sound import bursts
 from resources import SAMPLE_TAKE
-from tests.app.edit.reels import kept, span
-from tests.app.media.test_hilights import hmmt, with_user_data
+from tests.app.edit.keeps.reels import kept, span
+from tests.app.media.reading.test_hilights import hmmt, with_user_data
 from tests.footage import SAMPLE_RATE, data_folder, make_camera, make_sound, noise
 
 FRONT, HEAD, _ = SAMPLE_TAKE
@@ -100,5 +100,5 @@ def test_a_query_steers_the_reel_around_locks_and_is_cached(how_to, monkeypatch)
     assert found.keeps[0] == before.keeps[0]
     assert found.keeps[1].span.start >= 6
     assert "cartoon person" in found.keeps[1].reason
-    monkeypatch.delattr(close_looks, "fetched")
+    monkeypatch.delattr(embeddings, "fetched")
     assert cut_again(asked, on_progress=ignore_progress) == found

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from app.base.progress import ignore_progress
-from app.media.probe import probe
+from app.media.reading.probe import probe
 from app.media.sync import Recording, line_up
 from benchmarks import rooms
 

@@ -8,7 +8,7 @@ import pytest
 
 from app.base.progress import ignore_progress
 from app.edit.take import Sync
-from app.media.probe import probe
+from app.media.reading.probe import probe
 from app.media.sync import Recording, line_up
 from app.media.sync.evidence import Doubt
 from benchmarks import rooms

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from app.base.progress import ignore_progress
-from app.media.probe import probe
+from app.media.reading.probe import probe
 from app.media.sync import place
 from app.workflows.export import export
 from app.workflows.importing.chapters import join_chapters
 from app.workflows.importing.takes import find_takes
-from tests.app.media.test_chapters import split_bytes
+from tests.app.media.reading.test_chapters import split_bytes
 from tests.footage import beeps, ffprobe, frame_numbers, make_clip, make_project, noise
 
 CARD = "card/DCIM/100GOPRO"

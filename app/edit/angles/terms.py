@@ -1,0 +1,81 @@
+"""Each camera's score, faults and absences, added up to any timeline frame."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from app.base.arrays import FloatArray
+from app.base.time import Span
+from app.edit.angles.cut_points import Frames
+from app.edit.curves import STEP_SECONDS
+from app.edit.project import Project
+from app.edit.take import Role
+
+# In the unit of a score: one is a perfect camera for a second.
+_WHOLE_SHARE = 0.9
+_FLAWED_SECOND_COST = 100.0
+_BLIND_FRAME_COST = 1e4
+_NO_PICTURE = ("covered", "black")  # Any other fault is better shown than escaped by too short a shot.
+_YOUR_SHARE = "You asked for more of this camera than of the others."
+
+
+class ViewTerms:
+    def __init__(self, project: Project) -> None:
+        self.rate = project.timeline.rate
+        cameras = project.picture_cameras
+        views = [project.curves.views[camera.name] for camera in cameras]
+        self.names = [camera.name for camera in cameras]
+        self.is_wide = np.array([camera.role is not Role.EGO for camera in cameras])
+        self.steps = max(len(view.cues[0].values) for view in views)
+        self.reasons = [*dict.fromkeys(cue.reason for view in views for cue in view.cues), _YOUR_SHARE]
+        self.applies = np.zeros((len(cameras), len(self.reasons)), bool)  # Which terms each camera has.
+        self._terms = np.zeros((self.steps + 1, *self.applies.shape))
+        for camera, view in enumerate(views):
+            for cue in view.cues:
+                self.applies[camera, self.reasons.index(cue.reason)] = True
+                self._terms[: len(cue.values), camera, self.reasons.index(cue.reason)] += cue.values
+        self.applies[:, -1] = True
+        self._terms[..., -1] = [_WHOLE_SHARE * project.view_taste.shares.get(name, 0) for name in self.names]
+        self._terms = np.nan_to_num(self._terms, posinf=0, neginf=0) * STEP_SECONDS
+        self._terms_before = self._terms.cumsum(axis=0) - self._terms
+
+        self.rolling = [self.frames(camera.rolling(self.rate)) for camera in cameras]
+        self.faults = [self.frames(fault.span for fault in view.faults) for view in views]
+        self.states = [[fault.state for fault in view.faults] for view in views]
+
+    def frames(self, spans: Iterable[Span]) -> Frames:
+        """(spans, 2): the timeline frames nearest to their edges."""
+        seconds = np.array([(float(span.start), float(span.end)) for span in spans]).reshape(-1, 2)
+        return np.asarray(np.floor(seconds * float(self.rate) + 0.5 + 1e-6), np.int64)
+
+    def terms_until(self, frames: Frames) -> FloatArray:
+        """(frames, cameras, reasons)."""
+        steps = frames / float(self.rate * STEP_SECONDS)
+        whole = np.clip(steps.astype(np.int64), 0, self.steps)
+        return np.asarray(self._terms_before[whole] + (steps - whole)[:, None, None] * self._terms[whole])
+
+    def fault_cost_until(self, frames: Frames) -> FloatArray:
+        """(frames, cameras)."""
+        costs = []
+        for spans, states in zip(self.faults, self.states, strict=True):
+            flaws = np.array([state not in _NO_PICTURE for state in states], bool)
+            flawed_seconds = _within(frames, spans[flaws]) / float(self.rate)
+            costs.append(
+                _FLAWED_SECOND_COST * flawed_seconds + _BLIND_FRAME_COST * _within(frames, spans[~flaws])
+            )
+        return np.stack(costs, axis=1)
+
+    def absent_until(self, frames: Frames) -> Frames:
+        """(frames, cameras): for how many frames the camera has not been rolling."""
+        return np.stack([frames - _within(frames, spans) for spans in self.rolling], axis=1)
+
+
+def _within(frames: Frames, spans: Frames) -> Frames:
+    """How many frames of the spans lie before each of `frames`. Overlaps count twice."""
+
+    def since(edges: Frames) -> Frames:
+        edges = np.sort(edges)
+        passed = np.searchsorted(edges, frames)
+        return np.asarray(passed * frames - np.append([0], edges.cumsum())[passed])
+
+    return since(spans[:, 0]) - since(spans[:, 1])

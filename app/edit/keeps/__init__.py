@@ -1,0 +1,1 @@
+"""Choosing which spans stay in a reel, and where their edges fall."""

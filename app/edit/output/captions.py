@@ -1,0 +1,114 @@
+"""The narration as captions, on the cut's own clock."""
+
+import math
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from app.edit.output.pieces import runs
+from app.edit.project import Project, Word
+
+LINE_COLUMNS = 42
+_LONGEST_SECONDS = 6.0
+_SHORTEST_SECONDS = 1.0
+_PAUSE_SECONDS = 0.7
+
+
+@dataclass(frozen=True)
+class Caption:
+    start: float  # In seconds of the cut.
+    end: float
+    lines: tuple[str, ...]  # One or two.
+
+
+def spoken(project: Project) -> list[list[Word]]:
+    """The words that are heard in each unbroken run, in the cut's time. A word is where its middle is."""
+    words = sorted((word for word in project.words if word.text.strip()), key=_middle)
+    heard = []
+    for run in runs(project):
+        start, end, shift = (
+            float(run.span.start),
+            float(run.span.end),
+            float(run.output_start - run.span.start),
+        )
+        within = words[bisect_left(words, start, key=_middle) : bisect_left(words, end, key=_middle)]
+        heard.append([Word(max(w.start, start) + shift, min(w.end, end) + shift, w.text) for w in within])
+    return heard
+
+
+def captions(project: Project, columns: int = LINE_COLUMNS) -> list[Caption]:
+    """None outlasts a jump, or overlaps the next."""
+    found = []
+    for run, words in zip(runs(project), spoken(project), strict=True):
+        groups = list(_grouped([part for word in words for part in _parted(word, columns)], columns))
+        limits = [*(group[0].start for group in groups[1:]), float(run.output_end)]
+        for group, limit in zip(groups, limits, strict=False):
+            start = group[0].start
+            end = min(max(group[-1].end, start + _SHORTEST_SECONDS), limit)
+            found.append(Caption(start, max(end, start), _lines(group, columns)))
+    return found
+
+
+def _parted(word: Word, columns: int) -> list[Word]:
+    """A language without spaces may give a whole sentence as one word."""
+    count = math.ceil(_width(word.text.strip()) / columns)
+    if count < 2:
+        return [word]
+    letters = [at for at, letter in enumerate(word.text) if not unicodedata.category(letter).startswith("M")]
+    edges = [0, *(letters[len(letters) * n // count] for n in range(1, count)), len(word.text)]
+    each = (word.end - word.start) / count
+    return [
+        Word(word.start + n * each, word.start + (n + 1) * each, word.text[start:end])
+        for n, (start, end) in enumerate(pairwise(edges))
+    ]
+
+
+def _grouped(words: Sequence[Word], columns: int) -> Iterator[list[Word]]:
+    group: list[Word] = []
+    for word in words:
+        if group and (
+            max(map(_width, _lines([*group, word], columns))) > columns
+            or (word.start - group[0].start >= _SHORTEST_SECONDS and _ends_here(group, word))
+        ):
+            yield group
+            group = []
+        group.append(word)
+    if group:
+        yield group
+
+
+def _ends_here(group: Sequence[Word], following: Word) -> bool:
+    return (
+        group[-1].ends_sentence
+        or following.start - group[-1].end > _PAUSE_SECONDS
+        or following.end - group[0].start > _LONGEST_SECONDS
+    )
+
+
+def _lines(words: Sequence[Word], columns: int) -> tuple[str, ...]:
+    """One line if it fits, and otherwise the most even two."""
+    if len(words) == 1 or _width(_text(words)) <= columns:
+        return (_text(words),)
+    pairs = ((_text(words[:count]), _text(words[count:])) for count in range(1, len(words)))
+    return min(pairs, key=lambda pair: max(map(_width, pair)))
+
+
+def _text(words: Sequence[Word]) -> str:
+    return " ".join("".join(word.text for word in words).split())
+
+
+def _width(text: str) -> int:
+    """Chinese, Japanese and Korean letters take two columns, and marks none."""
+    if text.isascii():
+        return len(text)
+    return sum(
+        1 + (unicodedata.east_asian_width(c) in "WF")
+        for c in text
+        if not unicodedata.category(c).startswith("M")
+    )
+
+
+def _middle(word: Word) -> float:
+    return (word.start + word.end) / 2

@@ -1,0 +1,1 @@
+"""Choosing and decoding the few frames that analysis needs. No model runs here."""

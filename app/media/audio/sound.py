@@ -1,0 +1,248 @@
+"""A file's sound as stereo samples, placed by their timestamps."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
+from fractions import Fraction
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import Any, cast
+
+import av
+import numpy as np
+from av.audio.frame import AudioFrame
+from av.audio.stream import AudioStream
+from av.packet import Packet
+
+from app.base.activity import decoding
+from app.base.arrays import FloatArray
+from app.base.time import ZERO
+from app.edit.take import MediaFile
+from app.media.reading.clock import steady_packets, steady_seek
+from app.media.reading.container import is_mp4, open_container, open_source, time_base
+
+_PREROLL_SECONDS = Fraction(1, 2)  # Codecs need earlier packets before their output is right.
+_SEEK_BEYOND_SECONDS = 3
+_GAP_SECONDS = 0.01  # Timestamps that stray by less are rounding, not a gap.
+_JITTER_SECONDS = 0.05  # Up to this, they may be a busy recorder's, and soon come back.
+_JITTER_FRAMES = 8
+_MOST_FRAMES = 64
+_LEAD_IN_PACKETS = 3
+
+
+class SoundReader:
+    """Reads one track. Sample n is at source time n / `rate`, and there is silence wherever nothing is."""
+
+    def __init__(
+        self,
+        media: MediaFile,
+        track: int,
+        rate: int,
+        *,
+        continued_in: Sequence[Path] = (),
+        follows: MediaFile | None = None,
+        rough: bool = False,
+    ) -> None:
+        """`follows` is the chapter before, if the camera cut one encoded sound stream between the two.
+
+        `rough` is quicker, and spoils the top octave: it is for measuring, not for hearing.
+        """
+        self._resampling = {"filter_size": "8"} if rough else {}
+        self.media, self.track, self.rate = media, media.tracks[track], rate
+        self._continued_in = continued_in
+        self._lead_in = _last_packets(follows, track) if follows else []
+        self._container = open_source(media, continued_in)
+        self._at_start = True
+        self._blocks: Iterator[tuple[int, FloatArray]] | None = None
+        self._held: list[tuple[int, FloatArray]] = []
+        self._held_from = self._held_to = 0
+
+    def close(self) -> None:
+        self._blocks = None
+        self._container.close()
+
+    def read(self, start: int, count: int) -> FloatArray:
+        """Samples `start` to `start + count`, as float32 (count, 2). Reading straight on is fast."""
+        if (
+            self._blocks is None
+            or not self._held_from <= start <= self._held_to + _SEEK_BEYOND_SECONDS * self.rate
+        ):
+            self._blocks, self._held, self._held_to = self._blocks_from(start), [], start
+        while self._held_to < start + count and (block := next(self._blocks, None)):
+            self._held.append(block)
+            self._held_to = block[0] + len(block[1])
+        self._held_to = max(self._held_to, start + count)
+        self._held_from = start
+        self._held = [(at, samples) for at, samples in self._held if at + len(samples) > start]
+        sound = np.zeros((count, 2), np.float32)
+        for at, samples in self._held:
+            low, high = max(at, start), min(at + len(samples), start + count)
+            if low < high:
+                sound[low - start : high - start] = samples[low - at : high - at]
+        return sound
+
+    def _blocks_from(self, start: int) -> Iterator[tuple[int, FloatArray]]:
+        """Runs of samples with their positions. Each unbroken stretch is resampled as one."""
+        resampler, position = None, 0
+        for source_time, frame in _gathered(self._frames_from(Fraction(start, self.rate)), self.media.origin):
+            if resampler is None or source_time is not None:
+                yield from _placed(resampler.resample(None) if resampler else [], position)
+                resampler = av.AudioResampler("flt", frame.layout, self.rate, options=self._resampling)
+                position = round((source_time or 0) * self.rate)
+            for at, samples in _placed(resampler.resample(frame), position):
+                position = at + len(samples)
+                yield at, samples
+        yield from _placed(resampler.resample(None) if resampler else [], position)
+
+    def _frames_from(self, source_time: Fraction) -> Iterator[AudioFrame]:
+        margin = _PREROLL_SECONDS
+        while True:
+            from_start = self._go_to(source_time - margin)
+            stream = cast(AudioStream, self._container.streams[self.track.stream])
+            rest = steady_packets(self._container, stream, self.media.jumps)
+            packet = next(rest, None)
+            landed = (packet.pts or 0) * time_base(stream) - self.media.origin if packet else source_time
+            if from_start or landed <= source_time - _PREROLL_SECONDS / 2:
+                break
+            margin = margin * 2 + 1
+        stream.cctx.flush_buffers()
+        for earlier in self._lead_in if from_start else []:
+            with suppress(av.FFmpegError):  # Each packet overlaps the one before it.
+                stream.decode(earlier)
+        watched = decoding(self.media.path)
+        while packet:
+            try:
+                with watched:
+                    frames = stream.decode(_unhidden(packet) if self._lead_in else packet)
+            except av.FFmpegError:  # A broken packet becomes a gap.
+                frames = []
+            yield from frames
+            packet = next(rest, None)
+
+    def _go_to(self, source_time: Fraction) -> bool:
+        """Seek, and say whether that meant going back to the very start."""
+        was_at_start, self._at_start = self._at_start, False
+        media, picture = self.media, self.media.picture
+        # Other containers index only the picture, which is of no use where it has ended.
+        has_ended = picture and picture.span and source_time > picture.span.end
+        lead = self.track if picture is None or has_ended or is_mp4(self._container) else picture
+        if source_time > self.track.span.start and steady_seek(
+            self._container, self._container.streams[lead.stream], media.jumps, source_time + media.origin
+        ):
+            return False
+        if not was_at_start:
+            self._container.close()
+            self._container = open_source(self.media, self._continued_in)
+        return True
+
+
+@lru_cache(8192)  # Each start of playback asks this of every file on the card.
+def hidden_seconds(media: MediaFile, track: int) -> Fraction:
+    """How much sound the file holds before its track starts: an encoder's lead-in, or what an edit hides."""
+    with open_container(media.path) as container:
+        stream = container.streams[media.tracks[track].stream]
+        first = next((packet.pts or 0 for packet in steady_packets(container, stream, media.jumps)), 0)
+        return max(media.origin + media.tracks[track].span.start - first * time_base(stream), ZERO)
+
+
+def _unhidden(packet: Packet[Any]) -> Packet[Any]:
+    """A copy without the marks that make a decoder drop samples."""
+    copy: Packet[Any] = Packet(bytes(packet))
+    copy.pts, copy.time_base = packet.pts, packet.time_base
+    return copy
+
+
+def _last_packets(media: MediaFile, track: int) -> list[Packet[Any]]:
+    with open_container(media.path) as container:
+        stream = container.streams[media.tracks[track].stream]
+        end = media.origin + media.tracks[track].span.end
+        steady_seek(container, stream, media.jumps, end - _PREROLL_SECONDS)
+        last = deque(steady_packets(container, stream, media.jumps), _LEAD_IN_PACKETS)
+        return [_unhidden(packet) for packet in last]
+
+
+def _gathered(frames: Iterator[AudioFrame], origin: Fraction) -> Iterator[tuple[float | None, AudioFrame]]:
+    """Frames joined into long ones, because resampling each would cost more than decoding it.
+
+    One that starts an unbroken stretch comes with its source time. Those that carry on come with None.
+    """
+    joined, starts_at, is_first = av.AudioFifo(), None, True
+    zero = expected = float(origin)
+    # Few at first, so that a short read after a seek is quick.
+    count, waiting = _JITTER_FRAMES, list(islice(frames, _JITTER_FRAMES))
+    while waiting:
+        waiting += islice(frames, count)
+        for index, frame in enumerate(waiting[:count]):
+            stray = 0.0 if (time := frame.time) is None else time - expected
+            breaks = is_first or (
+                abs(stray) > _GAP_SECONDS
+                and _is_a_gap(stray, frame, waiting[index + 1 : index + _JITTER_FRAMES])
+            )
+            frame.pts = None  # Or the queue insists on exact timestamps.
+            if not breaks:
+                try:
+                    joined.write(frame)
+                except ValueError:  # The rate, format or layout has changed.
+                    breaks = True
+            if breaks:
+                if long := joined.read():
+                    yield starts_at, long
+                expected += stray
+                joined, starts_at, is_first = av.AudioFifo(), expected - zero, False
+                joined.write(frame)
+            expected += frame.samples / frame.sample_rate
+        if long := joined.read():
+            yield starts_at, long
+            starts_at = None
+        count, waiting = min(2 * count, _MOST_FRAMES), waiting[count:]
+
+
+def _is_a_gap(stray_seconds: float, frame: AudioFrame, soon: list[AudioFrame]) -> bool:
+    """Whether a timestamp that strays from the count of samples stays so. An overlap is a gap below zero."""
+    if abs(stray_seconds) >= _JITTER_SECONDS:
+        return True
+    counted = (frame.time or 0) - stray_seconds
+    for before, later in zip([frame, *soon], soon, strict=False):
+        counted += before.samples / before.sample_rate
+        if ((later.time or counted) - counted) * np.sign(stray_seconds) <= _GAP_SECONDS:
+            return False
+    return True
+
+
+def mono_blocks(
+    media: MediaFile, track: int, rate: int, *, block_seconds: int = 10, rough: bool = False
+) -> Iterator[FloatArray]:
+    """The whole track from source time 0 to the end of the file, for analysis."""
+    total = round(media.duration * rate)
+    with closing(SoundReader(media, track, rate, rough=rough)) as reader:
+        for start in range(0, total, block_seconds * rate):
+            yield to_mono(reader.read(start, min(block_seconds * rate, total - start)))
+
+
+def to_mono(stereo: FloatArray) -> FloatArray:
+    """The sum of the sides, or their difference where a miswired microphone would make the sum cancel."""
+    left, right = stereo[:, 0], stereo[:, 1]
+    mono = left + right
+    # Not by `@`, whose threads go on spinning.
+    if np.einsum("n,n", mono, mono) < 0.5 * np.einsum("nc,nc", stereo, stereo):
+        mono = left - right
+    return mono * np.float32(0.5)
+
+
+def _placed(frames: list[AudioFrame], position: int) -> Iterator[tuple[int, FloatArray]]:
+    for frame in frames:
+        samples = cast(FloatArray, frame.to_ndarray()).reshape(frame.samples, -1)
+        if not np.isfinite(samples).all():
+            samples = np.nan_to_num(samples)
+        if samples.shape[1] != 2:
+            samples = samples @ _downmix([channel.name for channel in frame.layout.channels])
+        yield position, samples
+        position += frame.samples
+
+
+def _downmix(channels: list[str]) -> FloatArray:
+    """(channels, 2). None is left out: a recorder's fourth microphone may be labelled as the subwoofer."""
+    sides = {"L": (1.0, 0.0), "R": (0.0, 1.0)}
+    weights = np.array([sides.get(name[-1:], (0.7, 0.7)) for name in channels], np.float32)
+    return np.asarray(weights / np.maximum(np.linalg.norm(weights, axis=0), 1e-6))

@@ -1,0 +1,1 @@
+"""Writing video: what to copy and what to encode, and the proxies."""

@@ -1,0 +1,63 @@
+"""The export's frames: the cut, with its dissolves and captions."""
+
+from bisect import bisect_right
+from fractions import Fraction
+
+from av.video.frame import VideoFrame
+
+from app.edit.output.framing import output_size
+from app.edit.project import Project, Shot
+from app.edit.take import MediaFile
+from app.media.picture.colour import Colour
+from app.media.picture.framed import Finishing, export_target, shown_time
+from app.media.picture.frames import TakeReader
+from app.media.picture.planes import blended
+lazy from app.media.picture.lettering import Lettering  # OpenCV takes a tenth of a second to load.
+
+
+class Pictures:
+    def __init__(self, project: Project, colour: Colour) -> None:
+        self._project, self._colour, self._rate = project, colour, project.timeline.rate
+        self._finishing = Finishing(project)
+        # The two sides of a dissolve may be far apart in one file.
+        self._reader, self._outgoing_reader = TakeReader(), TakeReader(open_files=2)
+        self._lettering = None
+        if project.finish.burn_captions:
+            self._lettering = Lettering(output_size(project), colour, self._finishing.letters)
+
+    def close(self) -> None:
+        self._reader.close()
+        self._outgoing_reader.close()
+
+    @property
+    def damage(self) -> dict[MediaFile, Fraction]:
+        return self._outgoing_reader.damage | self._reader.damage
+
+    def frame(self, number: int, last: int | None = None) -> VideoFrame:
+        """`last` is the last frame that will be asked for before some are passed over."""
+        time, shots = number / self._rate, self._project.shots
+        if dissolve := self._finishing.dissolves.get(number):
+            frame = blended(
+                self._of(dissolve.before, time, self._outgoing_reader),
+                self._of(dissolve.after, time, self._reader),
+                dissolve.share(number),
+            )
+        else:
+            shot = shots[bisect_right(shots, time, key=lambda shot: shot.output_start) - 1]
+            until = None
+            if last is not None:
+                until = min(
+                    shot.span.start + last / self._rate - shot.output_start, shot.span.end - 1 / self._rate
+                )
+            frame = self._of(shot, time, self._reader, until)
+        caption = self._finishing.caption_at(time)
+        return self._lettering.burned(frame, caption) if self._lettering and caption else frame
+
+    def _of(
+        self, shot: Shot, output_time: Fraction, reader: TakeReader, until: Fraction | None = None
+    ) -> VideoFrame:
+        camera = self._project.camera(shot.camera)
+        take_time, within = shown_time(self._project, shot, output_time)
+        return reader.frame_at(
+            camera, take_time, export_target(self._project, camera, within, self._colour), until
+        )

@@ -1,0 +1,1 @@
+"""Opening a source file: what it holds, its clock, its packets and its decoded frames."""

@@ -1,0 +1,1 @@
+"""What is measured in the footage, whatever the user asks for. It is slow, and cached for each file."""

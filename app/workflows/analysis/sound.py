@@ -1,0 +1,152 @@
+"""Which sound to use, how loud it is through the take, and where it pauses."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from app.base.arrays import FloatArray, runs
+from app.base.progress import OnProgress, Progress
+from app.base.time import ZERO
+from app.edit.project import Project, SoundSource
+from app.edit.take import Camera, MediaFile
+from app.media.audio import levels
+from app.media.audio.levels import LEVELS_A_SECOND, SILENCE_DB
+from app.workflows.runtime import cache
+
+_VERSION = 2
+_AUDIBLE_DB = -75.0
+_MOST_GAIN_DB = 24.0
+_RECORDER_BONUS_DB = 6.0  # Whoever set up a recorder meant it to be heard.
+_PAUSE_LEVELS = 9  # About a fifth of a second: longer than the stop inside a word.
+
+
+def choose_sound(
+    cameras: Sequence[Camera], on_progress: OnProgress, master: SoundSource | None = None
+) -> tuple[SoundSource, ...]:
+    """The cleanest source, or `master`, and then each other camera's cleanest track, matched to its level."""
+    count = math.ceil(
+        max(camera.clips[-1].span.end for camera in cameras if camera.picture) * LEVELS_A_SECOND
+    )
+    tracks = [(camera, track) for camera in cameras for track in range(camera.track_count)]
+    heard = {}
+    for done, (camera, track) in enumerate(tracks):
+        on_progress(Progress("Listening", done / len(tracks)))
+        heard[SoundSource(camera.name, track)] = camera_levels(camera, track, count)
+    recorders = {camera.name for camera in cameras if not camera.picture}
+    merit = {
+        s: _cleanness_db(found) + _RECORDER_BONUS_DB * (s.camera in recorders) for s, found in heard.items()
+    }
+    chosen: dict[str, SoundSource] = {master.camera: replace(master, gain_db=0.0)} if master else {}
+    for source in sorted(heard, key=lambda source: -merit[source]):
+        if not chosen or merit[source] > -math.inf:
+            chosen.setdefault(source.camera, source)
+    return _matched(list(chosen.values()), heard)
+
+
+def take_levels(project: Project, seconds: int) -> FloatArray:
+    """The power and peak of the sound that the cut uses, in dB, from take time 0."""
+    mixed = np.full((seconds * LEVELS_A_SECOND, 2), np.nan, np.float32)
+    for source in project.sound:
+        if (unfilled := np.isnan(mixed)).any():
+            found = camera_levels(project.camera(source.camera), source.track, len(mixed))
+            mixed[unfilled] = found[unfilled] + source.gain_db
+    return np.asarray(np.nan_to_num(mixed, nan=SILENCE_DB))
+
+
+def camera_levels(camera: Camera, track: int, count: int) -> FloatArray:
+    """(count, 2) from take time 0. NaN where the camera records no sound."""
+    placed = np.full((count, 2), np.nan, np.float32)
+    for clip in (clip for clip in camera.clips if clip.media.tracks):
+        its_track = min(track, len(clip.media.tracks) - 1)
+        found, heard = _file_levels(clip.media, its_track), clip.media.tracks[its_track].span
+        first, end = (
+            min(max(round(clip.to_take_time(time) * LEVELS_A_SECOND), 0), count)
+            for time in (max(heard.start, ZERO), min(heard.end, clip.media.duration))
+        )
+        rows = (np.arange(first, end) - float(clip.offset * LEVELS_A_SECOND)) / float(clip.stretch)
+        if len(found):
+            placed[first:end] = found[np.clip(np.rint(rows).astype(int), 0, len(found) - 1)]
+    return placed
+
+
+def as_heights(found: FloatArray) -> FloatArray:
+    """Levels as a waveform, from 0 to 1."""
+    peaks = 10 ** (np.nan_to_num(found[:, 1], nan=SILENCE_DB) / 20)
+    return np.asarray(np.minimum(peaks / max(float(np.quantile(peaks, 0.998)), 0.003), 1) ** 0.75)
+
+
+def pauses(power_db: FloatArray) -> tuple[float, ...]:
+    """The middles of the short quiet stretches, and a moment near each end of the long ones."""
+    if len(power_db) < _PAUSE_LEVELS or not (audible := power_db[power_db > _AUDIBLE_DB]).size:
+        return ()
+    floor, loud = np.quantile(power_db, 0.1), np.quantile(audible, 0.9)
+    if loud - floor < 8:
+        return ()
+    held = sliding_window_view(np.pad(power_db, _PAUSE_LEVELS // 2, "edge"), _PAUSE_LEVELS).max(axis=1)
+    quiet = held < max(floor + 0.35 * (loud - floor), loud - 25)
+    gaps = runs(quiet) / LEVELS_A_SECOND
+    middles = gaps.mean(axis=1)
+    near_ends = np.minimum(gaps[:, 0] + 0.3, middles), np.maximum(gaps[:, 1] - 0.2, middles)
+    return tuple(np.unique(np.round(near_ends, 2)).tolist())
+
+
+def levels_keeper(files: Sequence[MediaFile]) -> levels.OnLevels:
+    """For whoever is about to decode these files' tracks anyway."""
+    entries = {(media, track): _entry(media, track) for media in files for track in range(len(media.tracks))}
+    return lambda media, track, found: cache.store(entries[media, track], {"db": found})
+
+
+def _file_levels(media: MediaFile, track: int) -> FloatArray:
+    return np.asarray(cache.cached(_entry(media, track), lambda: {"db": levels.levels(media, track)})["db"])
+
+
+def _entry(media: MediaFile, track: int) -> Path:
+    return cache.entry("levels", media, track, _VERSION)
+
+
+def _cleanness_db(found: FloatArray) -> float:
+    """Signal over noise, less penalties for clipping and for missing much of the take."""
+    rolling = found[~np.isnan(found[:, 0])]
+    if not len(rolling) or rolling[:, 1].max() < _AUDIBLE_DB:
+        return -math.inf
+    # Digital silence is a dropout or a gate, and no sign of a quiet microphone.
+    live = rolling[rolling[:, 0] > SILENCE_DB + 5] if rolling[:, 0].max() > SILENCE_DB + 5 else rolling
+    noise, signal = np.quantile(live[:, 0], [0.1, 0.95])
+    clipped = np.mean(live[:, 1] > -0.1)
+    return float(min(signal - noise, 60) - min(200 * clipped, 30) + 10 * np.log10(len(live) / len(found)))
+
+
+def _matched(sources: list[SoundSource], heard: dict[SoundSource, FloatArray]) -> tuple[SoundSource, ...]:
+    """Each at the first's level. One that never rolls with the first is matched through those that do."""
+    if not sources:
+        return ()
+    gains, mixed = {sources[0]: 0.0}, heard[sources[0]]
+    while waiting := [source for source in sources if source not in gains]:
+        source = next((s for s in waiting if _shared(mixed, heard[s]).any()), waiting[0])
+        gains[source] = _matching_gain_db(mixed, heard[source])
+        mixed = np.where(np.isnan(mixed), heard[source] + gains[source], mixed)
+    return tuple(replace(source, gain_db=gains[source]) for source in sources)
+
+
+def _shared(one: FloatArray, other: FloatArray) -> NDArray[np.bool_]:
+    """Where both roll, if that is long enough to compare them."""
+    both = ~np.isnan(one[:, 0] + other[:, 0])
+    return np.asarray(both & (both.sum() > LEVELS_A_SECOND))
+
+
+def _matching_gain_db(master: FloatArray, other: FloatArray) -> float:
+    both = _shared(master, other)
+    compared = [side[both, 0] if both.any() else side[:, 0] for side in (master, other)]
+    if any(np.isnan(side).all() for side in compared):
+        return 0.0
+    wanted, actual = (float(np.nanquantile(side, 0.9)) for side in compared)
+    return (
+        round(float(np.clip(wanted - actual, -_MOST_GAIN_DB, _MOST_GAIN_DB)), 1)
+        if wanted > _AUDIBLE_DB
+        else 0.0
+    )

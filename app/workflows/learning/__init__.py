@@ -1,0 +1,1 @@
+"""Teaching cutting styles and highlight models, and evaluating them."""

@@ -1,0 +1,162 @@
+"""Teaching a cutting style from finished videos and from projects, and measuring one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from app.base.errors import ModelError
+from app.base.progress import Notice, OnProgress, Progress
+from app.workflows.learning.view_examples import (
+    Source,
+    from_projects,
+    from_videos,
+    require_switches,
+    videos_and_projects,
+)
+from app.workflows.runtime import cache
+from app.workflows.scoring import taught_models
+from app.workflows.scoring.styles import VERSION, Style, digest, load_style, save_style, style_names
+from inference.view_switch.scoring import Figures, baselines, figures
+from inference.view_switch.windows import Windows, joined
+lazy from inference.view_switch.network import deaf, fitted
+
+LEAST_SWITCHES = 8
+_HELD_OUT_ONE_IN = 4
+
+
+@dataclass(frozen=True)
+class Report:
+    """How a model did on examples that it was not trained on."""
+
+    stage: str  # "detector" on videos, "selector" on projects.
+    windows: int
+    switches: int
+    figures: dict[str, Figures]  # "model", and then each baseline.
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str
+    weight: float
+    reports: tuple[Report, ...]
+
+    @property
+    def summary(self) -> str:
+        model, cues = (self.reports[-1].figures[row].auc for row in ("model", "built-in cues"))
+        measured = (
+            f"On {self.reports[-1].switches} cuts that it was not taught, its AUC was {model:.2f}, "
+            f"against {cues:.2f} for the built-in cues and 0.50 for chance."
+        )
+        if self.weight:
+            return f'"{self.name}" counts for {self.weight:.0%} in the choice of view. {measured}'
+        return f'"{self.name}" is saved, but needs more examples before it changes the cut. {measured}'
+
+
+def learn_views(
+    paths: Sequence[Path],
+    name: str,
+    *,
+    encoder: str = "",
+    from_scratch: bool = False,
+    on_progress: OnProgress,
+) -> Lesson:
+    """Videos train the detector, and projects the selector. If stopped, the same call goes on from there.
+
+    Projects alone add to the detector of the style called `name`, if there is one.
+    """
+    name = taught_models.checked_name(name)
+    videos, projects = videos_and_projects(paths)
+    if not videos and not projects:
+        raise ModelError("There is nothing to learn from. Choose finished videos, or projects.")
+    style = (
+        Style({}, {}, 0) if from_scratch else _start(name, has_videos=bool(videos), on_progress=on_progress)
+    )
+    encoder = str(Path(encoder).resolve()) if encoder and Path(encoder).is_dir() else encoder or style.encoder
+    stages = {}
+    for stage, files, read in (("selector", projects, from_projects), ("detector", videos, from_videos)):
+        if files:
+            stages[stage] = read(files, encoder, on_progress)
+            require_switches(stages[stage], LEAST_SWITCHES, files)
+
+    if encoder != style.encoder and any(
+        len(s.examples.sentences) for found in stages.values() for s in found
+    ):
+        style = Style(deaf(style.detector), deaf(style.selector), 0, encoder, style.seen)
+
+    reports, checkpoints = [], []
+    for stage, sources in reversed(stages.items()):
+        taught, held_out, seen = _split(sources)
+        start = style.detector if stage == "detector" else style.selector or style.detector
+        checkpoints.append(cache.entry("training", digest(taught, start), VERSION))
+
+        def report(fraction: float, stage: str = stage) -> None:
+            on_progress(Progress(f"Training the {stage}", fraction))
+
+        weights = fitted(taught, start, checkpoint=checkpoints[-1], on_fraction=report)
+        detector, selector = (weights, {}) if stage == "detector" else (style.detector, weights)
+        style = replace(style, detector=detector, selector=selector, seen=style.seen | seen)
+        reports.append(_report(stage, style, held_out))
+    style = replace(style, weight=_merit(reports[-1]))
+    save_style(name, style)
+    for checkpoint in checkpoints:
+        checkpoint.unlink(missing_ok=True)
+    return Lesson(name, style.weight, tuple(reports))
+
+
+def evaluate_views(paths: Sequence[Path], name: str = "", *, on_progress: OnProgress) -> list[Report]:
+    """The style called `name`, or the shipped one, on those of `paths` that it was not trained on."""
+    style, reports = load_style(name), []
+    videos, projects = videos_and_projects(paths)
+    for stage, files, read in (("detector", videos, from_videos), ("selector", projects, from_projects)):
+        if files:
+            sources = read(files, style.encoder, on_progress)
+            for source in (source for source in sources if source.identity in style.seen):
+                on_progress(Notice(f"The style was trained on {source.path}, so it is left out."))
+            sources = [source for source in sources if source.identity not in style.seen]
+            require_switches(sources, 2, files)
+            reports.append(_report(stage, style, joined([source.examples for source in sources])))
+    return reports
+
+
+def _start(name: str, *, has_videos: bool, on_progress: OnProgress) -> Style:
+    shipped = load_style("")
+    if has_videos or name not in style_names():
+        return shipped
+    try:
+        earlier = load_style(name)
+    except ModelError:
+        on_progress(Notice(f'The earlier "{name}" cannot be read, so teaching starts afresh.'))
+        return shipped
+    taught_from_videos = any(
+        not np.array_equal(v, shipped.detector[key]) for key, v in earlier.detector.items()
+    )
+    return replace(earlier, selector={}) if taught_from_videos else shipped
+
+
+def _split(sources: Sequence[Source]) -> tuple[Windows, Windows, frozenset[str]]:
+    """What to train on, what to hold out, and whose the first is. Of few sources, the ends are held out."""
+    if len(sources) >= _HELD_OUT_ONE_IN:
+        ordered = sorted(sources, key=lambda source: (-source.examples.switches.sum(), source.identity))
+        held = ordered[1::_HELD_OUT_ONE_IN]
+        taught = [source for index, source in enumerate(ordered) if index % _HELD_OUT_ONE_IN != 1]
+        seen = frozenset(source.identity for source in taught)
+        return joined([s.examples for s in taught]), joined([s.examples for s in held]), seen
+    parts = [(source.examples, len(source.examples) * 2 // 3) for source in sources]
+    return (
+        joined([examples.rows(slice(end)) for examples, end in parts]),
+        joined([examples.rows(slice(end, None)) for examples, end in parts]),
+        frozenset(source.identity for source in sources),
+    )
+
+
+def _report(stage: str, style: Style, examples: Windows) -> Report:
+    rows = {"model": figures(style.log_odds(examples), examples)} | baselines(examples)
+    return Report(stage, len(examples), int(examples.switches.sum()), rows)
+
+
+def _merit(report: Report) -> float:
+    """By its lead over the cues that it would displace. A cut there and back is one independent example."""
+    to_beat = max(report.figures["built-in cues"].auc, 0.5)
+    return round(taught_models.merit(report.figures["model"].auc, report.switches // 2, chance=to_beat), 2)

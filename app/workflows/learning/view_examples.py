@@ -1,0 +1,150 @@
+"""Examples of the choice of view: from finished videos by pseudo-labels, and from the user's projects."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+import numpy as np
+
+from app.base.arrays import FloatArray
+from app.base.errors import ModelError
+from app.base.progress import Notice, OnProgress, Progress
+from app.base.time import Span
+from app.edit import project_file
+from app.edit.project import Word
+from app.edit.take import MediaFile, Role
+from app.workflows.analysis import transcripts
+from app.workflows.analysis.existing_cuts import cached_cuts
+from app.workflows.analysis.features import in_take_time, picture_features
+from app.workflows.analysis.meaning import understood
+from app.workflows.analysis.narration import Listener
+from app.workflows.learning.library import readable_features, readable_projects, videos_in
+from app.workflows.scoring.steps import Steps
+from app.workflows.scoring.styles import take_track
+from app.workflows.scoring.view_curves import kind_terms
+from inference.view_switch.cues import about_the_work
+from inference.view_switch.pseudo_labels import moments_within, pseudo_labels
+from inference.view_switch.windows import AHEAD_SECONDS, Track, Views, Windows, windows
+
+_CUTS_BLOCK_SECONDS = 60  # Each is cached by itself, so that a cancelled search goes on from there.
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    identity: str
+    examples: Windows
+
+
+def videos_and_projects(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
+    """A folder with projects in it stands for those alone, since its videos are their raw footage."""
+    found = {file.resolve(): file for path in paths for file in _projects_in(path) or [path]}.values()
+    projects = [file for file in found if file.suffix.lower() == project_file.SUFFIX]
+    return [file for file in found if file not in projects], projects
+
+
+def from_videos(paths: Sequence[Path], encoder: str, on_progress: OnProgress) -> list[Source]:
+    """Of videos and folders. Those that cannot be read, or never change view, are named and left out."""
+    videos = videos_in(paths, on_progress)
+    # Before the slow work, since one may be at fault.
+    captions = {media: _captions(media) for media in videos}
+    features = readable_features(videos, on_progress)
+    listener, sources = Listener(on_progress), []
+    for media, cuts in zip(features, list(_cuts(list(features), on_progress)), strict=True):
+        pictures = features[media]
+        views = pseudo_labels(pictures, cuts)
+        if views.is_ego.all() or not views.is_ego.any():
+            fault = "never cuts between the presenter and a close-up" if len(cuts) else "has no cuts"
+            on_progress(Notice(f"{media.path} {fault}, so it is left out."))
+            continue
+        words: Sequence[Word] = captions[media]
+        if not words and media.tracks:
+            words = listener.words(media, 0, range(math.ceil(media.duration)))
+        moments = moments_within(views.starts, np.append(views.starts[1:], float(media.duration)))
+        track = Track(pictures.times, pictures.embeddings[None], understood(words, on_progress, encoder))
+        cues = about_the_work(understood(words, on_progress), moments + AHEAD_SECONDS / 2)
+        sources.append(Source(media.path, media.identity, windows(track, views, moments, cues)))
+    return sources
+
+
+def from_projects(paths: Sequence[Path], encoder: str, on_progress: OnProgress) -> list[Source]:
+    """The accepted and overridden shots, wherever there was a choice. Of one take's projects, the fullest."""
+    sources: dict[str, Source] = {}
+    for path, project in readable_projects(paths, on_progress).items():
+        is_ego = {camera.name: camera.role is Role.EGO for camera in project.picture_cameras}
+        locked = [angle.span for angle in project.angles if angle.status.locked]
+        if len(set(is_ego.values())) < 2 or not locked:
+            lacks = "a head or close-up camera beside a tripod" if locked else "accepted or overridden shots"
+            on_progress(Notice(f"{path} lacks {lacks}, so it is left out."))
+            continue
+        features = picture_features(project.videos, on_progress)
+        scores = {name: score.total() for name, score in project.curves.views.items()}
+        cameras = [
+            Steps(project.camera(name), pictures, len(scores[name]))
+            for name, pictures in in_take_time(project.picture_cameras, features).items()
+        ]
+        egos = [steps for steps in cameras if is_ego[steps.camera.name]]
+        for_ego, for_exo = kind_terms(project, egos, on_progress, draft=False)
+        exos = [steps for steps in cameras if steps not in egos]
+        both = np.any([s.seen for s in egos], axis=0) & np.any([s.seen for s in exos], axis=0)
+        moments = moments_within(*np.array([(span.start, span.end) for span in locked], float).T)
+        steps = np.minimum(np.searchsorted(cameras[0].middles, moments + 0.5), len(both) - 1)
+        views = Views(
+            np.array([angle.span.start for angle in project.angles], float),
+            np.array([is_ego[angle.camera] for angle in project.angles]),
+        )
+        cues = np.sum(list(for_ego.values()), axis=0) - np.sum(list(for_exo.values()), axis=0)
+        track = take_track(cameras, scores, understood(project.words, on_progress, encoder))
+        examples = windows(track, views, moments, cues[steps]).rows(np.flatnonzero(both[steps]))
+        identity = "+".join(sorted(media.identity for media in project.videos))
+        if len(examples) > (len(sources[identity].examples) if identity in sources else 0):
+            sources[identity] = Source(path, identity, examples)
+    return list(sources.values())
+
+
+def require_switches(sources: Sequence[Source], least: int, paths: Sequence[Path]) -> None:
+    count = sum(int(source.examples.switches.sum()) for source in sources)
+    if count < least:
+        named = str(paths[0]) + (f" and {len(paths) - 1} more" if len(paths) > 1 else "")
+        projects = paths[0].suffix.lower() == project_file.SUFFIX
+        remedy = (
+            "Accept or override more shots, or add projects"
+            if projects
+            else "Add edited videos that have such cuts"
+        )
+        raise ModelError(
+            f"Found {count} cuts between the presenter and a head or close-up camera in {named}, "
+            f"and needs at least {least}. {remedy}."
+        )
+
+
+def _projects_in(folder: Path) -> list[Path]:
+    return sorted(
+        file
+        for file in folder.rglob("*")
+        if file.suffix.lower() == project_file.SUFFIX
+        and not any(part.startswith(".") for part in file.relative_to(folder).parts)
+    )
+
+
+def _captions(media: MediaFile) -> tuple[Word, ...]:
+    beside = (
+        media.path.with_suffix(ending)
+        for suffix in transcripts.SUFFIXES
+        for ending in (suffix, suffix.upper())
+    )
+    path = next((path for path in beside if path.is_file()), None)
+    return transcripts.read_transcript(path, float(media.duration)) if path else ()
+
+
+def _cuts(videos: Sequence[MediaFile], on_progress: OnProgress) -> Iterator[FloatArray]:
+    total, done = sum(media.duration for media in videos), Fraction(0)
+    for media in videos:
+        cuts = []
+        for start in range(0, math.ceil(media.duration), _CUTS_BLOCK_SECONDS):
+            on_progress(Progress("Finding the cuts", float((done + start) / total)))
+            cuts += cached_cuts(media, Span(Fraction(start), Fraction(start + _CUTS_BLOCK_SECONDS)))
+        done += media.duration
+        yield np.array(cuts, float)

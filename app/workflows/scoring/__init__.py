@@ -1,0 +1,1 @@
+"""From those measurements to the curves that `propose` reads: the cues, and the taught models."""
