@@ -10,6 +10,7 @@ from app.base.progress import OnProgress, Progress
 from app.edit.project import Project
 from app.edit.take import MediaFile
 from app.media.reading.container import changed, open_source, unreadable
+from app.workflows.analysis.muted_words import muted_file
 
 _STAGE = "Checking the footage"
 
@@ -28,6 +29,8 @@ def refuse_changed(project: Project, on_progress: OnProgress) -> None:
     for media in present:
         if not holds(media.path, media.identity, media.digest):
             raise changed(media.path)
+    if muted := muted_file(project):
+        raise changed(muted.path)
 
 
 def recognise_copies(files: Iterable[MediaFile], on_progress: OnProgress) -> None:

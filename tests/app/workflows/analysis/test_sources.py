@@ -12,6 +12,7 @@ from app.base.errors import MediaError
 from app.base.progress import ignore_progress
 from app.edit import project_file
 from app.edit.project import SoundSource
+from app.edit.propose import propose
 from app.media.reading.probe import probe
 from app.workflows import proxies
 from app.workflows.analysis import features
@@ -80,6 +81,22 @@ def test_a_muted_word_comes_neither_from_the_cache_nor_from_the_project(card, tm
     with pytest.raises(MediaError, match=r"recorder\.wav has changed"):
         cut_again(project, **QUIETLY)
     assert not list(tmp_path.glob("cut.*"))
+
+
+@pytest.mark.parametrize("when", ["never", "before the cut", "after the cut"])
+def test_a_project_without_digests_is_refused_only_if_words_were_muted_since(card, tmp_path, when):
+    if when == "before the cut":
+        mute(card / "recorder.wav")
+    (take,) = find_takes([card], **QUIETLY)
+    brief = Brief(sound=SoundSource("recorder"), transcript=SAMPLE_TAKE[0].with_name("narration.srt"))
+    project = first_cut(take.cameras, brief, **QUIETLY).with_media(lambda media: replace(media, digest=""))
+    project = propose(replace(project, length=None))
+    if when == "after the cut":
+        mute(card / "recorder.wav")
+        with pytest.raises(MediaError, match=r"recorder\.wav has changed"):
+            export(project, tmp_path / "cut.srt", overwrite=False, **QUIETLY)
+    else:
+        assert "Today" in export(project, tmp_path / "cut.srt", overwrite=False, **QUIETLY).read_text()
 
 
 def test_a_painted_picture_gets_new_scores_and_a_new_proxy(tmp_path, monkeypatch):
