@@ -24,7 +24,7 @@ from app.edit.propose import propose
 from app.edit.refit import with_setup
 from app.edit.take import Camera, Clip, MediaFile, Role
 from app.workflows.analysis import sound
-from app.workflows.analysis.existing_cuts import existing_cuts, keyframes
+from app.workflows.analysis.existing_cuts import cuts_and_keyframes
 from app.workflows.analysis.features import ByCamera, Features, in_take_time, picture_features
 from app.workflows.analysis.file_facts import shown_size
 from app.workflows.analysis.narration import narration
@@ -258,8 +258,8 @@ def _scored(project: Project, seen: ByCamera, on_progress: OnProgress, *, draft:
 def _proposed(project: Project, features: Features, on_progress: OnProgress) -> Project:
     """The cameras of a multi-camera take are unedited, and their keeps are not placed by any one of them."""
     if len(cameras := project.picture_cameras) == 1:
-        cuts = existing_cuts(cameras[0], features, project.timeline.rate, on_progress)
-        moments = replace(project.curves.moments, cuts=cuts, keyframes=keyframes(cameras[0]))
+        cuts, keyframes = cuts_and_keyframes(cameras[0], features, project.timeline.rate, on_progress)
+        moments = replace(project.curves.moments, cuts=cuts, keyframes=keyframes)
         project = replace(project, curves=replace(project.curves, moments=moments))
     on_progress(Progress("Choosing the cut", 0))
     project = propose(project)

@@ -2,7 +2,6 @@
 
 import math
 from fractions import Fraction
-from itertools import chain
 
 import numpy as np
 
@@ -10,62 +9,77 @@ from app.base.progress import OnProgress, Progress
 from app.base.threads import in_threads
 from app.base.time import Span
 from app.edit.take import Camera, Clip, MediaFile
-from app.media.analysis.keyframes import keyframe_times
+from app.media.analysis.packet_sizes import Packets, read_packets
 from app.workflows.analysis.features import Features
 from app.workflows.runtime import cache
 from inference.highlight.likeness import shot_changes
 from inference.measures import Pictures
 lazy from app.media.analysis.scenes import scene_cuts  # Slow to import, and cached footage never needs it.
 
-_VERSION = 2
+_VERSION = 3
 _STAGE = "Finding the footage's own cuts"
+_STEADY_CAMERA = 0.05  # In picture widths a second.
+_AFTER_SECONDS = 0.001  # A gap starts just after one sample, and includes the next.
 
 
-def existing_cuts(
+def cuts_and_keyframes(
     camera: Camera, features: Features, rate: Fraction, on_progress: OnProgress
-) -> tuple[float, ...]:
-    """The first timeline frame of each shot but the first, in take time. Each file starts a shot."""
-    cuts = {clip.span.snapped(rate).start for clip in camera.clips[1:]}
-    for clip, found in zip(camera.clips, _cuts_of_files(camera, features, on_progress), strict=True):
-        cuts.update(_first_timeline_frame(clip, cut, rate) for cut in found)
-    return tuple(sorted(round(float(cut), 4) for cut in cuts if cut >= 0))
+) -> tuple[tuple[float, ...], tuple[float, ...]]:
+    """In take time: the first timeline frame of each shot but the first, and the keyframes to copy from."""
+    found = _of_files({clip.media: features[clip.media.path] for clip in camera.clips}, on_progress)
+    cuts = {clip.span.snapped(rate).start for clip in camera.clips[1:]}  # Each file starts a shot.
+    keyframes: list[float] = []
+    for clip in camera.clips:
+        cuts.update(_first_timeline_frame(clip, cut, rate) for cut in _fractions(found[clip.media]))
+        keyframes += (float(clip.offset) + found[clip.media]["keyframes"] * float(clip.stretch)).tolist()
+    return _in_order(list(map(float, cuts))), _in_order(keyframes)
 
 
-def keyframes(camera: Camera) -> tuple[float, ...]:
-    """In take time."""
-
-    def of_clip(clip: Clip) -> list[float]:
-        entry = cache.entry("keyframes", clip.media, _VERSION)
-        times = cache.cached(entry, lambda: {"times": np.array(keyframe_times(clip.media), float)})["times"]
-        return list((float(clip.offset) + times * float(clip.stretch)).round(4).tolist())
-
-    return tuple(sorted(time for time in chain(*in_threads(of_clip, camera.clips)) if time >= 0))
+def cached_cuts(media: MediaFile, source_span: Span) -> list[Fraction]:
+    """By decoding every frame of the span."""
+    entry = cache.entry("cuts", media, source_span, _VERSION)
+    return _fractions(cache.cached(entry, lambda: _ratios(scene_cuts(media, source_span))))
 
 
-def _cuts_of_files(camera: Camera, features: Features, on_progress: OnProgress) -> list[list[Fraction]]:
-    """In source time. Frames are decoded only between two samples whose pictures differ unusually."""
-    files = [clip.media for clip in camera.clips]
-    suspects = {media: _suspects(media, features[media.path]) for media in files}
-    entries = {media: cache.entry("cuts", media, suspects[media], _VERSION) for media in files}
-    found = {media: _fractions(stored) for media in files if (stored := cache.load(entries[media]))}
-    missing = [media for media in entries if media not in found]
-    work = [(media, span) for media in missing for span in suspects[media]]
-    results, done = in_threads(lambda one: scene_cuts(*one), work), 0
-    for media in missing:
-        found[media] = []
-        for _ in suspects[media]:
-            on_progress(Progress(_STAGE, done / len(work)))
-            found[media] += next(results)
-            done += 1
-        cache.store(entries[media], _ratios(found[media]))
-    return [found[media] for media in files]
+def _of_files(samples: dict[MediaFile, Pictures], on_progress: OnProgress) -> dict[MediaFile, cache.Arrays]:
+    """Each file's cuts and keyframes, in source time."""
+    entries = {media: cache.entry("cuts", media, p.times.tobytes(), _VERSION) for media, p in samples.items()}
+    found = {media: stored for media, entry in entries.items() if (stored := cache.load(entry))}
+    if not (missing := [media for media in samples if media not in found]):
+        return found
+    on_progress(Progress(_STAGE, 0))
+    packets = dict(zip(missing, in_threads(read_packets, missing), strict=True))
+    gaps = [(media, gap) for media in missing for gap in _suspect_gaps(media, samples[media], packets[media])]
+    cuts: dict[MediaFile, list[Fraction]] = {media: [] for media in missing}
+    for done, in_gap in enumerate(in_threads(lambda gap: scene_cuts(*gap), gaps)):
+        cuts[gaps[done][0]] += in_gap
+        on_progress(Progress(_STAGE, (done + 1) / len(gaps)))
+    for media, its in packets.items():
+        keyframes = its.times[its.is_keyframe] if its and its.can_be_copied else np.zeros(0)
+        found[media] = _ratios(cuts[media]) | {"keyframes": keyframes}
+        cache.store(entries[media], found[media])
+    return found
 
 
-def _suspects(media: MediaFile, pictures: Pictures) -> list[Span]:
-    """The spans of source time that may hold a cut. After the last sample, nothing shows whether one does."""
-    gaps = np.column_stack([pictures.times, [*pictures.times[1:], float(media.duration)]])
-    suspects = gaps[np.append(shot_changes(pictures).possible, [True])] + 0.001
-    return [Span(Fraction(after), Fraction(up_to)) for after, up_to in suspects.tolist()]
+def _suspect_gaps(media: MediaFile, pictures: Pictures, packets: Packets | None) -> list[Span]:
+    """The gaps between samples that are worth decoding in full, to look for a cut.
+
+    A hand-held camera makes about one gap in eight look like a possible cut. So a second sign is needed: from
+    the packets' sizes, or else a camera too steady to explain the change.
+    """
+    changes, ends = shot_changes(pictures), np.append(pictures.times[1:], [float(media.duration)])
+    # No sample follows the last gap, so nothing shows whether it holds a cut.
+    plain, possible = np.append(changes.plain, [False]), np.append(changes.possible, [True])
+    is_steady = pictures.measure("camera_motion") < _STEADY_CAMERA
+    gaps = {
+        row: Span(Fraction(pictures.times[row] + _AFTER_SECONDS), Fraction(ends[row] + _AFTER_SECONDS))
+        for row in np.flatnonzero(possible).tolist()
+    }
+    return [
+        gap
+        for row, gap in gaps.items()
+        if plain[row] or (packets.may_hold_a_cut(gap) if packets else is_steady[row])
+    ]
 
 
 def _first_timeline_frame(clip: Clip, cut: Fraction, rate: Fraction) -> Fraction:
@@ -74,9 +88,8 @@ def _first_timeline_frame(clip: Clip, cut: Fraction, rate: Fraction) -> Fraction
     return (math.floor(clip.to_take_time(cut - 1 / (2 * clip.media.picture.rate)) * rate) + 1) / rate
 
 
-def cached_cuts(media: MediaFile, source_span: Span) -> list[Fraction]:
-    entry = cache.entry("cuts", media, source_span, _VERSION)
-    return _fractions(cache.cached(entry, lambda: _ratios(scene_cuts(media, source_span))))
+def _in_order(times: list[float]) -> tuple[float, ...]:
+    return tuple(sorted(round(time, 4) for time in times if time >= 0))
 
 
 def _ratios(cuts: list[Fraction]) -> cache.Arrays:

@@ -8,7 +8,6 @@ from app.edit.keeps.keyframes import on_keyframes
 from app.edit.moments import Moments
 from app.edit.project import Status, Word
 from app.media.export.plan import plan
-from app.workflows.analysis.existing_cuts import keyframes
 from tests.footage import make_clip, make_project
 
 
@@ -20,7 +19,7 @@ def test_only_free_suggested_keeps_move(tmp_path):
     keeps[2] = replace(keeps[2], status=Status.ACCEPTED)
     project = replace(project, length=Fraction(12), keeps=tuple(keeps), words=(Word(19, 19.25, " done"),))
 
-    moments = Moments(cuts=(float(keeps[4].span.start),), keyframes=keyframes(project.cameras[0]))
+    moments = Moments(cuts=(float(keeps[4].span.start),), keyframes=tuple(range(32)))
     moved = on_keyframes(replace(project, curves=replace(project.curves, moments=moments)))
     assert [float(keep.span.start) for keep in moved.keeps] == [2, 7, *starts[2:]]
     assert moved.output_duration == 12

@@ -1,0 +1,67 @@
+"""What a file's packets tell without decoding: where its keyframes are, and where cuts may be."""
+
+from contextlib import closing
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.base.arrays import FloatArray
+from app.base.time import ZERO, Span
+from app.edit.finish import Codec
+from app.edit.take import MediaFile
+from app.media.reading.decoder import VideoDecoder
+
+_OPENING_PACKETS = 4
+_NEARBY_SECONDS = 1
+_REORDERED_FRAMES = 4  # The large packet of a cut can be shown this many frames after it.
+_FEW_FRAMES = 8  # Among so few, no packet stands out, and decoding them all costs little.
+_LARGER = 1.3  # Than nine in ten of the packets nearby.
+
+
+@dataclass(frozen=True)
+class Packets:
+    """A row for each frame, in the order shown."""
+
+    times: FloatArray  # In source time.
+    sizes: FloatArray
+    is_keyframe: NDArray[np.bool_]
+    can_be_copied: bool  # By an export.
+
+    def may_hold_a_cut(self, source_span: Span) -> bool:
+        """A new shot cannot be predicted from the frame before. It gets an early keyframe, or a large packet.
+
+        A cut that falls exactly on a keyframe that was due anyway leaves no sign.
+        """
+        start, end = float(source_span.start), float(source_span.end)
+        before, first, last, after = np.searchsorted(
+            self.times, [start - _NEARBY_SECONDS, start, end, end + _NEARBY_SECONDS]
+        )
+        if after - before < 3 * _FEW_FRAMES:
+            return True
+        within = slice(first, last + _REORDERED_FRAMES)
+        predicted, nearby = (
+            self.sizes[rows][~self.is_keyframe[rows]] for rows in (within, slice(before, after))
+        )
+        is_large = len(nearby) > 0 and predicted.max(initial=0) > _LARGER * np.quantile(nearby, 0.9)
+        return bool(is_large or self._is_early_keyframe[within].any())
+
+    @cached_property
+    def _is_early_keyframe(self) -> NDArray[np.bool_]:
+        """Whether it came sooner than most do. With only a few keyframes, any may have."""
+        rows, is_early = np.flatnonzero(self.is_keyframe), np.zeros(len(self.times), bool)
+        waits = np.diff(rows)
+        is_early[rows[1:]] = waits < np.quantile(waits, 0.9, method="higher") if len(waits) > 2 else True
+        return is_early
+
+
+def read_packets(media: MediaFile) -> Packets | None:
+    """None where every frame is a keyframe. Sizes then tell nothing, and such files are slow to read."""
+    with closing(VideoDecoder(media)) as decoder:
+        if all(packet.is_keyframe for _, packet in islice(decoder.packets_from(ZERO), _OPENING_PACKETS)):
+            return None
+        rows = [(float(time), packet.size, packet.is_keyframe) for time, packet in decoder.packets_from(ZERO)]
+        times, sizes, is_keyframe = np.array(sorted(rows), float).T
+        return Packets(times, sizes, is_keyframe > 0, decoder.codec.name in (Codec.H264, Codec.HEVC))
