@@ -19,7 +19,8 @@ import numpy as np
 
 from app.base.progress import ignore_progress
 from app.media.reading.probe import probe
-from app.media.sync import Placement, Recording, line_up
+from app.media.sync.place import line_up
+from app.media.sync.records import Placement, Recording
 from benchmarks import rooms
 from benchmarks.rooms import RATE, Microphone
 
@@ -36,9 +37,8 @@ class Trial:
     kind: str
     a: Path
     b: Path
-    truth: tuple[
-        tuple[float, float], ...
-    ]  # (b's time, a's time) at both ends of the overlap. () if unrelated.
+    # (b's time, a's time) at both ends of the overlap. Empty if the recordings are unrelated.
+    truth: tuple[tuple[float, float], ...]
 
 
 class Studio:

@@ -34,7 +34,7 @@ def refit(project: Project, *, later_by: Fraction = ZERO) -> Project:
     rate = project.timeline.rate
 
     def within(span: Span, limits: list[Span]) -> list[Span]:
-        moved = Span(span.start + later_by, span.end + later_by).snapped(rate)
+        moved = span.moved(later_by).snapped(rate)
         return [part for limit in limits if (part := moved.overlap(limit))]
 
     rolling = {camera.name: camera.rolling(rate) for camera in project.picture_cameras}

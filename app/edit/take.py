@@ -60,9 +60,8 @@ class Picture:
     rate: Fraction
     border: Border = NO_BORDER
     usual_at: Fraction = ZERO  # The source time of a frame of that size.
-    span: Span | None = (
-        None  # In source time, where sound goes beyond it. Its first and last frames are held.
-    )
+    # In source time. Set only if the sound starts earlier or ends later, and the end frames are then held.
+    span: Span | None = None
 
 
 @dataclass(frozen=True)
@@ -99,6 +98,10 @@ class MediaFile:
     drop_frame: bool = False  # Its timecode skips numbers, to keep up with the clock.
     jumps: tuple[Jump, ...] = ()
     omissions: tuple[str, ...] = ()  # What it holds that is not used. Each completes "The file ...".
+
+    def track_or_last(self, track: int) -> int:
+        """A sound track is chosen for a whole camera, but some of its files may have fewer tracks."""
+        return min(track, len(self.tracks) - 1)
 
     @property
     def reading(self) -> tuple[object, ...]:

@@ -2,9 +2,8 @@
 
 import os
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 
 from app.base.errors import EditError, OutputError
@@ -22,11 +21,22 @@ from app.workflows.analysis.sources import check_sources, refuse_changed
 from app.workflows.analysis.subjects import find_subjects
 from app.workflows.overwriting.replaced_projects import save_over
 from app.workflows.overwriting.sidecars import is_sidecar
+lazy from app.interchange import edl, fcp7, fcpxml, otio, subtitles
 lazy from app.workflows.analysis.narration import narration  # Nothing else in an export needs a model.
 
-# By name, so that only the one in use is loaded.
-TIMELINES = {".fcpxml": "fcpxml.write", ".xml": "fcp7.write", ".otio": "otio.write", ".edl": "edl.write"}
-CAPTIONS = {".srt": "subtitles.write_srt", ".vtt": "subtitles.write_vtt"}
+type Writer = Callable[[Project, str], str]  # From a project and its title to the file's text.
+
+# Each writer is behind a lambda, so that its module is imported only when that format is written.
+TIMELINES: dict[str, Callable[[], Writer]] = {
+    ".fcpxml": lambda: fcpxml.write,
+    ".xml": lambda: fcp7.write,
+    ".otio": lambda: otio.write,
+    ".edl": lambda: edl.write,
+}
+CAPTIONS: dict[str, Callable[[], Writer]] = {
+    ".srt": lambda: subtitles.write_srt,
+    ".vtt": lambda: subtitles.write_vtt,
+}
 _DOCUMENTS = (*TIMELINES, *CAPTIONS, project_file.SUFFIX)
 SUFFIXES = (*CONTAINERS, *_DOCUMENTS)
 
@@ -98,10 +108,10 @@ def export(project: Project, path: Path, *, overwrite: bool, on_progress: OnProg
             _write_video(project, path, partial, on_progress)
         elif suffix in CAPTIONS:
             refuse_changed(project, on_progress)
-            partial.write_bytes(_text(_captioned(project, path, on_progress), path, CAPTIONS[suffix]))
+            partial.write_bytes(_text(_captioned(project, path, on_progress), path, CAPTIONS[suffix]()))
         else:
             check_sources(project, on_progress)
-            partial.write_bytes(_text(project, path, TIMELINES[suffix]))
+            partial.write_bytes(_text(project, path, TIMELINES[suffix]()))
             if left_out := _only_in_video(project):
                 on_progress(Notice(f"{path.name} holds the cut without its {', '.join(left_out)}."))
     return path
@@ -131,10 +141,9 @@ def _write_video(project: Project, path: Path, partial: Path, on_progress: OnPro
         )
 
 
-def _text(project: Project, path: Path, writer: str) -> bytes:
-    module, _, function = writer.partition(".")
+def _text(project: Project, path: Path, write: Writer) -> bytes:
     try:
-        text: str = getattr(import_module(f"app.interchange.{module}"), function)(project, path.stem)
+        text = write(project, path.stem)
     except OutputError as error:
         raise OutputError(f"Cannot write {path}. {error}") from None
     return text.encode()

@@ -8,7 +8,7 @@ from app.base.progress import OnProgress, Progress
 from app.edit.finish import Music
 from app.edit.project import Project
 from app.media.audio.loudness import cut_lufs, file_lufs
-from app.media.reading.probe import probe
+from app.workflows.analysis.file_facts import cached_probe
 from app.workflows.analysis.sources import digest_of
 
 _QUIETEST_LUFS = -30.0  # A cut that is fainter than this has little but hiss for the music to match.
@@ -17,7 +17,7 @@ _QUIETEST_LUFS = -30.0  # A cut that is fainter than this has little but hiss fo
 def music_for(project: Project, path: Path, *, on_progress: OnProgress) -> Music:
     """As loud as the cut's own sound, so that its level means the same for any track."""
     on_progress(Progress("Reading the music", 0))
-    media = probe(path)
+    media = cached_probe(path)
     digest = digest_of(media)
     if not media.tracks or (own := file_lufs(media)) is None:
         raise MediaError(f"{path} has no sound. Choose another file for the music.")

@@ -68,6 +68,7 @@ def make_proxies(
 
 def _announced(recording: Recording, on_proxy: Callable[[Proxy], None]) -> bool:
     try:
+        # Not `cached_probe`: touching the proxy, below, changes its cache key every time.
         on_proxy(Proxy(recording.clip.media.path, probe(_entry(recording))))
     except MediaError:
         return False

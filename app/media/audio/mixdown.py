@@ -1,7 +1,6 @@
 """The cut's one sound track, for the export and the monitor alike."""
 
 from bisect import bisect_right
-from collections import OrderedDict
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
@@ -18,6 +17,7 @@ from app.edit.project import Project, SoundSource
 from app.edit.take import Clip, MediaFile
 from app.media.audio.sound import SoundReader, hidden_seconds
 from app.media.reading.chapters import JOIN_SECONDS, recordings
+from app.media.reading.open_files import OpenFiles
 
 SAMPLE_RATE = 48000
 _FADE_SAMPLES = 240  # 5 ms on each side of a jump: no click, and no audible dip.
@@ -64,7 +64,7 @@ class Mixdown:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._sources: dict[SoundSource, _Source] = {}
-        self._readers: OrderedDict[_Piece, SoundReader] = OrderedDict()
+        self._readers = OpenFiles[_Piece, SoundReader](_OPEN_FILES)
         self._clicks: dict[tuple[_Source, int], bool] = {}
         self._runs = [
             _Run(to_samples(run.output_start), to_samples(run.output_end), to_samples(run.span.start))
@@ -75,8 +75,7 @@ class Mixdown:
     def close(self) -> None:
         if self._music:
             self._music.close()
-        while self._readers:
-            self._readers.popitem()[1].close()
+        self._readers.close()
 
     def read(self, start: int, count: int) -> FloatArray:
         """Output samples `start` to `start + count`, as float32 (count, 2)."""
@@ -136,12 +135,12 @@ class Mixdown:
 
     def _piece_sound(self, piece: _Piece, start: int, end: int) -> FloatArray:
         clip = piece.clip
-        reader = self._readers.pop(piece, None) or SoundReader(
-            clip.media, piece.track, SAMPLE_RATE, continued_in=piece.continued_in, follows=piece.follows
+        reader = self._readers.get(
+            piece,
+            lambda: SoundReader(
+                clip.media, piece.track, SAMPLE_RATE, continued_in=piece.continued_in, follows=piece.follows
+            ),
         )
-        self._readers[piece] = reader
-        if len(self._readers) > _OPEN_FILES:
-            self._readers.popitem(last=False)[1].close()
         source_start = clip.to_source_time(Fraction(start, SAMPLE_RATE))
         if not clip.drift_ppm:
             return reader.read(to_samples(source_start), end - start)
@@ -199,7 +198,7 @@ class _Source:
         for placed, continued_in in recordings(project.camera(source.camera)):
             if not placed.media.tracks:
                 continue
-            track = min(source.track, len(placed.media.tracks) - 1)
+            track = placed.media.track_or_last(source.track)
             heard = placed.media.tracks[track].span
             clip, follows, from_time = placed, None, placed.to_take_time(max(heard.start, ZERO))
             if earlier and (slip := _slip(earlier, spans[-1].end, placed, track)) is not None:

@@ -97,8 +97,8 @@ def _unblended_spans(project: Project) -> _Spans:
         later_by = shot.output_start - shot.span.start
         for clip, span in by_clip(project.camera(shot.camera), shot.span, rate):
             found = spans.setdefault(clip, [])
-            for part in Span(span.start + later_by, span.end + later_by).without(blended):
-                taken, output_start = Span(part.start - later_by, part.end - later_by), part.start
+            for part in span.moved(later_by).without(blended):
+                taken, output_start = part.moved(-later_by), part.start
                 # Neighbouring shots may show one camera, and a copy need not stop between them.
                 if found and _runs_on(*found[-1], taken, output_start):
                     earlier, output_start = found.pop()

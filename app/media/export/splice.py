@@ -17,6 +17,7 @@ from app.media.export.plan import Plan
 from app.media.picture.colour import Colour
 from app.media.reading import nal
 from app.media.reading.decoder import VideoDecoder
+from app.media.reading.open_files import OpenFiles
 
 _ENCODER = "encoder"
 _OPEN_FILES = 8
@@ -29,7 +30,7 @@ class Splice:
         `encoding` is a stream of another container, since PyAV will not replace an open encoder's header.
         """
         self._plan = plan
-        self._decoders: dict[MediaFile, VideoDecoder] = {}  # The one last used is last.
+        self._decoders = OpenFiles[MediaFile, VideoDecoder](_OPEN_FILES)
         self._splicer = splicer = nal.Splicer(plan.copies[0].header.codec)
         longest = max(plan.copies, key=lambda copy: len(copy.order))
         for header in dict.fromkeys(copy.header for copy in (longest, *plan.copies)):
@@ -43,8 +44,7 @@ class Splice:
         )
 
     def close(self) -> None:
-        while self._decoders:
-            self._decoders.popitem()[1].close()
+        self._decoders.close()
 
     def packets(self, encoded: Iterator[Packet[Any]]) -> Iterator[Packet[Any]]:
         """`encoded` holds each gap's frames in turn, as groups of pictures that are closed."""
@@ -67,10 +67,7 @@ class Splice:
             yield packet.pts, packet.is_keyframe, data
 
     def _copied(self, copy: Copy) -> Iterator[tuple[int, bool, bytes]]:
-        decoder = self._decoders.pop(copy.media, None) or VideoDecoder(copy.media)
-        self._decoders[copy.media] = decoder
-        if len(self._decoders) > _OPEN_FILES:
-            self._decoders.pop(next(iter(self._decoders))).close()
+        decoder = self._decoders.get(copy.media, lambda: VideoDecoder(copy.media))
         stored = (
             packet for time, packet in decoder.packets_from(copy.source_time) if time >= copy.source_time
         )

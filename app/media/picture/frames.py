@@ -1,7 +1,7 @@
 """The frame nearest to a moment: the one rule that the monitors and the export share."""
 
 from bisect import bisect_right
-from collections import OrderedDict, deque
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from fractions import Fraction
@@ -19,6 +19,7 @@ from app.media.picture.filters import FilterChain, layout_of
 from app.media.reading.chapters import Recording, recordings
 from app.media.reading.container import unreadable
 from app.media.reading.decoder import TimedFrame, VideoDecoder
+from app.media.reading.open_files import OpenFiles
 
 _SEEK_BEYOND_SECONDS = Fraction(1, 2)
 _UNINDEXED_SEEK_BEYOND_SECONDS = 3
@@ -128,14 +129,12 @@ class TakeReader:
     """Reads any camera in take time, keeping the files last used open. For one thread at a time."""
 
     def __init__(self, open_files: int = 8) -> None:
-        self._open_files = open_files
-        self._readers: OrderedDict[MediaFile, FrameReader] = OrderedDict()
+        self._readers = OpenFiles[MediaFile, FrameReader](open_files)
         self._recordings: dict[str, tuple[Camera, list[Recording]]] = {}
         self.damage: dict[MediaFile, Fraction] = {}  # The first source time found broken in each file.
 
     def close(self) -> None:
-        while self._readers:
-            self._readers.popitem()[1].close()
+        self._readers.close()
 
     def frame_at(
         self, camera: Camera, take_time: Fraction, target: Target, until: Fraction | None = None
@@ -159,11 +158,7 @@ class TakeReader:
 
     def _reader_at(self, camera: Camera, take_time: Fraction) -> tuple[Clip, FrameReader]:
         clip, continued_in = self._recording_at(camera, take_time)
-        reader = self._readers.pop(clip.media, None) or FrameReader(clip.media, continued_in)
-        self._readers[clip.media] = reader
-        if len(self._readers) > self._open_files:
-            self._readers.popitem(last=False)[1].close()
-        return clip, reader
+        return clip, self._readers.get(clip.media, lambda: FrameReader(clip.media, continued_in))
 
     def _recording_at(self, camera: Camera, take_time: Fraction) -> Recording:
         if camera.name not in self._recordings or self._recordings[camera.name][0] is not camera:

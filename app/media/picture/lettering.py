@@ -18,10 +18,8 @@ _LINE_HEIGHT, _BASELINE, _PADDING = 1.5, 1.1, 0.35  # In letter sizes.
 _WEIGHT = 600
 _MARGIN, _UPRIGHT_MARGIN = 0.07, 0.22  # Below the captions. Phone apps put their own buttons low down.
 _BAND_OPACITY = 0.65
-_WHITES: dict[int, float] = {
-    ColorTrc.ARIB_STD_B67: 0.75,
-    ColorTrc.SMPTE2084: 0.58,
-}  # BT.2408's graphics white.
+# The signal level of white graphics in HDR, from ITU-R BT.2408.
+_WHITES: dict[int, float] = {ColorTrc.ARIB_STD_B67: 0.75, ColorTrc.SMPTE2084: 0.58}
 
 
 class _Sign(NamedTuple):

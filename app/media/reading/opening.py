@@ -18,7 +18,8 @@ from app.media.reading.clock import steady_packets
 from app.media.reading.container import fraction, is_avchd, open_container, time_base
 from app.media.reading.rates import RUN_FRAMES, opening_rate, run_rate
 
-_pixel_shapes: dict[bytes, Fraction] = {}
+# The pixel aspect ratios found so far, by the stream's parameter sets. Whoever probes many files owns one.
+type PixelAspects = dict[bytes, Fraction]
 
 
 class Opening(NamedTuple):
@@ -30,7 +31,11 @@ class Opening(NamedTuple):
 
 
 def opening(
-    path: Path, container: InputContainer, video: VideoStream, jumps: Sequence[Jump] = ()
+    path: Path,
+    container: InputContainer,
+    video: VideoStream,
+    pixel_aspects: PixelAspects,
+    jumps: Sequence[Jump] = (),
 ) -> Opening | None:
     """None if the stream holds no picture."""
     stored = steady_packets(container, video, jumps)
@@ -60,7 +65,7 @@ def opening(
     tick, border = time_base(video), _border(video)
     width, height = border.inside(video.cctx.width, video.cctx.height)
     packet_rate = run_rate([stamp * tick for stamp in stamps])
-    width = max(round(width * _pixel_shape(path, video)), 1)
+    width = max(round(width * _pixel_aspect(path, video, pixel_aspects)), 1)
     picture = Picture(video.index, width, height, opening_rate(video, packet_rate), border)
     return Opening(picture, stamps[0] * tick, stored_start * tick, len(stamps), packet_rate)
 
@@ -72,16 +77,16 @@ def _border(video: VideoStream) -> Border:
     return border if border.fits(video.cctx.width, video.cctx.height) else NO_BORDER
 
 
-def _pixel_shape(path: Path, video: VideoStream) -> Fraction:
+def _pixel_aspect(path: Path, video: VideoStream, known: PixelAspects) -> Fraction:
     """In AVCHD only a decoded frame tells, which is slow. A card's files share a few sets of parameters."""
     if not is_avchd(path):
         return fraction(video.sample_aspect_ratio, 1)
     parameters = video.cctx.extradata
-    if parameters is None or parameters not in _pixel_shapes:
+    if parameters is None or parameters not in known:
         with open_container(path) as container:
             decoded = next(stream for stream in container.streams.video if stream.index == video.index)
             shape = fraction(decoded.sample_aspect_ratio, 1)
         if parameters is None:
             return shape
-        _pixel_shapes[parameters] = shape
-    return _pixel_shapes[parameters]
+        known[parameters] = shape
+    return known[parameters]

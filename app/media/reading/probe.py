@@ -28,7 +28,7 @@ from app.media.reading.container import (
 )
 from app.media.reading.extent import CUT_LOOSE_SECONDS, LOOSE_SECONDS, extent, stream_ends
 from app.media.reading.jumps import mend
-from app.media.reading.opening import Opening, opening
+from app.media.reading.opening import Opening, PixelAspects, opening
 from app.media.reading.survey import usual_picture
 
 EXPORT_MARK = "Cut with Cutaway"  # The comment in its own exports, and their `device`.
@@ -37,12 +37,18 @@ _TRANSPORT_CLOCK_SECONDS = Fraction(2**33, 90000)  # After this, its timestamps 
 _DEVICE_TAGS = re.compile(r"(.*\.)?(make|manufacturer|model|firmware|android\.version)$", re.IGNORECASE)
 
 
-def probe(path: Path) -> MediaFile:
+def probe(path: Path, pixel_aspects: PixelAspects | None = None) -> MediaFile:
+    """To probe many files, pass the same `pixel_aspects` for all. Otherwise each AVCHD file is decoded."""
+    pixel_aspects = {} if pixel_aspects is None else pixel_aspects
     with open_container(path, decode_first=not is_avchd(path)) as container:
         video, unseen = tracks.main_video(path, container)
         sounds, unheard = tracks.sounds(path, container)
-        first = _opening_unless_a_cover(path, container, video, has_sound=bool(sounds)) if video else None
-        media, first = _in_time(path, container, first, sounds)
+        first = (
+            _opening_unless_a_cover(path, container, video, pixel_aspects, has_sound=bool(sounds))
+            if video
+            else None
+        )
+        media, first = _in_time(path, container, first, sounds, pixel_aspects)
         if video and first:
             picture = usual_picture(media, container, video, first.packet_rate)
             media = _on_whole_frames(replace(media, picture=picture))
@@ -69,17 +75,21 @@ def continues(earlier: MediaFile, later: MediaFile) -> bool:
 
 
 def _opening_unless_a_cover(
-    path: Path, container: InputContainer, video: VideoStream, *, has_sound: bool
+    path: Path, container: InputContainer, video: VideoStream, pixel_aspects: PixelAspects, *, has_sound: bool
 ) -> Opening | None:
     if video.cctx is None:
         raise MediaError(f"{path} uses a video codec that FFmpeg lacks. Convert it to H.264 or ProRes.")
-    if (first := opening(path, container, video)) is None:
+    if (first := opening(path, container, video, pixel_aspects)) is None:
         raise unreadable(path)
     return None if has_sound and tracks.is_cover(path, video, first.frames) else first
 
 
 def _in_time(
-    path: Path, container: InputContainer, first: Opening | None, sounds: list[tracks.Sound]
+    path: Path,
+    container: InputContainer,
+    first: Opening | None,
+    sounds: list[tracks.Sound],
+    pixel_aspects: PixelAspects,
 ) -> tuple[MediaFile, Opening | None]:
     """The file with each stream placed in source time, and its opening as it is on a steady clock."""
     streams: list[Stream] = [container.streams[first.picture.stream]] if first else []
@@ -97,7 +107,8 @@ def _in_time(
         spans = {index: Span(starts[index], end) for index, end in ends.items()}
     elif first:  # Its first packets may reach past a jump.
         with open_container(path) as again:
-            first = opening(path, again, cast(VideoStream, again.streams[main]), jumps) or first
+            video = cast(VideoStream, again.streams[main])
+            first = opening(path, again, video, pixel_aspects, jumps) or first
 
     own = Span(first.start if first else start, spans[main].end if main in spans else start)
     heard = {sound: spans[sound.stream.index] for sound in sounds if sound.stream.index in spans}

@@ -9,10 +9,10 @@ from app.base.progress import OnProgress, Progress
 from app.base.threads import in_threads
 from app.edit.take import Sync
 from app.media.audio.levels import OnLevels
-from app.media.sync import Placement, Recording
 from app.media.sync.evidence import MIN_OVERLAP_SECONDS, Doubt, Pair
 from app.media.sync.listen import Sound, listen
 from app.media.sync.pairs import follow, settle
+from app.media.sync.records import Placement, Recording
 from app.media.sync.search import search
 from app.media.sync.solve import solve
 from app.media.sync.timecode import timecode_links
@@ -20,7 +20,14 @@ from app.media.sync.timecode import timecode_links
 _STAGE = "Syncing"
 
 
-def placed(recordings: Sequence[Recording], on_progress: OnProgress, on_levels: OnLevels) -> list[Placement]:
+def line_up(
+    recordings: Sequence[Recording], on_progress: OnProgress, on_levels: OnLevels = lambda *_: None
+) -> list[Placement]:
+    """One placement for each recording, in order. Each group's first recording is its reference.
+
+    `on_levels` gets the levels of each track that had to be decoded, on any thread.
+    """
+
     def part(start: float, end: float) -> Callable[[float], None]:
         return lambda fraction: on_progress(Progress(_STAGE, start + (end - start) * min(fraction, 1)))
 

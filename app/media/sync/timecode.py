@@ -6,10 +6,10 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from app.edit.take import MediaFile
-from app.media.sync import Recording
 from app.media.sync.evidence import Doubt, Fit, Line, Link, Pair
 from app.media.sync.listen import WINDOW_SECONDS, Sound
 from app.media.sync.match import match
+from app.media.sync.records import Recording
 from app.media.sync.solve import Position
 
 _DAY = 86400.0

@@ -16,7 +16,7 @@ from app.base.progress import OnProgress, Progress
 from app.edit.take import MediaFile
 from app.media.picture.conform import Fit, Target, to_image
 from app.media.picture.frames import FrameReader
-from app.workflows.analysis.large_frames import large_frames
+from app.workflows.analysis.large_frames import OF_A_QUERY, large_frames
 from app.workflows.runtime import cache
 from app.workflows.runtime.models import fetched
 from inference.backbones.hub import SIGLIP2, XCLIP
@@ -26,9 +26,9 @@ lazy from inference.backbones.xclip import Xclip
 
 VERSION = 1
 
-_PICTURE = Target(400, 400, Fit.OWN_SHAPE, rgb=True)
+_XCLIP_TARGET = Target(400, 400, Fit.OWN_SHAPE, rgb=True)
 _XCLIP_FRAMES = 8
-_STORE_EVERY_PICTURES = 200  # So that a cancelled search loses little.
+_STORE_EVERY_XCLIP_TARGETS = 200  # So that a cancelled search loses little.
 
 
 def text_vectors(texts: Sequence[str], on_progress: OnProgress) -> FloatArray:
@@ -61,13 +61,13 @@ class FrameVectors:
 
     def _embed(self, wanted: dict[MediaFile, list[float]], stage: str) -> None:
         done, total = 0, sum(map(len, wanted.values()))
-        with large_frames(wanted.items(), _PICTURE) as images:
+        with large_frames(wanted.items(), OF_A_QUERY) as images:
             device = self._model.device
             results = device.run(self._model.embed, in_batches(images, device.batch_size))
             vectors = (vector for _, batch in results for vector in batch.astype(np.float16))
             for media, times in wanted.items():
                 known = self._of(media)
-                for chunk in in_batches(times, _STORE_EVERY_PICTURES):
+                for chunk in in_batches(times, _STORE_EVERY_XCLIP_TARGETS):
                     for time in chunk:
                         known[time] = next(vectors)
                         self._on_progress(Progress(stage, (done := done + 1) / total))
@@ -104,7 +104,7 @@ class SegmentVectors:
         count, rows = math.ceil(media.duration / SEGMENT_SECONDS), []
         times = (np.arange(count * _XCLIP_FRAMES) + 0.5) * SEGMENT_SECONDS / _XCLIP_FRAMES
         with closing(FrameReader(media)) as reader:
-            images = (to_image(reader.frame_at(Fraction(time), _PICTURE)) for time in times.tolist())
+            images = (to_image(reader.frame_at(Fraction(time), _XCLIP_TARGET)) for time in times.tolist())
             for _, vector in self._model.device.run(self._model.embed, in_batches(images, _XCLIP_FRAMES)):
                 rows.append(vector)
                 self._on_progress(Progress(f"Watching {media.path.name} with X-CLIP", len(rows) / count))

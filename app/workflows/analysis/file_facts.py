@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 from app.base.contents import content_key
 from app.edit.take import MediaFile
 from app.media.picture.frames import appearance
+from app.media.reading.opening import PixelAspects
 from app.media.reading.probe import probe
 from app.workflows.runtime import cache
 
@@ -16,22 +17,23 @@ _VERSION = 2  # Raise it whenever the same file may get another answer.
 _MEDIA, _SIZE = TypeAdapter(MediaFile), TypeAdapter(tuple[int, int])
 
 
-def probed(path: Path) -> MediaFile:
+def cached_probe(path: Path, pixel_aspects: PixelAspects | None = None) -> MediaFile:
+    """The result of `probe`, which is how workflows open any file of the user's."""
     if not path.is_file():
-        return probe(path)  # Which says what is wrong.
-    # The ending says how a stream is read, and a recording's date may be in local time.
+        return probe(path)  # It raises the error that says what is wrong with the path.
+    # The suffix decides how a stream is read, and a recording's date may be in local time.
     entry = cache.entry("files", content_key(path), path.suffix, time.tzname, _VERSION)
-    if known := cache.load_value(entry, _MEDIA):
-        return replace(known, path=path.absolute())
-    media = probe(path)
-    if not media.cut_short:  # A card that faltered may give the rest next time.
-        cache.store_value(entry, _MEDIA, replace(media, path=Path()))
-    return media
+    media = cache.cached_value(
+        entry,
+        _MEDIA,
+        # Stored without its path, since copies of a file share one entry.
+        lambda: replace(probe(path, pixel_aspects), path=Path()),
+        # A file may only seem truncated, because of a read error on its card that will not happen again.
+        store_if=lambda media: not media.cut_short,
+    )
+    return replace(media, path=path.absolute())
 
 
 def shown_size(media: MediaFile) -> tuple[int, int]:
-    """Upright, in square pixels."""
-    entry = cache.entry("sizes", media, _VERSION)
-    if not (size := cache.load_value(entry, _SIZE)):
-        cache.store_value(entry, _SIZE, size := appearance(media).size)
-    return size
+    """The picture's width and height after rotation, in square pixels."""
+    return cache.cached_value(cache.entry("sizes", media, _VERSION), _SIZE, lambda: appearance(media).size)

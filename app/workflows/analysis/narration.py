@@ -35,7 +35,7 @@ def narration(project: Project, transcript: Path | None, *, on_progress: OnProgr
     unheard = [Span(ZERO, project.take_duration)]
     for source in project.sound:
         for clip in (clip for clip in project.camera(source.camera).clips if clip.media.tracks):
-            track = min(source.track, len(clip.media.tracks) - 1)
+            track = clip.media.track_or_last(source.track)
             for part in filter(None, map(clip.span.overlap, unheard)):
                 if part.duration < _SHORTEST_SECONDS:
                     continue

@@ -70,7 +70,7 @@ class Sampler:
     def _seen(self, media: MediaFile, piece: int, span: Span, decoders: _Decoders) -> Generator[Seen]:
         try:
             decoder = decoders.of(media)
-            larger = Conformer(large_frames.OF_A_TRIPOD, decoder.pixel_aspect)
+            larger = Conformer(large_frames.OF_A_TRIPOD.target, decoder.pixel_aspect)
             for sample in samples(decoder, span, longest_side=_LONGEST_SIDE):
                 measures = measure(sample.image, sample.next_image, sample.interval_seconds)
                 is_calm = measures.camera_motion < _CALM_CAMERA

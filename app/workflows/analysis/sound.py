@@ -62,7 +62,7 @@ def camera_levels(camera: Camera, track: int, count: int) -> FloatArray:
     """(count, 2) from take time 0. NaN where the camera records no sound."""
     placed = np.full((count, 2), np.nan, np.float32)
     for clip in (clip for clip in camera.clips if clip.media.tracks):
-        its_track = min(track, len(clip.media.tracks) - 1)
+        its_track = clip.media.track_or_last(track)
         found, heard = _file_levels(clip.media, its_track), clip.media.tracks[its_track].span
         first, end = (
             min(max(round(clip.to_take_time(time) * LEVELS_A_SECOND), 0), count)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import zip_longest
 from os.path import isdir, isfile
 from pathlib import Path
@@ -14,8 +15,9 @@ from app.base.time import clock_text
 from app.edit.limits import file_past_a_limit
 from app.edit.take import MediaFile
 from app.media.reading.container import unreadable
+from app.media.reading.opening import PixelAspects
 from app.media.reading.probe import EXPORT_MARK
-from app.workflows.analysis.file_facts import probed
+from app.workflows.analysis.file_facts import cached_probe
 from app.workflows.importing import devices, kinds, names
 from app.workflows.importing.folders import NO_ORIGINAL, Listing, listed, without_originals
 from app.workflows.importing.kinds import Kind, kind_of
@@ -41,9 +43,10 @@ def find_footage(paths: Sequence[Path], on_progress: OnProgress) -> list[MediaFi
                 raise MediaError(f"{path} brings the files to over {MOST_FILES}. Choose a smaller folder.")
 
     footage, errors, files = [], [], [file for file, _ in found.values()]
+    probe_or_error = partial(_probed, pixel_aspects={})
     # In a variable, the generator would outlive an error, and its threads be told to wait for themselves.
     for done, ((file, was_named), media) in enumerate(
-        zip(found.values(), in_threads(_probed, files), strict=True), 1
+        zip(found.values(), in_threads(probe_or_error, files), strict=True), 1
     ):
         if not isinstance(media, MediaError):
             footage.append(media)
@@ -153,9 +156,9 @@ def _is_raw_sound_of(path: Path, filmed: set[Path]) -> bool:
     return path.with_suffix("") in filmed and (names.is_gopro(path) or path.stem.startswith("DJI_"))
 
 
-def _probed(path: Path) -> MediaFile | MediaError:
+def _probed(path: Path, pixel_aspects: PixelAspects | None = None) -> MediaFile | MediaError:
     try:
-        media = probed(path)
+        media = cached_probe(path, pixel_aspects)
     except MediaError as error:
         return error
     except OSError:  # A failing card may give a file's header and not its middle.

@@ -14,14 +14,15 @@ from app.base.progress import OnProgress
 from app.base.time import ZERO
 from app.edit.limits import MOST_CAMERAS
 from app.edit.take import Clip, Sync
-from app.media import sync
+from app.media.sync import records
 from app.workflows.analysis.sound import levels_keeper
 from app.workflows.analysis.sources import recognise_copies
 from app.workflows.importing import devices, names
 from app.workflows.importing.chapters import Footage
 from app.workflows.runtime import cache
+lazy from app.media.sync.place import line_up  # SciPy is slow to import.
 
-_PLACEMENTS = TypeAdapter(list[sync.Placement])
+_PLACEMENTS = TypeAdapter(list[records.Placement])
 _TOO_MANY = f"is among over {MOST_CAMERAS} cameras, too many to line up. Open fewer"
 
 
@@ -64,7 +65,7 @@ def lined_up(
         return [[Placed(footage, doubt=_TOO_MANY)] for footage in recordings]
     # The first is the reference. If that were a recorder, every picture would have to be retimed.
     recordings = sorted(recordings, key=lambda footage: not footage.first.picture)
-    asked = [sync.Recording(device_of.get(footage, ""), footage.chapters) for footage in recordings]
+    asked = [records.Recording(device_of.get(footage, ""), footage.chapters) for footage in recordings]
     pairs = zip(recordings, _cached_line_up(asked, on_progress), strict=True)
     return [
         [Placed(footage, found.offset, found.drift_ppm, found.sync, found.doubt) for footage, found in group]
@@ -148,11 +149,10 @@ def _same_text(one: str, other: str) -> bool:
     return normalize("NFC", one) == normalize("NFC", other)
 
 
-def _cached_line_up(recordings: list[sync.Recording], on_progress: OnProgress) -> list[sync.Placement]:
+def _cached_line_up(recordings: list[records.Recording], on_progress: OnProgress) -> list[records.Placement]:
     files = [media for recording in recordings for media in recording.chapters]
     recognise_copies(files, on_progress)
-    path = cache.entry("sync", [(r.device, len(r.chapters)) for r in recordings], *files, sync.VERSION)
-    if not (placements := cache.load_value(path, _PLACEMENTS)):
-        placements = sync.line_up(recordings, on_progress, levels_keeper(files))
-        cache.store_value(path, _PLACEMENTS, placements)
-    return placements
+    path = cache.entry("sync", [(r.device, len(r.chapters)) for r in recordings], *files, records.VERSION)
+    return cache.cached_value(
+        path, _PLACEMENTS, lambda: line_up(recordings, on_progress, levels_keeper(files))
+    )

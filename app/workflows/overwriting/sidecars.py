@@ -8,7 +8,7 @@ from pathlib import Path
 from app.base.errors import MediaError
 from app.media.export.render import CONTAINERS
 from app.media.reading.probe import EXPORT_MARK
-from app.workflows.analysis.file_facts import probed
+from app.workflows.analysis.file_facts import cached_probe
 from app.workflows.importing import names
 
 _HEAD_BYTES = 64 * 1024
@@ -63,7 +63,7 @@ def _is_among_footage(target: Path, footage: Iterable[Path]) -> bool:
 
 def _is_exported_video(path: Path) -> bool:
     try:
-        return probed(path).device == EXPORT_MARK
+        return cached_probe(path).device == EXPORT_MARK
     except MediaError:
         return False
 

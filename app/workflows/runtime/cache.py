@@ -71,15 +71,21 @@ def cached(path: Path, make: Callable[[], Arrays]) -> Arrays:
     return arrays
 
 
-def load_value[Value](path: Path, kind: TypeAdapter[Value]) -> Value | None:
+def cached_value[Value](
+    path: Path,
+    kind: TypeAdapter[Value],
+    make: Callable[[], Value],
+    *,
+    store_if: Callable[[Value], bool] = lambda _: True,
+) -> Value:
+    """Like `cached`, for any value that `kind` can write as JSON."""
     with suppress(ValidationError):
         if stored := load(path):
             return kind.validate_json(stored["json"].tobytes())
-    return None
-
-
-def store_value[Value](path: Path, kind: TypeAdapter[Value], value: Value) -> None:
-    store(path, {"json": np.frombuffer(kind.dump_json(value), np.uint8)})
+    value = make()
+    if store_if(value):
+        store(path, {"json": np.frombuffer(kind.dump_json(value), np.uint8)})
+    return value
 
 
 def touch(path: Path) -> None:

@@ -7,7 +7,8 @@ import pytest
 
 from app.base.progress import ignore_progress
 from app.media.reading.probe import probe
-from app.media.sync import Recording, line_up
+from app.media.sync.place import line_up
+from app.media.sync.records import Recording
 from benchmarks import rooms
 
 

@@ -9,8 +9,9 @@ import pytest
 from app.base.progress import ignore_progress
 from app.edit.take import Sync
 from app.media.reading.probe import probe
-from app.media.sync import Recording, line_up
 from app.media.sync.evidence import Doubt
+from app.media.sync.place import line_up
+from app.media.sync.records import Recording
 from benchmarks import rooms
 from benchmarks.rooms import RATE
 from tests.app.media.sync.conftest import doubts, offsets
@@ -206,7 +207,7 @@ def test_progress_runs_forward_to_the_end(shoot):
 
 def test_imports_stay_light():
     code = (
-        "import sys, app.media.sync; assert 'scipy' not in sys.modules;"
+        "import sys, app.workflows.importing.placing; assert 'scipy' not in sys.modules;"
         "import app.media.sync.place; assert 'torch' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0

@@ -9,18 +9,18 @@ from resources import SAMPLE_TAKE
 from tests.footage import ffmpeg
 
 
-def test_a_tripods_second_look_needs_no_decoding_and_sees_what_decoding_would(tmp_path, monkeypatch):
+def test_a_tripods_large_frames_need_no_second_decoding_and_equal_decoded_ones(tmp_path, monkeypatch):
     ffmpeg("-i", SAMPLE_TAKE[2], "-t 12 -an -r 30000/1001 -g 45 -preset ultrafast", tmp_path / "tripod.mp4")
     media = probe(tmp_path / "tripod.mp4")
     (pictures,) = picture_features([media], ignore_progress, for_tripods=True).values()
     times = list(filter(large_frames.is_due, pictures.times.tolist()))
 
-    def seen():
+    def read():
         with large_frames.large_frames([(media, times)], large_frames.OF_A_TRIPOD) as images:
             return np.array(list(images))
 
     with monkeypatch.context() as patch:
         patch.setattr(large_frames, "FrameReader", lambda *_, **__: pytest.fail("The file was opened again."))
-        put_by = seen()
-    assert len(put_by) >= 4 and len(np.unique(put_by, axis=0)) == len(put_by)
-    assert np.array_equal(put_by, seen())
+        stored = read()
+    assert len(stored) >= 4 and len(np.unique(stored, axis=0)) == len(stored)
+    assert np.array_equal(stored, read())

@@ -2,14 +2,17 @@
 
 import shutil
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 from app.base.progress import ignore_progress
+from app.media.reading import opening
 from app.media.reading.probe import probe
 from app.media.sync import place
 from app.workflows.export import export
+from app.workflows.importing import cards
 from app.workflows.importing.chapters import join_chapters
 from app.workflows.importing.takes import find_takes
 from tests.app.media.reading.test_chapters import split_bytes
@@ -105,13 +108,19 @@ def test_an_avchd_card_exports_every_frame_once(desk):
     assert frame_numbers(cut) == list(range(120))
 
 
-def test_each_avchd_file_has_its_own_pixel_shape(desk):
+def test_each_avchd_file_has_its_own_pixel_shape_and_a_listing_decodes_one_of_each_kind(desk, monkeypatch):
     wide, square = (
         make_clip(Path(f"{n}.MTS"), 0.2, options=f"-vf setsar={shape} {AVCHD}")
         for n, shape in enumerate(["4/3", "1"])
     )
     files = [wide, square, shutil.copy(wide, Path("2.MTS"))]
     assert [probe(Path(path)).picture.width for path in files] == [128, 96, 128]
+
+    monkeypatch.setattr(cards, "in_threads", map)
+    monkeypatch.setattr(opening, "open_container", decoded := Mock(wraps=opening.open_container))
+    listed = cards.find_footage([Path(path) for path in files], ignore_progress)
+    assert [media.picture.width for media in listed] == [128, 96, 128]
+    assert [call.args[0].name for call in decoded.call_args_list] == ["0.MTS", "1.MTS"]
 
 
 def test_a_card_is_not_listened_to_and_keeps_its_order_after_a_clock_reset(desk, monkeypatch):

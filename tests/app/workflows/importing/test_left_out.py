@@ -87,8 +87,10 @@ def test_sidecars_and_small_copies_make_no_noise(desk, video, original, copy):
 
 
 def test_many_unknown_files_get_one_notice_and_are_not_all_opened(desk, monkeypatch):
-    opened, probed = [], cards.probed
-    monkeypatch.setattr(cards, "probed", lambda path: opened.append(path) or probed(path))
+    opened, probe = [], cards.cached_probe
+    monkeypatch.setattr(
+        cards, "cached_probe", lambda path, aspects: opened.append(path) or probe(path, aspects)
+    )
     desk.put("card/head.mp4")
     for number in range(200):
         desk.write(f"card/{number}.cache")
