@@ -195,7 +195,7 @@ def report(name: str, results: list[tuple[float, float]], tolerance_ms: float) -
     text += f" {np.sum(sure > tolerance_ms):3} wrong"
     if len(sure):
         text += f"  median {np.median(sure):6.3f} ms  worst {sure.max():6.3f} ms"
-    # The peer is not charged for the pairs where it is lost altogether.
+    # The peer's errors leave out the pairs where it is more than 2 s off, which are counted as lost.
     if (found := peers < 2000).any():
         text += f" | peer: {np.sum(~found)} lost, median {np.median(peers[found]):.1f} ms"
         ratio = np.nanmean(errors[found]) / peers[found].mean()

@@ -82,18 +82,18 @@ def _motion(before: Image, after: Image) -> tuple[float, float]:
     finder.setFinestScale(1)
     grid = (slice(_GRID_PIXELS // 2, None, _GRID_PIXELS),) * 2
     flow = finder.calc(before, after, np.zeros((*before.shape, 2), np.float32))[grid]
-    # Blank walls show no motion, and a fisheye's black border never moves: neither may vote.
+    # Blank walls show no motion, and a fisheye's black border never moves, so both are left out.
     window = np.ones((5, 5), np.uint8)
     darkest = cv2.erode(before, window)[grid]
-    seen = (cv2.dilate(before, window)[grid] - darkest > _TEXTURED_GRADIENT) & (darkest > _BLACK_LEVEL)
-    if seen.sum() < 12:
+    textured = (cv2.dilate(before, window)[grid] - darkest > _TEXTURED_GRADIENT) & (darkest > _BLACK_LEVEL)
+    if textured.sum() < 12:
         return 0.0, 0.0
-    moved = flow[seen]
-    places = np.column_stack([*np.nonzero(seen), np.ones(len(moved))])
+    moved = flow[textured]
+    places = np.column_stack([*np.nonzero(textured), np.ones(len(moved))])
     background = np.broadcast_to(np.median(moved, axis=0), moved.shape)
     for _ in range(2):
         against = np.linalg.norm(moved - background, axis=1)
         agree = against <= np.quantile(against, 0.6)
         background = places @ np.linalg.lstsq(places[agree], moved[agree])[0]
     against = np.linalg.norm(moved - background, axis=1)
-    return float(np.median(np.linalg.norm(background, axis=1))), float(against.sum() / seen.size)
+    return float(np.median(np.linalg.norm(background, axis=1))), float(against.sum() / textured.size)

@@ -23,7 +23,8 @@ def adopt(project: Project, shots: Sequence[tuple[Span, str]]) -> Project:
         else:
             runs.append(span)
     before = {keep.span: keep for keep in project.keeps}
-    # The one keep of a whole multi-camera take stays free, or no shorter cut could follow.
+    # The single keep of a whole multi-camera take stays unlocked, or the user could not ask for a shorter cut
+    # later.
     if project.length is None and len(project.picture_cameras) > 1 and runs == list(before):
         return project
     keeps = tuple(

@@ -1,4 +1,4 @@
-"""How the cut is finished on its way out."""
+"""The export's settings: preset, codec, loudness, music, dissolves, captions and crops."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -64,7 +64,7 @@ class Sighting(NamedTuple):
 
 @dataclass(frozen=True)
 class Subject:
-    """What has been seen of one file's subject."""
+    """Where one file's subject has been found so far."""
 
     identity: str
     aspect: float  # The upright picture's width over its height.

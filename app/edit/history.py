@@ -25,7 +25,7 @@ class History:
             self.project = project
 
     def amend(self, project: Project) -> None:
-        """Improve the result of the last step, without making another."""
+        """Replace the result of the last step, without adding an undo step."""
         self.project = project
 
     def undo(self) -> None:

@@ -11,7 +11,7 @@ LONGEST_SIDE = 16384
 
 
 def past_a_limit(cameras: Sequence[Camera]) -> str | None:
-    """The first limit passed, with the file and the remedy."""
+    """A message about the first limit that is exceeded, naming the file and the remedy. None if none is."""
     if len(cameras) > MOST_CAMERAS:
         path = cameras[MOST_CAMERAS].clips[0].media.path
         return f"{path} brings the take to over {MOST_CAMERAS} cameras. Open fewer, or put them in sequence"
@@ -27,7 +27,7 @@ def past_a_limit(cameras: Sequence[Camera]) -> str | None:
 
 
 def file_past_a_limit(media: MediaFile) -> str | None:
-    """Known from its header, so that such a file is refused before any of it is listened to."""
+    """The same for one file. It needs only the header, so the file is refused before any analysis."""
     if media.duration > MOST_HOURS * 3600:
         return f"{media.path} is over {MOST_HOURS} hours long, or damaged. Split it, or copy it again"
     if media.picture and max(media.picture.width, media.picture.height) > LONGEST_SIDE:

@@ -19,7 +19,8 @@ def accept(project: Project, shots: Iterable[Shot]) -> Project:
         angles = (_accepted(angle, angle.span) if id(angle) in whole else angle for angle in project.angles)
         parts = [_accepted(shot.angle, shot.span) for shot in free if id(shot.angle) not in whole]
         project = _with_angles(replace(project, angles=tuple(angles)), parts)
-    # The one keep of a whole multi-camera take stays free, or no shorter cut could follow.
+    # The single keep of a whole multi-camera take stays unlocked, or the user could not ask for a shorter cut
+    # later.
     if project.length is not None or not several_cameras:
         chosen = {id(shot.keep) for shot in shots if not shot.keep.status.locked}
         keeps = (
@@ -72,7 +73,7 @@ def merge(project: Project, shot: Shot) -> Project:
 
 
 def move_keep(project: Project, moved: Keep, *, by: int) -> Project:
-    """Play a keep so many places later, or earlier."""
+    """Move a keep `by` places later in the output, or earlier if that is negative."""
     keeps, index = list(project.keeps), project.keeps.index(moved)
     if not 0 <= index + by < len(keeps):
         raise EditError(f"This keep is played {'last' if by > 0 else 'first'} already.")
@@ -88,7 +89,7 @@ def toggle_marker(project: Project, time: Fraction, text: str = "") -> Project:
 
 
 def correct_words(project: Project, which: slice, text: str) -> Project:
-    """Put other words in the place of some, sharing out their time."""
+    """Replace some words with `text`. The new words share the time of the old."""
     old, new = project.words[which], text.split()
     each = (old[-1].end - old[0].start) / max(len(new), 1)
     lead = " " * old[0].text.startswith(" ")
@@ -102,7 +103,7 @@ def correct_words(project: Project, which: slice, text: str) -> Project:
 
 
 def move_cut(project: Project, cut: Fraction, *, to: Fraction) -> Project:
-    """Move the cut between two angles, as far as both keep a frame and their cameras are rolling."""
+    """Move the cut between two angles, as far as leaves each at least one frame with its camera rolling."""
     rate = project.timeline.rate
     before, after = project.angle_at(cut - 1 / rate), project.angle_at(cut)
     if before is None or after is None or before is after:

@@ -33,6 +33,8 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Angle:
+    """A decision to show one camera for a span of take time."""
+
     span: Span
     camera: str
     reason: str = ""
@@ -43,13 +45,15 @@ class Angle:
 
 @dataclass(frozen=True)
 class Keep:
+    """A decision to include a span of take time in the cut."""
+
     span: Span
     reason: str = ""
     status: Status = Status.SUGGESTED
 
 
 class Shot(NamedTuple):
-    """Where an angle and a keep meet."""
+    """The overlap of an angle and a keep: one camera, played without a break."""
 
     span: Span  # In take time.
     output_start: Fraction

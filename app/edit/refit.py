@@ -1,4 +1,4 @@
-"""Carrying the user's decisions over when the clock under them changes."""
+"""Carrying the user's decisions over when the timeline's rate or the cameras' sync changes."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -30,7 +30,7 @@ def with_setup(project: Project, cameras: Sequence[Camera], timeline: Timeline) 
 
 
 def refit(project: Project, *, later_by: Fraction = ZERO) -> Project:
-    """After the timeline's rate or the cameras' places were replaced. Proposing again fills the holes."""
+    """Fit the decisions to a new rate or new camera offsets. That may leave gaps, for `propose` to fill."""
     rate = project.timeline.rate
 
     def within(span: Span, limits: list[Span]) -> list[Span]:
@@ -58,7 +58,7 @@ def refit(project: Project, *, later_by: Fraction = ZERO) -> Project:
 
 
 def markers_within(project: Project, markers: Sequence[Marker]) -> tuple[Marker, ...]:
-    """One outside the take moves to its nearer end. Those that meet become one, with all their notes."""
+    """The markers, with any outside the take moved to its nearer end. Those at one time are merged."""
     notes: dict[Fraction, list[str]] = {}
     for marker in markers:
         notes.setdefault(project.within_take(marker.time), []).append(marker.text)

@@ -1,4 +1,4 @@
-"""Finding one's way round a cut: its edges, the next shot to look at, and what to play."""
+"""Navigating a cut: its edges, the next shot to review, and what to play."""
 
 from bisect import bisect_left, bisect_right
 from dataclasses import replace
@@ -37,7 +37,7 @@ def unreviewed(project: Project) -> list[Shot]:
 
 
 def next_to_review(project: Project, take_time: Fraction, *, least_sure_first: bool) -> Shot | None:
-    """In output order, starting with the shot at `take_time` and going round."""
+    """The next unlocked shot in output order, from the one at `take_time`, wrapping round at the end."""
     waiting = unreviewed(project)
     if least_sure_first:
         return min(waiting, key=lambda shot: shot.angle.confidence, default=None)
@@ -62,7 +62,8 @@ def best_moments(project: Project) -> list[Keep]:
 def route(project: Project, take_time: Fraction, *, skip_dropped: bool) -> tuple[Project, Fraction]:
     """A project whose cut is what to play, and the output time in it to start from.
 
-    From a dropped span, that span is heard out first, so that the user can judge it.
+    If the playhead is in a dropped span, the rest of that span is played first, so that the user can judge
+    it.
     """
     keeps = list(project.keeps)
     if not skip_dropped:

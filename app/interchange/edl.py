@@ -14,12 +14,12 @@ from app.interchange.events import Event, picture_events, sound_events
 from app.interchange.text import one_line
 from app.interchange.timecode import (
     check_countable,
-    drops,
     file_rate,
     file_start,
+    is_drop_frame,
     label,
     number_of,
-    timeline_drops,
+    timeline_is_drop_frame,
 )
 
 MOST_EVENTS = 999
@@ -29,7 +29,7 @@ _MODES = {True: "FCM: DROP FRAME", False: "FCM: NON-DROP FRAME"}
 
 
 def write(project: Project, title: str) -> str:
-    rate, record_drops = project.timeline.rate, timeline_drops(project)
+    rate, record_drop_frame = project.timeline.rate, timeline_is_drop_frame(project)
     check_countable(rate, "An EDL")
     edits = _edits(project)
     if len(edits) > MOST_EVENTS:
@@ -38,22 +38,24 @@ def write(project: Project, title: str) -> str:
             "Write .fcpxml, .xml or .otio instead."
         )
     reels = _reels(event.media for _, event in edits)
-    lines, mode = [f"TITLE: {one_line(title)[:70]}", _MODES[record_drops]], record_drops
+    lines, mode = [f"TITLE: {one_line(title)[:70]}", _MODES[record_drop_frame]], record_drop_frame
     for number, (channels, event) in enumerate(edits, 1):
         media = event.media
-        source_drops = drops(media, rate) if media.timecode is not None else record_drops
+        source_drop_frame = is_drop_frame(media, rate) if media.timecode is not None else record_drop_frame
         lines.append("")
-        if source_drops != mode:
-            lines.append(_MODES[mode := source_drops])
+        if source_drop_frame != mode:
+            lines.append(_MODES[mode := source_drop_frame])
         first = _source_frame(event, rate)
-        source = (label(frame, rate, drop=source_drops) for frame in (first, first + len(event.frames)))
-        record = (label(frame, rate, drop=record_drops) for frame in (event.frames.start, event.frames.stop))
+        source = (label(frame, rate, drop=source_drop_frame) for frame in (first, first + len(event.frames)))
+        record = (
+            label(frame, rate, drop=record_drop_frame) for frame in (event.frames.start, event.frames.stop)
+        )
         lines += [
             f"{number:03}  {reels[media]:8} {channels:5} C        {' '.join([*source, *record])}",
             f"* FROM CLIP NAME: {one_line(media.path.name)}",
             f"* FROM FILE: {one_line(str(media.path))}",
             *(
-                f"* LOC: {label(n.frame, rate, drop=record_drops)} BLUE    {one_line(n.text)}"
+                f"* LOC: {label(n.frame, rate, drop=record_drop_frame)} BLUE    {one_line(n.text)}"
                 for n in event.notes
             ),
         ]
@@ -61,7 +63,7 @@ def write(project: Project, title: str) -> str:
 
 
 def _edits(project: Project) -> list[tuple[str, Event]]:
-    """Each event with its channels. Picture and sound share one where they can."""
+    """Each event with its channel code. Picture and sound share one event where they can."""
     sounds = {event.frames.start: event for event in sound_events(project)}
     edits = []
     for event in picture_events(project):
@@ -76,12 +78,16 @@ def _edits(project: Project) -> list[tuple[str, Event]]:
 
 
 def _source_frame(event: Event, rate: Fraction) -> int:
-    """A list has one rate. A file at another keeps the hours, minutes and seconds that its camera wrote."""
+    """The event's first source frame, counted at the list's rate, since an EDL has only one.
+
+    A file at another rate keeps the hours, minutes and seconds of its own timecode.
+    """
     media, own_rate = event.media, file_rate(event.media, rate)
     time = file_start(media) + event.source_start
-    if media.timecode is None or drops(media, rate):  # No labels to keep, or ones that follow the clock.
+    # There is no timecode to keep, or it is drop-frame and so follows real time.
+    if media.timecode is None or is_drop_frame(media, rate):
         return nearest_frame(time, rate)
-    number = number_of(nearest_frame(time, own_rate), own_rate, drop=drops(media, own_rate))
+    number = number_of(nearest_frame(time, own_rate), own_rate, drop=is_drop_frame(media, own_rate))
     return nearest_frame(Fraction(number, round(own_rate)), Fraction(round(rate)))
 
 

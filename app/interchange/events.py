@@ -20,6 +20,8 @@ class Note:
 
 @dataclass(frozen=True)
 class Event:
+    """A piece of one file, placed on the timeline."""
+
     camera: str
     media: MediaFile
     frames: range  # Of the timeline.
@@ -29,7 +31,7 @@ class Event:
 
     @property
     def channels(self) -> range:
-        """Those that are heard, counted from 1 through all of the file's tracks."""
+        """The channels that are heard, numbered from 1 across all of the file's tracks."""
         assert self.sound is not None
         *earlier, track = self.media.tracks[: self.sound.track + 1]
         first = 1 + sum(one.channels for one in earlier)
@@ -46,7 +48,7 @@ def picture_events(project: Project) -> list[Event]:
 
 
 def shot_events(project: Project, shot: Shot, camera: Camera) -> list[Event]:
-    """What any camera saw during the shot. Those of the shot's own camera carry its notes."""
+    """The events of any camera during the shot. Only those of the shot's own camera carry its notes."""
     rate = project.timeline.rate
     notes = shot_notes(project, shot) if camera.name == shot.camera else []
     return [
@@ -68,39 +70,43 @@ def shot_notes(project: Project, shot: Shot) -> list[Note]:
 
 
 def sound_events(project: Project) -> list[Event]:
-    """Unbroken across changes of angle."""
+    """The events of the sound track. They continue across changes of angle."""
     return [
         replace(event, sound=source)
         for run in runs(project)
         for span, source in heard_in(project, run.span)
         for event in camera_events(
-            _hearing(project, source), span, run.output_start - run.span.start, project.timeline.rate
+            _clips_with_sound(project, source), span, run.output_start - run.span.start, project.timeline.rate
         )
     ]
 
 
 def heard_in(project: Project, span: Span) -> list[tuple[Span, SoundSource]]:
-    """The master, and each other source where none before it is rolling. In order."""
+    """Which source is heard in each part of the span, in order: the master, or else the first that rolls."""
     found: list[tuple[Span, SoundSource]] = []
     for source in project.sound:
         unfilled = span.without(part for part, _ in found)
-        rolling = _hearing(project, source).rolling(project.timeline.rate)
+        rolling = _clips_with_sound(project, source).rolling(project.timeline.rate)
         found += [(part, source) for gap in unfilled for one in rolling if (part := gap.overlap(one))]
     return sorted(found, key=lambda one: one[0])
 
 
 def camera_events(camera: Camera, span: Span, later_by: Fraction, rate: Fraction) -> Iterator[Event]:
-    """`later_by` leads from take time to the timeline's."""
+    """The camera's events for a span of take time. `later_by` is output time minus take time."""
     shift = nearest_frame(later_by, rate)
     for clip, part in by_clip(camera, span, rate):
-        for frames, source_start in _in_step(clip, frames_of(part, rate), rate):
+        for frames, source_start in _drift_corrected(clip, frames_of(part, rate), rate):
             yield Event(
                 camera.name, clip.media, range(frames.start + shift, frames.stop + shift), source_start
             )
 
 
-def _in_step(clip: Clip, frames: range, rate: Fraction) -> Iterator[tuple[range, Fraction]]:
-    """An editor plays a drifting file at its own speed, so it is placed afresh after each half frame lost."""
+def _drift_corrected(clip: Clip, frames: range, rate: Fraction) -> Iterator[tuple[range, Fraction]]:
+    """The frames in runs, each with its start in source time.
+
+    An editing program cannot correct drift, so a drifting file gets a new run whenever it is half a frame
+    out.
+    """
     own_rate = file_rate(clip.media, rate)
     length = file_frames(clip.media, own_rate) / own_rate
     most = math.ceil(1 / (2 * abs(clip.stretch - 1))) if clip.stretch != 1 else len(frames)
@@ -113,6 +119,7 @@ def _in_step(clip: Clip, frames: range, rate: Fraction) -> Iterator[tuple[range,
         yield part, max(min(nearest, latest) / own_rate, ZERO)
 
 
-def _hearing(project: Project, source: SoundSource) -> Camera:
+def _clips_with_sound(project: Project, source: SoundSource) -> Camera:
+    """The source's camera, with only those of its clips that have sound."""
     camera = project.camera(source.camera)
     return replace(camera, clips=tuple(clip for clip in camera.clips if clip.media.tracks))

@@ -10,12 +10,12 @@ from app.interchange.events import Event, shot_events, sound_events
 from app.interchange.text import add, document
 from app.interchange.timecode import (
     check_countable,
-    drops,
     file_frames,
     file_rate,
     file_start,
+    is_drop_frame,
     label,
-    timeline_drops,
+    timeline_is_drop_frame,
 )
 
 
@@ -37,7 +37,7 @@ class _Writer:
         add(sequence, "name", title)
         add(sequence, "duration", nearest_frame(project.output_duration, self._rate))
         _add_rate(sequence, self._rate)
-        _add_timecode(sequence, 0, self._rate, drop=timeline_drops(project))
+        _add_timecode(sequence, 0, self._rate, drop=timeline_is_drop_frame(project))
         media = add(sequence, "media")
         video = add(media, "video")
         # Resolve ignores a sequence that has no format.
@@ -73,7 +73,7 @@ class _Writer:
                     add(track, "outputchannelindex", index + 1)
 
     def _clip(self, track: Element, event: Event, *, enabled: bool) -> Element:
-        """Counted in the sequence's frames, whatever the file's rate."""
+        """Add a clip item. Its times are in the sequence's frames, whatever the file's rate."""
         self._clip_count += 1
         clip = add(track, "clipitem", id=f"clipitem-{self._clip_count}")
         length, count = file_frames(event.media, self._rate), len(event.frames)
@@ -100,7 +100,7 @@ class _Writer:
         )
         _add_rate(file, rate)
         add(file, "duration", file_frames(media, rate))
-        _add_timecode(file, nearest_frame(file_start(media), rate), rate, drop=drops(media, rate))
+        _add_timecode(file, nearest_frame(file_start(media), rate), rate, drop=is_drop_frame(media, rate))
         streams = add(file, "media")
         if media.picture:
             _add_picture(add(streams, "video"), rate, media.picture.width, media.picture.height)
@@ -147,7 +147,7 @@ def _add_level(clip: Element, gain_db: float) -> None:
     _add_all(
         effect, name="Audio Levels", effectid=kind, effectcategory=kind, effecttype=kind, mediatype="audio"
     )
-    level = f"{10 ** (min(gain_db, 12) / 20):.4f}"  # The format's most is 12 dB.
+    level = f"{10 ** (min(gain_db, 12) / 20):.4f}"  # The format allows at most 12 dB.
     _add_all(
         add(effect, "parameter"), parameterid="level", name="Level", valuemin=0, valuemax=3.98109, value=level
     )

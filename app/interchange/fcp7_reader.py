@@ -8,19 +8,19 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from app.base.time import Span
-from app.interchange.placed import MOST_LEVELS, TOO_DEEP, Placed, location_of, nested, not_a_timeline
+from app.interchange.placed import MOST_LEVELS, TOO_DEEP, TimelineClip, location_of, nested, not_a_timeline
 
-_MOST_CLIPS = 500_000  # With a nested sequence's counted each time that it is used.
+_MOST_CLIPS = 500_000  # A nested sequence's clips count each time that it is used.
 _MOST_NESTED = 40
 
 
-def read(data: bytes, path: Path) -> list[Placed]:
+def read(data: bytes, path: Path) -> list[TimelineClip]:
     root = _parsed(data, path)
     if root.tag != "xmeml":
         raise not_a_timeline(path, "it is FCPXML" if root.tag == "fcpxml" else "it is another kind of XML")
     # Each file or sequence is defined once, and named by its id from then on.
     defined = {(one.tag, one.get("id")): one for one in root.iter() if one.get("id") and len(one)}
-    inner = {_whole(one, defined) for one in root.iterfind(".//clipitem/sequence")}
+    inner = {_definition(one, defined) for one in root.iterfind(".//clipitem/sequence")}
     sequences = [one for one in root.iter("sequence") if len(one) and one not in inner]
     if len(sequences) != 1:
         raise not_a_timeline(path, f"it holds {len(sequences)} sequences")
@@ -35,7 +35,7 @@ _Defined = dict[tuple[str, str | None], Element]
 
 
 def _parsed(data: bytes, path: Path) -> Element:
-    if b"<!ENTITY" in data.replace(b"\0", b""):  # They can make a small file into a vast one.
+    if b"<!ENTITY" in data.replace(b"\0", b""):  # Entities can expand a small file until it fills the memory.
         raise not_a_timeline(path, "it defines XML entities")
     level = 0
     element: Element
@@ -46,7 +46,7 @@ def _parsed(data: bytes, path: Path) -> Element:
                 raise not_a_timeline(path, TOO_DEEP)
     except (ParseError, LookupError, ValueError) as error:
         raise not_a_timeline(path, f"it is not well-formed XML ({error})") from None
-    return element  # The last to end.
+    return element  # The root, which is the last element to end.
 
 
 def _require_few_clips(outermost: Element, defined: _Defined) -> None:
@@ -57,28 +57,30 @@ def _require_few_clips(outermost: Element, defined: _Defined) -> None:
         if level > _MOST_NESTED:
             raise ValueError(f"a sequence contains itself, or lies inside more than {_MOST_NESTED} others")
         inner = (item.find("sequence") for track in _tracks(sequence) for item in track.iterfind("clipitem"))
-        return sum(1 if one is None else clips(_whole(one, defined), level + 1) for one in inner)
+        return sum(1 if one is None else clips(_definition(one, defined), level + 1) for one in inner)
 
     if clips(outermost, 0) > _MOST_CLIPS:
         raise ValueError(f"with its nested sequences it holds over {_MOST_CLIPS:,} clips")
 
 
 def _tracks(sequence: Element) -> Iterator[Element]:
-    return filter(_is_on, sequence.iterfind("media/video/track"))
+    return filter(_is_enabled, sequence.iterfind("media/video/track"))
 
 
-def _sequence(sequence: Element, defined: _Defined, known: dict[Element, list[Placed]]) -> list[Placed]:
+def _sequence(
+    sequence: Element, defined: _Defined, known: dict[Element, list[TimelineClip]]
+) -> list[TimelineClip]:
     if sequence in known:
         return known[sequence]
     rate, placed = _rate(sequence), []
     for track in _tracks(sequence):
         items = [item for item in track if item.tag in {"clipitem", "generatoritem", "transitionitem"}]
         for index, item in enumerate(items):
-            if item.tag != "clipitem" or not _is_on(item):
+            if item.tag != "clipitem" or not _is_enabled(item):
                 continue
             start, end = _number(item, "start"), _number(item, "end")
             source_start = _number(item, "in") / (_rate(item) if item.find("rate") is not None else rate)
-            if start < 0:  # Beside a transition, which then says where the clip begins.
+            if start < 0:  # A start of -1 means that the transition before the clip says where it begins.
                 transition = _transition(items[max(index - 1, 0)])
                 start = _cut_point(transition)
                 source_start += (start - _number(transition, "start")) / rate
@@ -87,16 +89,16 @@ def _sequence(sequence: Element, defined: _Defined, known: dict[Element, list[Pl
             span = Span(start / rate, end / rate)
             if (inner := item.find("sequence")) is not None:
                 window = Span(source_start, source_start + span.duration)
-                placed += nested(_sequence(_whole(inner, defined), defined, known), window, span.start)
+                placed += nested(_sequence(_definition(inner, defined), defined, known), window, span.start)
             elif (file := item.find("file")) is not None:
-                file = _whole(file, defined)
+                file = _definition(file, defined)
                 location = file.findtext("pathurl") or file.findtext("name") or item.findtext("name") or ""
-                placed.append(Placed(location_of(location.strip()), span, source_start))
+                placed.append(TimelineClip(location_of(location.strip()), span, source_start))
     known[sequence] = placed
     return placed
 
 
-def _whole(element: Element, defined: _Defined) -> Element:
+def _definition(element: Element, defined: _Defined) -> Element:
     return defined.get((element.tag, element.get("id")), element)
 
 
@@ -112,7 +114,7 @@ def _cut_point(transition: Element) -> Fraction:
     return {"start": start, "end": end}.get(alignment, Fraction((start + end) // 2))
 
 
-def _is_on(element: Element) -> bool:
+def _is_enabled(element: Element) -> bool:
     return _text(element, "enabled") != "false"
 
 

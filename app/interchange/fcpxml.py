@@ -18,7 +18,7 @@ from app.interchange.events import (
     sound_events,
 )
 from app.interchange.text import add, document
-from app.interchange.timecode import drops, file_frames, file_rate, file_start, timeline_drops
+from app.interchange.timecode import file_frames, file_rate, file_start, is_drop_frame, timeline_is_drop_frame
 
 _CONFORM_RATES = ("23.98", "24", "25", "29.97", "30", "47.95", "48", "50", "59.94", "60")
 
@@ -36,7 +36,7 @@ class _Writer:
         self._clock = {
             "format": self._format(self._rate, project.timeline.width, project.timeline.height),
             "tcStart": "0s",
-            "tcFormat": "DF" if timeline_drops(project) else "NDF",
+            "tcFormat": "DF" if timeline_is_drop_frame(project) else "NDF",
         }
 
     def write(self, title: str) -> str:
@@ -56,7 +56,7 @@ class _Writer:
         if project.finish.flat or len(project.cameras) == 1:
             self._flat(spine)
         else:
-            self._switched(spine, title)
+            self._multicam(spine, title)
         return document(self._root)
 
     def _flat(self, spine: Element) -> None:
@@ -77,7 +77,7 @@ class _Writer:
             self._mark(clip, event.notes, local_zero, file_rate(event.media, self._rate))
             clip.extend(channels)
 
-    def _switched(self, spine: Element, title: str) -> None:
+    def _multicam(self, spine: Element, title: str) -> None:
         project, rate = self._project, self._rate
         media = add(self._resources, "media", id=self._new_id("multicam"), name=title)
         multicam = add(media, "multicam", **self._clock)
@@ -117,7 +117,7 @@ class _Writer:
                 self._mark(clip, tuple(notes), -later_by, rate)
 
     def _angle(self, angle: Element, camera: Camera) -> None:
-        """The multicam clip's clock is the take's."""
+        """Add a camera's clips to its angle. Time in the multicam clip is take time."""
         sound = next((source for source in self._project.sound if source.camera == camera.name), None)
         filled = 0
         for event in self._whole_take(camera):
@@ -130,7 +130,10 @@ class _Writer:
             filled = event.frames.stop
 
     def _whole_take(self, camera: Camera) -> list[Event]:
-        """A camera that drifts is placed afresh at any cut where it has slipped a frame."""
+        """The camera's events for the whole take.
+
+        One that drifts is split at any cut where it is a frame out.
+        """
         rate, events = self._rate, list[Event]()
         drifts = any(clip.drift_ppm for clip in camera.clips)
         cuts = {shot.span.start for shot in self._project.shots} if drifts else set()
@@ -141,7 +144,7 @@ class _Writer:
             for event in (
                 e for a, b in pairwise(edges) for e in camera_events(camera, Span(a, b), ZERO, rate)
             ):
-                if events and _runs_on(events[-1], event, rate):
+                if events and _continues(events[-1], event, rate):
                     events[-1] = replace(events[-1], frames=range(events[-1].frames.start, event.frames.stop))
                 else:
                     events.append(event)
@@ -157,11 +160,11 @@ class _Writer:
             name=media.path.stem,
             start=_time(file_start(media) + event.source_start, own_rate),
             duration=_time(len(event.frames) / rate, rate),
-            tcFormat="DF" if drops(media, own_rate) else "NDF",
+            tcFormat="DF" if is_drop_frame(media, own_rate) else "NDF",
             srcEnable=enabled if enabled != "all" and media.picture and media.tracks else None,
             audioRole="dialogue" if media.tracks else None,
         )
-        if own_rate != rate:  # Or Final Cut would play 25 frames a second at 24.
+        if own_rate != rate:  # Otherwise Final Cut would slow a 25 fps clip down to a timeline's 24.
             name = f"{float(own_rate):.2f}".removesuffix(".00")
             add(
                 clip,
@@ -236,7 +239,7 @@ class _Writer:
         return self._ids.setdefault(key, f"r{len(self._ids) + 1}")
 
 
-def _runs_on(earlier: Event, later: Event, rate: Fraction) -> bool:
+def _continues(earlier: Event, later: Event, rate: Fraction) -> bool:
     reached = earlier.source_start + len(earlier.frames) / rate
     return (earlier.media, earlier.frames.stop, reached) == (
         later.media,
@@ -246,6 +249,6 @@ def _runs_on(earlier: Event, later: Event, rate: Fraction) -> bool:
 
 
 def _time(seconds: Fraction, rate: Fraction) -> str:
-    """Over the rate's own timescale where it can be, as Final Cut writes it: 3003/30000s."""
+    """A rational time, over the rate's own timescale if possible, as Final Cut writes it: 3003/30000s."""
     scale = rate.numerator if (seconds * rate.numerator).denominator == 1 else seconds.denominator
     return f"{seconds * scale}/{scale}s" if seconds else "0s"

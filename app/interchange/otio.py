@@ -14,7 +14,7 @@ from opentimelineio.opentime import RationalTime, TimeRange
 from app.base.time import ZERO, Span
 from app.edit.project import Project
 from app.interchange.events import Event, picture_events, sound_events
-from app.interchange.placed import MOST_LEVELS, TOO_DEEP, Placed, location_of, nested, not_a_timeline
+from app.interchange.placed import MOST_LEVELS, TOO_DEEP, TimelineClip, location_of, nested, not_a_timeline
 from app.interchange.text import one_line
 from app.interchange.timecode import file_frames, file_rate, file_start
 
@@ -63,10 +63,10 @@ def _range(start: Fraction, duration: Fraction, rate: Fraction) -> Any:
     return TimeRange(*(RationalTime(float(time * rate), float(rate)) for time in (start, duration)))
 
 
-def read(data: bytes, path: Path) -> list[Placed]:
+def read(data: bytes, path: Path) -> list[TimelineClip]:
     try:
         text = data.decode(json.detect_encoding(data))
-        # The library would follow any depth, until its stack ran out.
+        # OpenTimelineIO recurses to any depth, until its stack overflows.
         levels = accumulate(_LEVEL_STEPS.get(found[0], 0) for found in _STRING_OR_BRACKET.finditer(text))
         if any(level > MOST_LEVELS for level in levels):
             raise not_a_timeline(path, TOO_DEEP)
@@ -83,8 +83,8 @@ def read(data: bytes, path: Path) -> list[Placed]:
         raise not_a_timeline(path, " ".join(str(error).split())[:200].rstrip(".")) from None
 
 
-def _placed(composition: Any) -> list[Placed]:
-    """On the composition's own clock."""
+def _placed(composition: Any) -> list[TimelineClip]:
+    """The composition's enabled clips, in its own time."""
     placed, at = [], ZERO
     for item in composition:
         if not isinstance(item, otio.core.Item):  # A transition takes no time of its own.
@@ -96,7 +96,7 @@ def _placed(composition: Any) -> list[Placed]:
             available = reference.available_range
             first = _seconds(available.start_time) if available else ZERO
             location = location_of(getattr(reference, "target_url", "")) or item.name
-            placed.append(Placed(location, Span(at, at + duration), start - first, not first))
+            placed.append(TimelineClip(location, Span(at, at + duration), start - first, not first))
         elif (
             item.enabled and isinstance(item, otio.core.Composition) and getattr(item, "kind", "") != "Audio"
         ):

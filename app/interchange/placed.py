@@ -14,25 +14,26 @@ TOO_DEEP = f"it is nested more than {MOST_LEVELS} levels deep"
 
 
 @dataclass(frozen=True)
-class Placed:
-    """A picture that is switched on. In a list, later ones cover earlier ones."""
+class TimelineClip:
+    """An enabled video clip in a timeline. In a list of them, later ones cover earlier ones."""
 
     location: str  # A path, or only a name, as the other machine has it.
     span: Span  # On the timeline.
     source_start: Fraction  # From the file's first frame.
-    counts_from_timecode: bool = False  # The file's start is not given, so its timecode may be included.
+    # The timeline omits the file's start, so `source_start` may include its timecode.
+    counts_from_timecode: bool = False
 
 
 def location_of(url: str) -> str:
-    """Editors write URLs and plain paths alike."""
+    """The path in a media reference. Editors write either a URL or a plain path."""
     path = unquote(url[len("file:") :], errors="surrogateescape") if url.lower().startswith("file:") else url
     return path.replace("\\", "/")
 
 
-def nested(inner: list[Placed], window: Span, at: Fraction) -> list[Placed]:
+def nested(inner: list[TimelineClip], window: Span, at: Fraction) -> list[TimelineClip]:
     """The part of a nested timeline that shows through `window`, as placed `at` a time in its parent."""
     return [
-        Placed(
+        TimelineClip(
             one.location,
             Span(part.start - window.start + at, part.end - window.start + at),
             one.source_start + part.start - one.span.start,

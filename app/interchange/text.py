@@ -1,4 +1,4 @@
-"""Keeping names and reasons as text in every format."""
+"""Writing names and reasons safely in any format, and building XML."""
 
 import re
 from xml.etree.ElementTree import Element, SubElement, indent, tostring

@@ -1,4 +1,4 @@
-"""Counting frames as editors do."""
+"""Frame rates and timecode, as editing programs count them."""
 
 from fractions import Fraction
 
@@ -31,17 +31,17 @@ def file_frames(media: MediaFile, rate: Fraction) -> int:
     return max(nearest_frame(media.duration, rate), 1)
 
 
-def can_drop(rate: Fraction) -> bool:
+def has_drop_frame(rate: Fraction) -> bool:
     return rate in (30 * _NTSC, 60 * _NTSC)
 
 
-def drops(media: MediaFile, rate: Fraction) -> bool:
-    return media.drop_frame and can_drop(rate)
+def is_drop_frame(media: MediaFile, rate: Fraction) -> bool:
+    return media.drop_frame and has_drop_frame(rate)
 
 
-def timeline_drops(project: Project) -> bool:
-    """The timeline counts as its cameras do."""
-    return any(drops(media, project.timeline.rate) for media in project.media)
+def timeline_is_drop_frame(project: Project) -> bool:
+    """Whether the timeline uses drop-frame timecode. It does if any of its files does."""
+    return any(is_drop_frame(media, project.timeline.rate) for media in project.media)
 
 
 def check_countable(rate: Fraction, format_name: str) -> None:
@@ -53,7 +53,7 @@ def check_countable(rate: Fraction, format_name: str) -> None:
 
 
 def number_of(frame: int, rate: Fraction, *, drop: bool) -> int:
-    """Drop-frame skips numbers in nine minutes of every ten."""
+    """The frame's number in timecode. Drop-frame skips numbers in nine minutes of every ten."""
     nominal = round(rate)
     skipped = nominal // 15 if drop else 0
     tens, rest = divmod(frame, 600 * nominal - 9 * skipped)
@@ -61,7 +61,7 @@ def number_of(frame: int, rate: Fraction, *, drop: bool) -> int:
 
 
 def label(frame: int, rate: Fraction, *, drop: bool) -> str:
-    """Such as 01:00:02;05."""
+    """The frame's timecode, such as 01:00:02;05."""
     seconds, frames = divmod(number_of(frame, rate, drop=drop), round(rate))
     clock = f"{seconds // 3600 % 24:02}:{seconds // 60 % 60:02}:{seconds % 60:02}"
     return f"{clock}{';' if drop else ':'}{frames:02}"

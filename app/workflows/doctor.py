@@ -66,6 +66,6 @@ def _nvidia_card() -> str:
 
 
 def _window() -> list[Finding]:
-    """Asked of another process, since only the window may load Qt and VLC."""
+    """The window's libraries are checked in another process, since only `ui` may load Qt and VLC."""
     answer = subprocess.run([sys.executable, "-P", "-m", "ui.libraries"], capture_output=True, text=True)
     return [Finding(*line.split("\t")) for line in answer.stdout.splitlines()]

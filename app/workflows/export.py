@@ -102,7 +102,7 @@ def export(project: Project, path: Path, *, overwrite: bool, on_progress: OnProg
         return path
     if not project.shots:
         raise EditError(f"Nothing is kept, so {path} would be empty. Keep a span first.")
-    # Around all the slow work, so that the name is taken meanwhile.
+    # Opened before the slow work, so that no other export can take the name meanwhile.
     with replacing(path, is_output=True) as partial:
         if suffix in CONTAINERS:
             _write_video(project, path, partial, on_progress)

@@ -21,7 +21,7 @@ USES = {
 
 
 def fetch_all(to: Path | None, *, on_progress: OnProgress) -> None:
-    """Onto this machine, and also `to` a folder that another can take them from."""
+    """Download every model. With `to`, also copy it to that folder, for another machine."""
     for model in USES:
         folder = downloaded(model, on_progress)
         if to:

@@ -11,11 +11,11 @@ from app.media.audio.loudness import cut_lufs, file_lufs
 from app.workflows.analysis.file_facts import cached_probe
 from app.workflows.analysis.sources import digest_of
 
-_QUIETEST_LUFS = -30.0  # A cut that is fainter than this has little but hiss for the music to match.
+_QUIETEST_LUFS = -30.0  # A quieter cut is mostly hiss, so the music is matched to this loudness instead.
 
 
 def music_for(project: Project, path: Path, *, on_progress: OnProgress) -> Music:
-    """As loud as the cut's own sound, so that its level means the same for any track."""
+    """The music, with its gain matched to the cut's loudness, so that a level means the same for any track."""
     on_progress(Progress("Reading the music", 0))
     media = cached_probe(path)
     digest = digest_of(media)

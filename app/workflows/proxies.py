@@ -1,4 +1,4 @@
-"""Light stand-ins for cameras that are too heavy to play together."""
+"""Proxies: small copies of footage that is too slow to decode for several monitors at once."""
 
 import shutil
 from collections.abc import Callable, Sequence
@@ -19,7 +19,7 @@ _VERSION = 1
 _LIGHT_PIXELS_A_SECOND = 1280 * 720 * 31
 _PROXY_BYTES_A_SECOND = 500_000
 _SPARE_BYTES = 5 * 10**9
-_SHARE_OF_CACHE = 0.75  # Any more, and a take's later previews would push out its first, and its analysis.
+_SHARE_OF_CACHE = 0.75  # With more, a take's later proxies would evict its earlier ones, and its analysis.
 
 
 @dataclass(frozen=True)
@@ -67,6 +67,7 @@ def make_proxies(
 
 
 def _announced(recording: Recording, on_proxy: Callable[[Proxy], None]) -> bool:
+    """Pass the recording's proxy to `on_proxy`. False if there is no readable one in the cache."""
     try:
         # Not `cached_probe`: touching the proxy, below, changes its cache key every time.
         on_proxy(Proxy(recording.clip.media.path, probe(_entry(recording))))

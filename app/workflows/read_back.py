@@ -14,7 +14,7 @@ from app.edit.adopt import adopt
 from app.edit.project import Project
 from app.edit.take import Camera, Clip
 from app.interchange import fcp7_reader, otio_extra
-from app.interchange.placed import MOST_BYTES, Placed, not_a_timeline
+from app.interchange.placed import MOST_BYTES, TimelineClip, not_a_timeline
 from app.interchange.timecode import file_rate
 lazy from app.interchange import otio  # Its library is slow to load.
 
@@ -26,12 +26,10 @@ def read_back(project: Project, path: Path, *, on_progress: OnProgress) -> Proje
     placed = _read(path)
     sources = {name: _source(project, name, path) for name in {one.location for one in placed}}
     known = [(one, *source) for one in placed if (source := sources[one.location])]
-    if strangers := sorted(
+    if unknown := sorted(
         name.rpartition("/")[2] or "a generator" for name, found in sources.items() if not found
     ):
-        on_progress(
-            Notice(f"Left out of {path.name}, as no footage of this take: {', '.join(strangers[:8])}.")
-        )
+        on_progress(Notice(f"Left out of {path.name}, as no footage of this take: {', '.join(unknown[:8])}."))
 
     rate, cuts = project.timeline.rate, {shot.span.start for shot in project.shots}
     shots: list[tuple[Span, str]] = []
@@ -54,7 +52,7 @@ def read_back(project: Project, path: Path, *, on_progress: OnProgress) -> Proje
     return adopt(project, shots)
 
 
-def _read(path: Path) -> list[Placed]:
+def _read(path: Path) -> list[TimelineClip]:
     if path.suffix.lower() not in SUFFIXES:
         raise not_a_timeline(path, f"its name does not end in {' or '.join(SUFFIXES)}")
     otio_extra.require_for(path)
@@ -71,7 +69,10 @@ def _read(path: Path) -> list[Placed]:
 
 
 def _source(project: Project, location: str, timeline: Path) -> tuple[Camera, Clip] | None:
-    """By name, since the edit may come from another machine. Folders tell files of one name apart."""
+    """The clip that a timeline's location means.
+
+    It goes by name, since the timeline may come from another machine. Folders tell files of one name apart.
+    """
 
     def backwards(path: str) -> list[str]:
         return unicodedata.normalize("NFC", path).casefold().split("/")[::-1]
@@ -91,13 +92,16 @@ def _source(project: Project, location: str, timeline: Path) -> tuple[Camera, Cl
     return best if likeness(best) else None
 
 
-def _uncovered(known: list[tuple[Placed, Camera, Clip]]) -> Iterator[tuple[Span, Placed, Camera, Clip]]:
+def _uncovered(
+    known: list[tuple[TimelineClip, Camera, Clip]],
+) -> Iterator[tuple[Span, TimelineClip, Camera, Clip]]:
+    """The parts of each clip that no later one covers."""
     above: list[Span] = []
     for one, camera, clip in reversed(known):
         yield from ((shown, one, camera, clip) for shown in claim(above, one.span))
 
 
-def _source_start(one: Placed, clip: Clip) -> Fraction:
+def _source_start(one: TimelineClip, clip: Clip) -> Fraction:
     timecode = clip.media.timecode or ZERO
     is_past_the_end = one.source_start >= clip.media.duration
     return one.source_start - timecode if one.counts_from_timecode and is_past_the_end else one.source_start
@@ -106,7 +110,11 @@ def _source_start(one: Placed, clip: Clip) -> Fraction:
 def _take_start(
     clip: Clip, source_start: Fraction, rate: Fraction, reached: Fraction | None, cuts: set[Fraction]
 ) -> Fraction:
-    """Editors count whole frames of each file, so a start that is only a rounding away is no jump or trim."""
+    """The take time at which a shot starts.
+
+    Editors round to each file's whole frames. So a start within rounding of the previous shot's end, or of an
+    existing cut, is moved there, and does not count as a jump or a trim.
+    """
     exact, own_rate = clip.to_take_time(source_start), file_rate(clip.media, rate)
     nearest = snap(exact, rate)
     is_in_step = own_rate == rate and not clip.drift_ppm

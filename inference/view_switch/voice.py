@@ -1,4 +1,4 @@
-"""Where a sound may hold speech. Whisper hears nothing else, since it makes words up for silence."""
+"""Finding possible speech in a sound. Whisper is given only that, since it invents words for silence."""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -8,7 +8,7 @@ lazy from scipy import fft
 from inference.arrays import FloatArray
 
 SAMPLE_RATE = 16000
-TICKS_A_SECOND = 50  # Whisper's own resolution.
+TICKS_A_SECOND = 50  # A tick is one step of Whisper's timestamps.
 TICK_SAMPLES = SAMPLE_RATE // TICKS_A_SECOND
 WINDOW_TICKS = 30 * TICKS_A_SECOND  # The most that Whisper hears at once.
 
@@ -30,24 +30,24 @@ def level_and_pitch(sound: FloatArray) -> FloatArray:
     hertz = np.fft.rfftfreq(_FFT_SAMPLES, 1 / SAMPLE_RATE)
     magnitude = np.abs(fft.rfft(frames * np.hanning(_FRAME_SAMPLES).astype(np.float32), _FFT_SAMPLES))
     power = magnitude**2 * ((hertz > _VOICE_HZ[0]) & (hertz < _VOICE_HZ[1]))
-    echoes = fft.irfft(power)
+    autocorrelation = fft.irfft(power)
     lags = slice(SAMPLE_RATE // _PITCH_HZ[1], SAMPLE_RATE // _PITCH_HZ[0])
-    level_db = 10 * np.log10(echoes[:, 0] / (0.375 * _FRAME_SAMPLES) + 1e-12)
-    return np.column_stack([level_db, echoes[:, lags].max(axis=1) / (echoes[:, 0] + 1e-12)])
+    level_db = 10 * np.log10(autocorrelation[:, 0] / (0.375 * _FRAME_SAMPLES) + 1e-12)
+    return np.column_stack([level_db, autocorrelation[:, lags].max(axis=1) / (autocorrelation[:, 0] + 1e-12)])
 
 
-def sounding(heard: FloatArray) -> Mask:
-    """The ticks that rise above the hum or hiss around them."""
-    padded = np.pad(heard[:, 0], TICKS_A_SECOND, "edge")
+def sounding(measured: FloatArray) -> Mask:
+    """Which ticks are louder than the hum or hiss around them. The input is from `level_and_pitch`."""
+    padded = np.pad(measured[:, 0], TICKS_A_SECOND, "edge")
     around = sliding_window_view(padded, 2 * TICKS_A_SECOND + 1)
     floor = np.maximum(around.min(axis=1) + _ABOVE_FLOOR_DB, around.max(axis=1) - 35)
-    return np.asarray(heard[:, 0] > np.maximum(floor, _AUDIBLE_DB))
+    return np.asarray(measured[:, 0] > np.maximum(floor, _AUDIBLE_DB))
 
 
-def windows(heard: FloatArray) -> list[Ticks]:
+def windows(measured: FloatArray) -> list[Ticks]:
     """The ticks of possible speech, with the silences left out, packed into Whisper's windows."""
-    vowels = np.zeros(len(heard), bool)
-    for start, end in _runs(sounding(heard) & (heard[:, 1] > _PITCHED)):
+    vowels = np.zeros(len(measured), bool)
+    for start, end in _runs(sounding(measured) & (measured[:, 1] > _PITCHED)):
         vowels[start:end] = end - start >= _VOWEL_TICKS
     near = sliding_window_view(np.pad(vowels, _MARGIN_TICKS), 2 * _MARGIN_TICKS + 1).any(axis=1)
     phrases = [
@@ -57,7 +57,7 @@ def windows(heard: FloatArray) -> list[Ticks]:
     ]
     ticks = np.concatenate([np.zeros(0, np.int64), *phrases])
     # A window ends where silence was left out, or else at the quietest moment.
-    loudness = np.convolve(heard[:, 0], np.ones(7) / 7)[3:][ticks] - 100 * (np.diff(ticks, prepend=-2) > 1)
+    loudness = np.convolve(measured[:, 0], np.ones(7) / 7)[3:][ticks] - 100 * (np.diff(ticks, prepend=-2) > 1)
     packed, start = [], 0
     while len(ticks) - start > WINDOW_TICKS:
         earliest = start + WINDOW_TICKS * 3 // 4
@@ -68,9 +68,9 @@ def windows(heard: FloatArray) -> list[Ticks]:
 
 
 def spoken_part(ticks: Ticks, peak: int, loud: Mask) -> tuple[float, float]:
-    """A word's start and end in seconds. Alignment gives it the silence and noises beside it too."""
-    heard = ticks[loud[ticks]] if loud[ticks].any() else ticks[:1]
-    bursts = np.split(heard, np.flatnonzero(np.diff(heard) > _WORD_TICKS) + 1)
+    """A word's start and end in seconds, without the silence and noise that Whisper's alignment includes."""
+    audible = ticks[loud[ticks]] if loud[ticks].any() else ticks[:1]
+    bursts = np.split(audible, np.flatnonzero(np.diff(audible) > _WORD_TICKS) + 1)
     word = min(bursts, key=lambda burst: np.abs(burst - peak).min())
     return word[0] / TICKS_A_SECOND, (word[-1] + 1) / TICKS_A_SECOND
 

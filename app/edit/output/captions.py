@@ -1,4 +1,4 @@
-"""The narration as captions, on the cut's own clock."""
+"""The narration as captions, in output time."""
 
 import math
 import unicodedata
@@ -18,13 +18,13 @@ _PAUSE_SECONDS = 0.7
 
 @dataclass(frozen=True)
 class Caption:
-    start: float  # In seconds of the cut.
+    start: float  # In seconds of output time.
     end: float
     lines: tuple[str, ...]  # One or two.
 
 
 def spoken(project: Project) -> list[list[Word]]:
-    """The words that are heard in each unbroken run, in the cut's time. A word is where its middle is."""
+    """The words heard in each unbroken run, in output time. A word is in a run if its middle is."""
     words = sorted((word for word in project.words if word.text.strip()), key=_middle)
     heard = []
     for run in runs(project):
@@ -39,10 +39,10 @@ def spoken(project: Project) -> list[list[Word]]:
 
 
 def captions(project: Project, columns: int = LINE_COLUMNS) -> list[Caption]:
-    """None outlasts a jump, or overlaps the next."""
+    """The cut's captions. None continues across a jump, or overlaps the next."""
     found = []
     for run, words in zip(runs(project), spoken(project), strict=True):
-        groups = list(_grouped([part for word in words for part in _parted(word, columns)], columns))
+        groups = list(_grouped([part for word in words for part in _split_to_fit(word, columns)], columns))
         limits = [*(group[0].start for group in groups[1:]), float(run.output_end)]
         for group, limit in zip(groups, limits, strict=False):
             start = group[0].start
@@ -51,8 +51,8 @@ def captions(project: Project, columns: int = LINE_COLUMNS) -> list[Caption]:
     return found
 
 
-def _parted(word: Word, columns: int) -> list[Word]:
-    """A language without spaces may give a whole sentence as one word."""
+def _split_to_fit(word: Word, columns: int) -> list[Word]:
+    """Split a word that is wider than a line. A language without spaces may give a sentence as one word."""
     count = math.ceil(_width(word.text.strip()) / columns)
     if count < 2:
         return [word]
@@ -100,7 +100,7 @@ def _text(words: Sequence[Word]) -> str:
 
 
 def _width(text: str) -> int:
-    """Chinese, Japanese and Korean letters take two columns, and marks none."""
+    """In columns. Chinese, Japanese and Korean characters take two, and combining marks none."""
     if text.isascii():
         return len(text)
     return sum(

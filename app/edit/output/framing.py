@@ -17,15 +17,16 @@ from app.edit.take import Camera, Clip
 
 _CROPPED_SIZES = {Preset.VERTICAL: (1080, 1920), Preset.SQUARE: (1080, 1080)}
 _BOXES = {Preset.YOUTUBE: (1920, 1080), Preset.YOUTUBE_4K: (3840, 2160)}
-_PLACES = 65
-_ROAM = 0.25  # How far the subject may stray from the crop's middle, in crops, before that counts as a loss.
-_START_COST, _TRAVEL_COST = 0.3, 0.2  # Of a pan, and of each crop's width of it, in seconds of lost subject.
+_CENTRE_CHOICES = 65
+_DEAD_ZONE = 0.25  # How far the subject may be from the crop's centre at no cost, in crop widths.
+# The cost of starting a pan, and of each crop width that it travels, in seconds of losing the subject.
+_START_COST, _TRAVEL_COST = 0.3, 0.2
 _PAN_SECONDS = 2.0
 _PATH_STEPS_A_SECOND = 20
 
 
 def output_size(project: Project) -> tuple[int, int]:
-    """YouTube plays any shape, so its presets keep the timeline's and add no bars."""
+    """YouTube plays any aspect ratio, so its presets keep the timeline's and add no bars."""
     preset, width, height = project.finish.preset, project.timeline.width, project.timeline.height
     if preset not in _BOXES:
         return _CROPPED_SIZES.get(preset, (width, height))
@@ -34,7 +35,10 @@ def output_size(project: Project) -> tuple[int, int]:
 
 
 def fitted(size: tuple[int, int], box: tuple[int, int]) -> tuple[int, int]:
-    """Even, for 4:2:0. A bar of a pixel or two looks like a fault, so such a side is stretched to fit."""
+    """The largest size of this aspect ratio that fits in the box, with even sides for 4:2:0.
+
+    A bar of a pixel or two looks like a fault, so a side that nearly fills the box is stretched to fill it.
+    """
     ratio = min(box[0] / size[0], box[1] / size[1])
     width, height = (
         limit if abs(side * ratio - limit) <= 2 else max(2, 2 * round(side * ratio / 2))
@@ -48,7 +52,7 @@ def is_cropped(project: Project) -> bool:
 
 
 def crop_centre(project: Project, camera: Camera, take_time: Fraction) -> tuple[float, float]:
-    """Across and down the upright picture, from 0 to 1."""
+    """The horizontal and vertical position in the upright picture, each from 0 to 1."""
     shot = project.shot_at(take_time)
     if shot is None:
         return 0.5, 0.5
@@ -63,7 +67,10 @@ def shift_crop(project: Project, shot: Shot, *, across: float, down: float) -> P
         raise EditError("Nothing is cropped. Choose the vertical or square preset, or fill the frame.")
     camera, middle = project.camera(shot.camera), (shot.span.start + shot.span.end) / 2
     old = _shift_of(project, shot.camera, shot.span)
-    shares, followed = _shares(project, camera.clip_at(middle)), _followed(project, camera, shot.span, middle)
+    shares, followed = (
+        _crop_fractions(project, camera.clip_at(middle)),
+        _followed(project, camera, shot.span, middle),
+    )
     moved = [
         round(min(max(at + shifted + by * share, share / 2), 1 - share / 2) - at, 4)
         for at, shifted, by, share in zip(
@@ -84,9 +91,10 @@ def reset_crop(project: Project, shot: Shot) -> Project:
 
 
 def unseen(project: Project) -> dict[Clip, list[int]]:
-    """The files that the crop has yet to look at, with the seconds of source time that need the subject.
+    """The clips that must be analysed for the crop, each with the source seconds that lack a sighting.
 
-    A filled frame follows nobody. But it needs each file's upright shape, which only a decoded frame tells.
+    Filling the frame does not follow the subject, so it needs no sightings. It does need each file's aspect
+    ratio after rotation, which only a decoded frame gives.
     """
     if not is_cropped(project):
         return {}
@@ -112,7 +120,10 @@ def with_subjects(project: Project, found: tuple[Subject, ...]) -> Project:
 
 
 def _seconds(clip: Clip, span: Span) -> range:
-    """Those whose middles are in the span, so that a neighbouring shot has no say. Always at least one."""
+    """The source seconds whose middles are in the span, or else the nearest one.
+
+    Going by middles keeps the neighbouring shots from affecting this one's crop.
+    """
     start, end = (clip.to_source_time(time) - Fraction(1, 2) for time in (span.start, span.end))
     nearest = max(round((start + end) / 2), 0)
     return range(max(math.ceil(start), 0), math.ceil(end)) or range(nearest, nearest + 1)
@@ -122,7 +133,7 @@ def _subject(project: Project, clip: Clip) -> Subject | None:
     return next((s for s in project.finish.subjects if s.identity == clip.media.identity), None)
 
 
-def _shares(project: Project, clip: Clip) -> tuple[float, float]:
+def _crop_fractions(project: Project, clip: Clip) -> tuple[float, float]:
     """How much of the picture's width and height the crop holds."""
     picture, subject, (width, height) = clip.media.picture, _subject(project, clip), output_size(project)
     assert picture is not None
@@ -131,7 +142,7 @@ def _shares(project: Project, clip: Clip) -> tuple[float, float]:
 
 
 def _shift_of(project: Project, camera: str, span: Span) -> CropShift:
-    """One for the whole shot, even if its cuts have moved since: that which covers most of it."""
+    """The user's shift for a shot. If its cuts have moved since, the shift that covers most of it."""
     shifts = [
         (part.duration, s)
         for s in project.finish.shifts
@@ -141,15 +152,16 @@ def _shift_of(project: Project, camera: str, span: Span) -> CropShift:
 
 
 def _followed(project: Project, camera: Camera, span: Span, take_time: Fraction) -> tuple[float, float]:
+    """The crop's centre as it follows the subject, before the user's shift."""
     subjects = project.finish.subjects if project.finish.preset.crops else ()
-    shares = _shares(project, camera.clip_at(span.start))
-    times, path = _path(_Same(subjects), camera, span, project.timeline.rate, shares)
+    shares = _crop_fractions(project, camera.clip_at(span.start))
+    times, path = _path(_ByIdentity(subjects), camera, span, project.timeline.rate, shares)
     across, down = (round(float(np.interp(float(take_time), times, axis)), 5) for axis in path)
     return across, down
 
 
-class _Same:
-    """A cache key that goes by identity: hashing an hour of sightings for every frame would be slow."""
+class _ByIdentity:
+    """A cache key that is compared by identity: hashing an hour of sightings for each frame would be slow."""
 
     def __init__(self, subjects: tuple[Subject, ...]) -> None:
         self.subjects = subjects
@@ -158,12 +170,12 @@ class _Same:
         return id(self.subjects)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.subjects is self.subjects
+        return isinstance(other, _ByIdentity) and other.subjects is self.subjects
 
 
 @lru_cache(maxsize=32)
 def _path(
-    known: _Same, camera: Camera, span: Span, rate: Fraction, shares: tuple[float, float]
+    known: _ByIdentity, camera: Camera, span: Span, rate: Fraction, shares: tuple[float, float]
 ) -> tuple[FloatArray, list[FloatArray]]:
     """Take times, and the crop's centre across and down at each."""
     seen: list[tuple[float, Sighting]] = []
@@ -184,17 +196,20 @@ def _path(
     ease = np.hanning(round(_PAN_SECONDS * _PATH_STEPS_A_SECOND) + 1)
     path: list[FloatArray] = []
     for places, share in zip((across, down), shares, strict=True):
-        held = np.interp(times, seen_at, _holds(places, certainty, share))
+        held = np.interp(times, seen_at, _steady_centres(places, certainty, share))
         path.append(np.convolve(np.pad(held, len(ease) // 2, "edge"), ease / ease.sum(), "valid"))
     return times, path
 
 
-def _holds(places: FloatArray, certainty: FloatArray, share: float) -> FloatArray:
-    """A centre for each sighting, by Viterbi: it stays put unless moving saves more than it costs."""
-    centres = np.linspace(share / 2, 1 - share / 2, _PLACES)
+def _steady_centres(places: FloatArray, certainty: FloatArray, share: float) -> FloatArray:
+    """The crop's centre at each sighting, by the Viterbi algorithm.
+
+    It moves only if that is worth the cost.
+    """
+    centres = np.linspace(share / 2, 1 - share / 2, _CENTRE_CHOICES)
     away = np.abs(np.clip(places, centres[0], centres[-1])[:, None] - centres) / share
-    # The loss is capped, so that one stray sighting cannot pay for a pan there and back.
-    lost = np.clip((away - _ROAM) * 2, 0, 0.6) + 0.1 * np.minimum(away, 1) ** 2
+    # The loss is capped, so that one wrong sighting cannot justify a pan there and back.
+    lost = np.clip((away - _DEAD_ZONE) * 2, 0, 0.6) + 0.1 * np.minimum(away, 1) ** 2
     costs = certainty[:, None] * lost + 1e-4 * np.abs(centres - 0.5)
     travel = np.abs(centres[:, None] - centres) / share
     moves = np.where(travel > 0, _START_COST + _TRAVEL_COST * travel, 0)

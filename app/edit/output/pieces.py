@@ -37,7 +37,7 @@ class Dissolve(NamedTuple):
     after: Shot
 
     def share(self, frame: int) -> float:
-        """How much of the shot after the jump shows in this frame."""
+        """The weight, in this frame, of the shot after the jump."""
         return (self.frames.index(frame) + 0.5) / len(self.frames)
 
 
@@ -58,7 +58,10 @@ def frames_of(span: Span, rate: Fraction) -> range:
 
 
 def by_clip(camera: Camera, span: Span, rate: Fraction) -> list[tuple[Clip, Span]]:
-    """The span, parted on timeline frames wherever the nearest picture passes to the camera's next file."""
+    """The span split among the camera's clips.
+
+    Each timeline frame goes to the clip with the nearest picture.
+    """
     parts, frames = [], frames_of(span, rate)
     while frames:
         clip = camera.clip_at(frames[0] / rate)

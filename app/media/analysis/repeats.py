@@ -8,13 +8,16 @@ import cv2
 from app.base.arrays import Image
 
 _BLOCK_PIXELS = 8
-# Changes are in grey levels. An encoder goes on refining a repeated picture, so a repeat is not exact.
+# Changes are in grey levels. An encoder keeps refining a repeated picture, so a repeat differs a little from
+# its original. A "step" is the change from one filmed frame to the next.
 _MOST_REFINEMENT = 12
 _LEAST_STEP = 4
 _LEAST_IN_A_SECOND = 16
 _REPEAT_SHARE = 0.1  # Of how much the picture changes in a second.
-_SUDDEN_SHARE = 2 / 3  # Of a step, which must come within one frame.
-_LIKE_STEP_SHARE = 1 / 3  # Of the first step. What follows a cut is far smaller than the cut.
+_SUDDEN_SHARE = 2 / 3  # Of a step. So much of it must happen from one stored frame to the next.
+# Of the first step. Later steps must be this large, which rules out a cut, since the changes after a cut are
+# far smaller than the cut itself.
+_LATER_STEP_SHARE = 1 / 3
 _FRAMES_COUNTED = 5  # 24 frames a second saved as 30 have the same spacing again after four.
 _LONGEST_HOLD_SECONDS = 0.51
 _UNEVENNESS = 2.1  # A picture may last twice as long as the usual one.
@@ -27,7 +30,7 @@ class NewPicture(NamedTuple):
 
 
 def change(one: Image, other: Image) -> float:
-    """In the block that changed most, so that a small subject counts and noise does not."""
+    """The difference in the block that changed most, so that a small subject counts and noise does not."""
     if one.shape != other.shape:
         return 0.0
     blocks = [max(side // _BLOCK_PIXELS, 1) for side in one.shape[1::-1]]
@@ -35,7 +38,7 @@ def change(one: Image, other: Image) -> float:
 
 
 def may_be_repeat(to_next_frame: float, in_a_second: float) -> bool:
-    """From the changes: whether the picture stands still for a frame, although the scene moves."""
+    """Whether the picture hardly changes to the next frame, although it changes much in a second."""
     return in_a_second > _LEAST_IN_A_SECOND and to_next_frame <= min(
         _MOST_REFINEMENT, _REPEAT_SHARE * in_a_second
     )
@@ -44,10 +47,10 @@ def may_be_repeat(to_next_frame: float, in_a_second: float) -> bool:
 def after_repeats(
     source_time: float, image: Image, later: Iterable[tuple[float, Image]], refinement: float
 ) -> NewPicture | None:
-    """The next picture that is new, if the `later` frames move on in steady steps.
+    """The next picture that is not a repeat, if the `later` frames change in regular steps.
 
-    None for slow motion, which builds up from frame to frame, and for a still that ends in a cut.
-    `refinement` is the change to a frame that seemed to be a repeat.
+    None for slow motion, where change builds up gradually, and for a static picture that ends in a cut.
+    `refinement` is how much the suspected repeat differed from `image`.
     """
     least = max(2 * refinement, _LEAST_STEP)
     pictures, previous = [(source_time, image)], image
@@ -59,7 +62,7 @@ def after_repeats(
             if change(previous, frame) < _SUDDEN_SHARE * moved:
                 break
             if len(pictures) == 1:
-                least = max(least, _LIKE_STEP_SHARE * moved)
+                least = max(least, _LATER_STEP_SHARE * moved)
             pictures.append((time, frame))
             if len(pictures) > _FRAMES_COUNTED:
                 break

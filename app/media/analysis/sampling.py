@@ -14,23 +14,24 @@ from app.base.arrays import Image
 from app.base.time import ZERO, Span
 from app.edit.take import MediaFile
 from app.media.analysis import repeats
-from app.media.analysis.bitrate_peaks import unseen_surges
+from app.media.analysis.bitrate_peaks import unsampled_peaks
 from app.media.analysis.frame_pairs import (
     LATE_SECONDS,
     LOOKAHEAD_SECONDS,
     STEP_SECONDS,
     NeedsEarlierFrames,
     Pair,
-    skimmed_pairs,
+    sparse_pairs,
 )
 from app.media.picture.conform import Conformer, Fit, Target, to_image
 from app.media.reading.decoder import TimedFrame, TimedPacket, VideoDecoder
 
 WHOLE = Span(ZERO, Fraction(10**9))
 _PIECE_SECONDS = 10
-_BUILD_UP_SECONDS = 10  # The longest that a picture which is refreshed strip by strip takes.
+_INTRA_REFRESH_SECONDS = 10  # The longest that gradual intra refresh takes to build a whole picture.
 _INTRA_TRIAL_FRAMES = 4
-_REPEAT_TRIALS = 3  # If so many seeming repeats in a row are none, the piece's others are not decoded again.
+# After this many suspected repeats in a row prove false, the rest of the piece's are not checked.
+_REPEAT_TRIALS = 3
 
 
 @dataclass(frozen=True)
@@ -43,28 +44,34 @@ class Sample:
 
 
 def pieces(media: MediaFile, seconds: int = _PIECE_SECONDS) -> list[Span]:
-    """Spans of source time that can be sampled apart, and in any order."""
+    """Spans of source time that can be sampled independently, in any order."""
     starts = range(0, max(round(media.duration / seconds), 1) * seconds, seconds)
     return [Span(Fraction(start), Fraction(end)) for start, end in pairwise([*starts, WHOLE.end])]
 
 
 def samples(decoder: VideoDecoder, piece: Span = WHOLE, *, longest_side: int) -> Iterator[Sample]:
-    """Mostly in order. Last come those of what happened between two, and those that needed more frames."""
-    start, end = _cut_at(decoder, piece.start), _cut_at(decoder, piece.end)
+    """The piece's samples, mostly in time order.
+
+    Two kinds come last: extra samples at peaks of the bit rate, and samples whose next frame was a suspected
+    repeat, which need more decoding.
+    """
+    start, end = _piece_boundary(decoder, piece.start), _piece_boundary(decoder, piece.end)
     if start >= end:
         return
     conform = Conformer(Target(longest_side, longest_side, Fit.OWN_SHAPE, rgb=True), decoder.pixel_aspect)
     suspects = []
-    for sample, in_a_second in _with_change(_sampled(_pairs(decoder, Span(start, end)), conform)):
+    for sample, in_a_second in _with_change(_as_samples(_pairs(decoder, Span(start, end)), conform)):
         to_next_frame = repeats.change(sample.image, sample.next_image)
         if sample.interval_seconds and repeats.may_be_repeat(to_next_frame, in_a_second):
             suspects.append(sample)
         else:
             yield sample
-    yield from _past_repeats(decoder, sorted(suspects, key=lambda sample: sample.source_time), conform)
+    yield from _with_repeats_replaced(
+        decoder, sorted(suspects, key=lambda sample: sample.source_time), conform
+    )
 
 
-def _sampled(pairs: Iterable[Pair], conform: Conformer) -> Iterator[Sample]:
+def _as_samples(pairs: Iterable[Pair], conform: Conformer) -> Iterator[Sample]:
     for one, other in pairs:
         image = to_image(conform(one.frame))
         next_image = image if other is one else to_image(conform(other.frame))
@@ -73,7 +80,7 @@ def _sampled(pairs: Iterable[Pair], conform: Conformer) -> Iterator[Sample]:
 
 
 def _with_change(found: Iterator[Sample]) -> Iterator[tuple[Sample, float]]:
-    """Each with how much it differs from the next sample, and the last from the one before."""
+    """Each sample with how much it differs from the next. The last is compared with the one before it."""
     change = math.inf
     for sample, following in pairwise(chain(found, [None])):
         assert sample is not None
@@ -81,13 +88,17 @@ def _with_change(found: Iterator[Sample]) -> Iterator[tuple[Sample, float]]:
         yield sample, change
 
 
-def _past_repeats(decoder: VideoDecoder, suspects: list[Sample], conform: Conformer) -> Iterator[Sample]:
-    """Where the next frame was a repeat, which would hide all motion, a new picture takes its place."""
+def _with_repeats_replaced(
+    decoder: VideoDecoder, suspects: list[Sample], conform: Conformer
+) -> Iterator[Sample]:
+    """The samples, each with a repeated `next_image` replaced by a new picture. A repeat hides all motion."""
     misses = 0
     for _, group in groupby(suspects, key=lambda s: decoder.keyframe_before(Fraction(s.source_time))):
         sharing = list(group)  # They follow one keyframe, so one run of decoding serves them all.
         start, end = Fraction(sharing[0].source_time), Fraction(sharing[-1].source_time) + STEP_SECONDS
-        frames = decoder.frames_from(start, partial(le, start), end, max(start - _BUILD_UP_SECONDS, ZERO))
+        frames = decoder.frames_from(
+            start, partial(le, start), end, max(start - _INTRA_REFRESH_SECONDS, ZERO)
+        )
         for sample in sharing:
             new = _new_picture(sample, frames, conform) if misses < _REPEAT_TRIALS else None
             misses = 0 if new else misses + 1
@@ -110,8 +121,8 @@ def _new_picture(
     return new if new and new.source_time - sample.source_time > sample.interval_seconds + 1e-6 else None
 
 
-def _cut_at(decoder: VideoDecoder, source_time: Fraction) -> Fraction:
-    """Pieces meet at keyframes, so that no two decode the same frames."""
+def _piece_boundary(decoder: VideoDecoder, source_time: Fraction) -> Fraction:
+    """The keyframe near this time. Pieces meet at keyframes, so that no two decode the same frames."""
     keyframe = decoder.keyframe_near(source_time) if source_time < WHOLE.end else None
     return WHOLE.end if keyframe is None else keyframe
 
@@ -130,46 +141,47 @@ def _pairs(decoder: VideoDecoder, span: Span) -> Iterator[Pair]:
 
 
 def _due(span: Span) -> Span:
-    """When this piece's samples may fall due. A later one would be the next piece's first."""
+    """The part of a piece in which samples may be due. A later one would duplicate the next piece's first."""
     return Span(span.start, max(span.end - LATE_SECONDS, (span.start + span.end) / 2))
 
 
 def _quick_pairs(decoder: VideoDecoder, span: Span) -> Iterator[Pair]:
+    """Pairs from as few packets as possible, and then one for each peak of the bit rate that they missed."""
     stored = decoder.packets_from(span.start)
-    opening = list(islice(stored, _INTRA_TRIAL_FRAMES))
-    if len(opening) == _INTRA_TRIAL_FRAMES and all(timed.packet.is_keyframe for timed in opening):
-        # Such files are huge, so seeking saves more than anything: most of the file is never read.
+    first_packets = list(islice(stored, _INTRA_TRIAL_FRAMES))
+    if len(first_packets) == _INTRA_TRIAL_FRAMES and all(timed.packet.is_keyframe for timed in first_packets):
+        # Intra-only files are huge, so it is fastest to seek to each sample and never read the rest.
         due = _due(span)
         while pair := next(_decoded_pairs(decoder, due), None):
             yield pair
             due = Span(pair[0].source_time + STEP_SECONDS, due.end)
         return
     sizes: list[tuple[float, int]] = []
-    seen = [float(span.end)]
+    sampled_times = [float(span.end)]
 
-    def weighed() -> Iterator[TimedPacket]:
-        for timed in chain(opening, stored):
+    def noting_sizes() -> Iterator[TimedPacket]:
+        for timed in chain(first_packets, stored):
             if timed.packet.is_keyframe and timed.source_time >= span.end:
                 return
-            # After a jump, frames shown before the keyframe may lean on what was dropped.
-            if not span.start or timed.source_time >= opening[0].source_time:
+            # After a seek, frames displayed before the keyframe may refer to packets that were not read.
+            if not span.start or timed.source_time >= first_packets[0].source_time:
                 if not timed.packet.is_keyframe and not timed.packet.is_discard:
                     sizes.append((float(timed.source_time), timed.packet.size))
                 yield timed
 
-    for pair in skimmed_pairs(decoder, weighed(), _due(span)):
-        seen.append(float(pair[0].source_time))
+    for pair in sparse_pairs(decoder, noting_sizes(), _due(span)):
+        sampled_times.append(float(pair[0].source_time))
         yield pair
-    for surge in unseen_surges(sizes, seen):
-        yield from islice(_decoded_pairs(decoder, Span(Fraction(surge - 0.001), span.end)), 1)
+    for peak in unsampled_peaks(sizes, sampled_times):
+        yield from islice(_decoded_pairs(decoder, Span(Fraction(peak - 0.001), span.end)), 1)
 
 
 def _decoded_pairs(decoder: VideoDecoder, due: Span) -> Iterator[Pair]:
-    """By decoding straight on, which any stream allows."""
+    """Pairs found by decoding every frame in turn, which is slow but works for any stream."""
     if (due_time := due.start) >= due.end:
         return
-    # Both bounds keep each piece of a long damaged stretch from reading through all the rest of it.
-    until, earliest = due.end + STEP_SECONDS, max(due.start - _BUILD_UP_SECONDS, ZERO)
+    # Without these bounds, each piece of a long damaged stretch would read through the whole of that stretch.
+    until, earliest = due.end + STEP_SECONDS, max(due.start - _INTRA_REFRESH_SECONDS, ZERO)
     first: TimedFrame | None = None
     for timed in decoder.frames_from(due_time, lambda time: time >= due.start, until, earliest):
         if first:

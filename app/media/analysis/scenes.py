@@ -13,27 +13,30 @@ from app.media.picture.conform import Conformer, Fit, Target, to_image
 from app.media.reading.decoder import VideoDecoder
 
 _CONTEXT_FRAMES = 4  # The adaptive detector compares a change with those on both sides of it.
-_SURE_CHANGE = 40.0  # The usual threshold, 27, also fires on an action camera's every swing.
+_CONTENT_THRESHOLD = 40.0  # PySceneDetect's default, 27, also fires whenever an action camera swings.
 
 
 def scene_cuts(media: MediaFile, source_span: Span) -> list[Fraction]:
     """The source times, within the span, of the first frames of new shots."""
     assert media.picture is not None
     context = _CONTEXT_FRAMES / media.picture.rate
-    looked_at = Span(max(source_span.start - context, ZERO), source_span.end + context)
-    # The adaptive one sees cuts between like scenes. The plain one sees those beside fast motion.
+    decoded_span = Span(max(source_span.start - context, ZERO), source_span.end + context)
+    # The adaptive detector finds cuts between similar scenes. The content detector finds cuts next to fast
+    # motion.
     detectors = [
         AdaptiveDetector(min_scene_len=0),
-        ContentDetector(threshold=_SURE_CHANGE, min_scene_len=0, filter_mode=FlashFilter.Mode.SUPPRESS),
+        ContentDetector(threshold=_CONTENT_THRESHOLD, min_scene_len=0, filter_mode=FlashFilter.Mode.SUPPRESS),
     ]
     times: list[Fraction] = []
     cuts: set[Fraction] = set()
     with closing(VideoDecoder(media, draft=True)) as decoder:
         conform = Conformer(Target(192, 144, Fit.FILL, rgb=True), decoder.pixel_aspect)
-        for source_time, frame in decoder.frames_from(looked_at.start, lambda time: time >= looked_at.start):
-            if source_time >= looked_at.end:
+        for source_time, frame in decoder.frames_from(
+            decoded_span.start, lambda time: time >= decoded_span.start
+        ):
+            if source_time >= decoded_span.end:
                 break
-            if source_time >= looked_at.start:
+            if source_time >= decoded_span.start:
                 image = cv2.cvtColor(to_image(conform(frame)), cv2.COLOR_RGB2BGR)
                 position = FrameTimecode(len(times), float(media.picture.rate))
                 times.append(source_time)

@@ -16,10 +16,12 @@ from app.media.picture.frames import FrameReader
 _SMALL = Target(256, 256, Fit.OWN_SHAPE, rgb=True)
 _APART_SECONDS = Fraction(1, 5)
 _NOISE_LEVELS = 8
-_REACH = 0.12  # Of the longer side: about half a person, or a pair of hands and their work.
-_SURE_CHANGE = 0.05  # Grey levels, averaged over the whole picture.
+_SUBJECT_RADIUS = 0.12  # Of the longer side: about half a person, or a pair of hands and their work.
+_CERTAIN_CHANGE = (
+    0.05  # The change that gives full certainty, in grey levels averaged over the whole picture.
+)
 _GRID_PIXELS = 12
-_STILL_PIXELS = 0.5
+_LEAST_SHIFT_PIXELS = 0.5
 
 
 def sightings(media: MediaFile, seconds: Sequence[int]) -> Iterator[Sighting]:
@@ -37,51 +39,56 @@ def sightings(media: MediaFile, seconds: Sequence[int]) -> Iterator[Sighting]:
 
 
 def locate(before: Image, after: Image) -> tuple[float, float, float]:
-    """Across, down and certainty, each from 0 to 1."""
-    change = _own_change(before, after)
+    """The subject's horizontal position, its vertical position and the certainty, each from 0 to 1."""
+    change = _subject_change(before, after)
     if not change.any():
         return 0.5, 0.5, 0.0
     height, width = change.shape
-    reach = _REACH * max(height, width)
-    # The busiest place, and not the mean of all: that may be the gap between two people.
-    x, y = cv2.minMaxLoc(cv2.GaussianBlur(change, (0, 0), reach / 2, borderType=cv2.BORDER_CONSTANT))[3]
+    radius = _SUBJECT_RADIUS * max(height, width)
+    # Take the place with the most change. The centroid of all change could be the gap between two people.
+    x, y = cv2.minMaxLoc(cv2.GaussianBlur(change, (0, 0), radius / 2, borderType=cv2.BORDER_CONSTANT))[3]
     rows, columns = np.indices(change.shape)
-    near = change * (np.hypot(columns - x, rows - y) < 1.5 * reach)
+    near = change * (np.hypot(columns - x, rows - y) < 1.5 * radius)
     total = max(float(near.sum()), 1e-6)
-    certainty = min(total / change.size / _SURE_CHANGE, 1) * total / float(change.sum())
+    certainty = min(total / change.size / _CERTAIN_CHANGE, 1) * total / float(change.sum())
     across, down = (float((near * (index + 0.5)).sum()) / total for index in (columns, rows))
     return across / width, down / height, min(certainty, 1)
 
 
-def _own_change(before: Image, after: Image) -> FloatArray:
+def _subject_change(before: Image, after: Image) -> FloatArray:
+    """How much each pixel changed, beyond what the camera's motion and noise explain."""
     height, width = before.shape
     motion = _camera_motion(before, after)
-    steadied = cv2.warpAffine(
+    stabilised = cv2.warpAffine(
         after.astype(np.float32),
         motion,
         (width, height),
         flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
         borderValue=(np.nan,),
     )
-    # Against the range of each pixel's neighbours, so that an edge which is a pixel out does not count.
+    # Compare each pixel with the range of its neighbours, so that an edge misaligned by a pixel does not
+    # count.
     window = np.ones((3, 3), np.uint8)
-    steadied = steadied - np.nanmedian(steadied - before)  # Exposure may have changed.
-    beyond = np.maximum(steadied - cv2.dilate(before, window), cv2.erode(before, window) - steadied)
+    stabilised = stabilised - np.nanmedian(stabilised - before)  # Exposure may have changed.
+    beyond = np.maximum(stabilised - cv2.dilate(before, window), cv2.erode(before, window) - stabilised)
     return np.asarray(np.clip(np.nan_to_num(beyond) - _NOISE_LEVELS, 0, 32), np.float32)
 
 
 def _camera_motion(before: Image, after: Image) -> FloatArray:
-    """An affine matrix. Points on a grid vote, so that a small subject full of corners cannot carry it."""
-    still = np.eye(2, 3)
+    """An affine matrix.
+
+    It is fitted to a grid of points, since detected corners could all lie on the subject.
+    """
+    no_motion = np.eye(2, 3)
     height, width = before.shape
     grid = np.mgrid[_GRID_PIXELS // 2 : width : _GRID_PIXELS, _GRID_PIXELS // 2 : height : _GRID_PIXELS]
     points = np.ascontiguousarray(grid.reshape(2, -1).T, np.float32)
     if not len(points):
-        return still
+        return no_motion
     moved, status, _ = cv2.calcOpticalFlowPyrLK(before, after, points, points.copy())
     tracked = np.asarray(status, bool).ravel()
-    shifted = tracked & (np.linalg.norm(moved - points, axis=1) > _STILL_PIXELS)
+    shifted = tracked & (np.linalg.norm(moved - points, axis=1) > _LEAST_SHIFT_PIXELS)
     if shifted.sum() < max(len(points) / 2, 4):
-        return still
+        return no_motion
     motion, _ = cv2.estimateAffine2D(points[tracked], moved[tracked], ransacReprojThreshold=1.0)
-    return still if motion is None else np.asarray(motion)
+    return no_motion if motion is None else np.asarray(motion)

@@ -17,7 +17,8 @@ _STEP = SAMPLE_RATE // LEVELS_A_SECOND
 _WINDOW = np.hanning(_STEP).astype(np.float32)
 _WINDOW /= np.linalg.norm(_WINDOW)
 _PHASES = 2 * np.pi * np.outer(np.arange(1, _RUMBLE_HZ // LEVELS_A_SECOND), np.arange(_STEP)) / _STEP
-# The lowest terms of a Fourier transform, each of length 1. Taking them away is quicker than a whole one.
+# The lowest basis vectors of a Fourier transform, normalised. Subtracting their power is quicker than a whole
+# transform.
 _RUMBLE = (
     np.vstack([np.full(_STEP, 0.5**0.5), np.cos(_PHASES), np.sin(_PHASES)]) * (2 / _STEP) ** 0.5
 ).astype(np.float32)
@@ -31,7 +32,7 @@ def levels(media: MediaFile, track: int) -> FloatArray:
 
 
 def metered_blocks(media: MediaFile, track: int, on_levels: OnLevels) -> Iterator[FloatArray]:
-    """The track in mono at SAMPLE_RATE. At its end `on_levels` gets its levels, which saves a decoding."""
+    """The track in mono at SAMPLE_RATE. At the end, `on_levels` gets its levels without a second decoding."""
     rows = []
     for block in mono_blocks(media, track, SAMPLE_RATE, rough=True):
         rows.append(_measured(block))

@@ -61,7 +61,10 @@ def cut_sound(project: Project, gain_db: float | None) -> Iterator[AudioFrame]:
 
 
 def finishing_gain_db(project: Project, on_progress: OnProgress) -> float | None:
-    """For `cut_sound`. The limiter takes some loudness back, so the result is measured and corrected."""
+    """The gain to pass to `cut_sound`.
+
+    The limiter lowers the loudness, so the result is measured and corrected.
+    """
     target = project.finish.target_lufs
     if target is None or (found := cut_lufs(project, on_progress)) is None:
         return 0.0 if project.finish.music else None

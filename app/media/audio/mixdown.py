@@ -21,7 +21,7 @@ from app.media.reading.open_files import OpenFiles
 
 SAMPLE_RATE = 48000
 _FADE_SAMPLES = 240  # 5 ms on each side of a jump: no click, and no audible dip.
-_HANDOVER_SAMPLES = 960
+_CROSSFADE_SAMPLES = 960
 _CHAPTER_SLIP_SECONDS = Fraction(1, 25)  # Sound and picture are each cut at the end of a packet.
 _EDIT_ROUNDING_SECONDS = Fraction(1, 500)
 _SEAM_SAMPLES = 96
@@ -29,7 +29,8 @@ _SPLINE_MARGIN_SAMPLES = 32
 _OPEN_FILES = 6
 _DUCK_DB = -15.0
 _DUCK_SECONDS, _RISE_SECONDS = Fraction(3, 10), Fraction(7, 10)
-_SHORTEST_RISE_SECONDS = Fraction(3, 2)  # Music that came up for less would pump between sentences.
+# In a shorter pause the music stays ducked, or it would pump between sentences.
+_SHORTEST_RISE_SECONDS = Fraction(3, 2)
 _MUSIC_FADE_SAMPLES = 2 * SAMPLE_RATE
 
 
@@ -59,7 +60,7 @@ class _Piece:
 
 
 class Mixdown:
-    """For one thread at a time."""
+    """Reads the cut's sound at any output time. For one thread at a time."""
 
     def __init__(self, project: Project) -> None:
         self._project = project
@@ -93,36 +94,40 @@ class Mixdown:
         return sound + self._music.read(start, count) if self._music else sound
 
     def _take_sound(self, start: int, count: int) -> FloatArray:
-        """The master, and each other source where none before it is rolling."""
+        """Samples of take time from the master source, with the other sources filling its gaps in turn."""
         positions = np.arange(start, start + count)
         sound, unfilled = np.zeros((count, 2), np.float32), np.ones((count, 1), np.float32)
         for chosen in self._project.sound:
-            if not unfilled.any():  # Laying a source out opens each of its files, so it waits until needed.
+            # Building a `_Source` opens each of its files, so it is put off until that source is needed.
+            if not unfilled.any():
                 break
             source = self._sources[chosen] = self._sources.get(chosen) or _Source(self._project, chosen)
             share = np.zeros_like(unfilled)
             for low, high in source.rolling:
                 if low < start + count and start < high:
-                    fade = _HANDOVER_SAMPLES if len(self._project.sound) > 1 else _FADE_SAMPLES
+                    fade = _CROSSFADE_SAMPLES if len(self._project.sound) > 1 else _FADE_SAMPLES
                     share += unfilled * _ramp(positions, low, high, fade)
             if not share.any():
                 continue
-            heard = self._source_sound(source, start, start + count)
+            supplied = self._source_sound(source, start, start + count)
             for seam in source.seams:
                 low, high = seam - _FADE_SAMPLES, seam + _FADE_SAMPLES
                 if low < start + count and start < high and self._clicks_at(source, seam):
-                    heard *= 1 - _ramp(positions, low, high, _FADE_SAMPLES)
-            sound += source.gain * share * heard
+                    supplied *= 1 - _ramp(positions, low, high, _FADE_SAMPLES)
+            sound += source.gain * share * supplied
             unfilled -= share
         return sound
 
     def _clicks_at(self, source: _Source, seam: int) -> bool:
-        """Whether the wave breaks where two files meet: it does between recordings, but not chapters."""
+        """Whether the waveform jumps where two files meet, as it does between recordings but not chapters."""
         if (source, seam) not in self._clicks:
             around = self._source_sound(source, seam - _SEAM_SAMPLES, seam + _SEAM_SAMPLES)
-            # Averaged in eights, because a codec rings for a few samples at either end of a file.
-            bends = np.abs(np.diff(around.reshape(-1, 8, 2).mean(axis=1), 2, axis=0)).max(axis=1)
-            self._clicks[source, seam] = bool(bends.max() > 5 * np.median(bends) + 0.1 * np.abs(around).max())
+            # Average groups of eight samples, because a codec rings for a few samples at either end of a
+            # file.
+            curvature = np.abs(np.diff(around.reshape(-1, 8, 2).mean(axis=1), 2, axis=0)).max(axis=1)
+            self._clicks[source, seam] = bool(
+                curvature.max() > 5 * np.median(curvature) + 0.1 * np.abs(around).max()
+            )
         return self._clicks[source, seam]
 
     def _source_sound(self, source: _Source, start: int, end: int) -> FloatArray:
@@ -152,20 +157,20 @@ class Mixdown:
 
 
 class _Music:
-    """It repeats if the cut is longer, ducks under the narration, and fades out at the end."""
+    """The music track. It loops if the cut is longer, ducks under the narration, and fades out at the end."""
 
     def __init__(self, project: Project, music: Music) -> None:
         self._media = music.media
         self._reader: SoundReader | None = None
-        heard = music.media.tracks[0].span
-        self._first, self._length = to_samples(heard.start), max(to_samples(heard.duration), 1)
+        span = music.media.tracks[0].span
+        self._first, self._length = to_samples(span.start), max(to_samples(span.duration), 1)
         self._end = to_samples(project.output_duration)
         words = (Span(Fraction(w.start), Fraction(w.end)) for run in spoken(project) for w in run)
         speech = merged(words, bridging=_SHORTEST_RISE_SECONDS)
-        corners = [
+        gain_times = [
             t for s in speech for t in (s.start - _DUCK_SECONDS, s.start, s.end, s.end + _RISE_SECONDS)
         ]
-        self._corners = np.array([to_samples(time) for time in corners] or [0])
+        self._gain_times = np.array([to_samples(time) for time in gain_times] or [0])
         self._gains_db = np.array([0, _DUCK_DB, _DUCK_DB, 0] * len(speech) or [0]) + music.gain_db
 
     def close(self) -> None:
@@ -182,7 +187,7 @@ class _Music:
             sound[low - start : high - start] = fade * self._reader.read(
                 self._first + low - begins, high - low
             )
-        gains = 10 ** (np.interp(positions, self._corners, self._gains_db) / 20)
+        gains = 10 ** (np.interp(positions, self._gain_times, self._gains_db) / 20)
         ending = _ramp(positions, -self._end, self._end, min(_MUSIC_FADE_SAMPLES, self._end // 4 + 1))
         return np.asarray(sound * ending * gains[:, None], np.float32)
 
@@ -199,36 +204,37 @@ class _Source:
             if not placed.media.tracks:
                 continue
             track = placed.media.track_or_last(source.track)
-            heard = placed.media.tracks[track].span
-            clip, follows, from_time = placed, None, placed.to_take_time(max(heard.start, ZERO))
+            track_span = placed.media.tracks[track].span
+            clip, follows, from_time = placed, None, placed.to_take_time(max(track_span.start, ZERO))
             if earlier and (slip := _slip(earlier, spans[-1].end, placed, track)) is not None:
                 clip = replace(placed, offset=placed.offset + slip)
                 follows, from_time = earlier.media, spans[-1].end
-            spans.append(Span(from_time, clip.to_take_time(heard.end)))
+            spans.append(Span(from_time, clip.to_take_time(track_span.end)))
             start, end = to_samples(spans[-1].start), to_samples(spans[-1].end)
             if self.pieces and start < self.pieces[-1].end:
                 self.pieces[-1] = replace(self.pieces[-1], end=start)
             self.pieces.append(_Piece(clip, track, start, end, continued_in, follows))
             earlier = placed
         self.seams = sorted({edge for piece in self.pieces for edge in (piece.start, piece.end)})[1:-1]
-        # A codec's padding between two files is not worth filling.
+        # A gap between two files that is only codec padding is too short to fill from another source.
         self.rolling = [
             (to_samples(s.start), to_samples(s.end)) for s in merged(spans, bridging=JOIN_SECONDS)
         ]
 
 
-def _slip(earlier: Clip, heard_until: Fraction, later: Clip, track: int) -> Fraction | None:
-    """How far to move the later file's sound so that it runs on from the earlier one's. None if it does not.
+def _slip(earlier: Clip, sound_end: Fraction, later: Clip, track: int) -> Fraction | None:
+    """How far to move the later file's sound so that it continues the earlier file's. None if it does not.
 
-    A GoPro stamps each chapter's sound from 0, though it starts wherever the last whole packet ended.
+    A GoPro starts each chapter's sound timestamps at 0, although that sound really starts wherever the
+    previous chapter's last whole packet ended.
     """
-    gap = later.to_take_time(later.media.tracks[track].span.start) - heard_until
+    gap = later.to_take_time(later.media.tracks[track].span.start) - sound_end
     if abs(gap) > JOIN_SECONDS or not _may_be_chapters(earlier, later):
         return None
     hidden = hidden_seconds(later.media, track)
     if not hidden:
         return -gap if abs(gap) <= _CHAPTER_SLIP_SECONDS else None
-    # A file with an edit list knows its own place, and may be hiding the very sound that fills the gap.
+    # A file with an edit list is timed correctly already, but the list may hide the sound that fills the gap.
     if abs(gap - hidden) <= _EDIT_ROUNDING_SECONDS:
         return hidden - gap
     return ZERO if _EDIT_ROUNDING_SECONDS < gap < hidden else None
@@ -237,10 +243,10 @@ def _slip(earlier: Clip, heard_until: Fraction, later: Clip, track: int) -> Frac
 def _may_be_chapters(earlier: Clip, later: Clip) -> bool:
     one, other = earlier.media, later.media
     step = ZERO if one.timecode is None or other.timecode is None else other.timecode - one.timecode
-    forms = [[(track.channels, track.sample_rate) for track in media.tracks] for media in (one, other)]
+    formats = [[(track.channels, track.sample_rate) for track in media.tracks] for media in (one, other)]
     return (
         abs(later.offset - earlier.span.end) <= _CHAPTER_SLIP_SECONDS
-        and forms[0] == forms[1]
+        and formats[0] == formats[1]
         and (not step or abs(step - one.duration) <= 1)
     )
 

@@ -25,7 +25,8 @@ from app.media.reading.container import is_mp4, open_container, open_source, tim
 _PREROLL_SECONDS = Fraction(1, 2)  # Codecs need earlier packets before their output is right.
 _SEEK_BEYOND_SECONDS = 3
 _GAP_SECONDS = 0.01  # Timestamps that stray by less are rounding, not a gap.
-_JITTER_SECONDS = 0.05  # Up to this, they may be a busy recorder's, and soon come back.
+# A smaller error may be jitter from a busy recorder, if the next few timestamps are right again.
+_JITTER_SECONDS = 0.05
 _JITTER_FRAMES = 8
 _MOST_FRAMES = 64
 _LEAD_IN_PACKETS = 3
@@ -44,9 +45,9 @@ class SoundReader:
         follows: MediaFile | None = None,
         rough: bool = False,
     ) -> None:
-        """`follows` is the chapter before, if the camera cut one encoded sound stream between the two.
+        """`follows` is the previous chapter, if the camera split one encoded sound stream between the two.
 
-        `rough` is quicker, and spoils the top octave: it is for measuring, not for hearing.
+        `rough` resamples faster and degrades the top octave, so it is for measuring and not for playing.
         """
         self._resampling = {"filter_size": "8"} if rough else {}
         self.media, self.track, self.rate = media, media.tracks[track], rate
@@ -55,8 +56,8 @@ class SoundReader:
         self._container = open_source(media, continued_in)
         self._at_start = True
         self._blocks: Iterator[tuple[int, FloatArray]] | None = None
-        self._held: list[tuple[int, FloatArray]] = []
-        self._held_from = self._held_to = 0
+        self._buffered: list[tuple[int, FloatArray]] = []
+        self._buffered_from = self._buffered_to = 0
 
     def close(self) -> None:
         self._blocks = None
@@ -66,17 +67,17 @@ class SoundReader:
         """Samples `start` to `start + count`, as float32 (count, 2). Reading straight on is fast."""
         if (
             self._blocks is None
-            or not self._held_from <= start <= self._held_to + _SEEK_BEYOND_SECONDS * self.rate
+            or not self._buffered_from <= start <= self._buffered_to + _SEEK_BEYOND_SECONDS * self.rate
         ):
-            self._blocks, self._held, self._held_to = self._blocks_from(start), [], start
-        while self._held_to < start + count and (block := next(self._blocks, None)):
-            self._held.append(block)
-            self._held_to = block[0] + len(block[1])
-        self._held_to = max(self._held_to, start + count)
-        self._held_from = start
-        self._held = [(at, samples) for at, samples in self._held if at + len(samples) > start]
+            self._blocks, self._buffered, self._buffered_to = self._blocks_from(start), [], start
+        while self._buffered_to < start + count and (block := next(self._blocks, None)):
+            self._buffered.append(block)
+            self._buffered_to = block[0] + len(block[1])
+        self._buffered_to = max(self._buffered_to, start + count)
+        self._buffered_from = start
+        self._buffered = [(at, samples) for at, samples in self._buffered if at + len(samples) > start]
         sound = np.zeros((count, 2), np.float32)
-        for at, samples in self._held:
+        for at, samples in self._buffered:
             low, high = max(at, start), min(at + len(samples), start + count)
             if low < high:
                 sound[low - start : high - start] = samples[low - at : high - at]
@@ -85,15 +86,17 @@ class SoundReader:
     def _blocks_from(self, start: int) -> Iterator[tuple[int, FloatArray]]:
         """Runs of samples with their positions. Each unbroken stretch is resampled as one."""
         resampler, position = None, 0
-        for source_time, frame in _gathered(self._frames_from(Fraction(start, self.rate)), self.media.origin):
+        for source_time, frame in _joined_frames(
+            self._frames_from(Fraction(start, self.rate)), self.media.origin
+        ):
             if resampler is None or source_time is not None:
-                yield from _placed(resampler.resample(None) if resampler else [], position)
+                yield from _stereo_blocks(resampler.resample(None) if resampler else [], position)
                 resampler = av.AudioResampler("flt", frame.layout, self.rate, options=self._resampling)
                 position = round((source_time or 0) * self.rate)
-            for at, samples in _placed(resampler.resample(frame), position):
+            for at, samples in _stereo_blocks(resampler.resample(frame), position):
                 position = at + len(samples)
                 yield at, samples
-        yield from _placed(resampler.resample(None) if resampler else [], position)
+        yield from _stereo_blocks(resampler.resample(None) if resampler else [], position)
 
     def _frames_from(self, source_time: Fraction) -> Iterator[AudioFrame]:
         margin = _PREROLL_SECONDS
@@ -110,11 +113,11 @@ class SoundReader:
         for earlier in self._lead_in if from_start else []:
             with suppress(av.FFmpegError):  # Each packet overlaps the one before it.
                 stream.decode(earlier)
-        watched = decoding(self.media.path)
+        watchdog = decoding(self.media.path)
         while packet:
             try:
-                with watched:
-                    frames = stream.decode(_unhidden(packet) if self._lead_in else packet)
+                with watchdog:
+                    frames = stream.decode(_without_discard_marks(packet) if self._lead_in else packet)
             except av.FFmpegError:  # A broken packet becomes a gap.
                 frames = []
             yield from frames
@@ -124,11 +127,11 @@ class SoundReader:
         """Seek, and say whether that meant going back to the very start."""
         was_at_start, self._at_start = self._at_start, False
         media, picture = self.media, self.media.picture
-        # Other containers index only the picture, which is of no use where it has ended.
+        # Containers other than MP4 index only the picture, so seek by that, unless it has ended by this time.
         has_ended = picture and picture.span and source_time > picture.span.end
-        lead = self.track if picture is None or has_ended or is_mp4(self._container) else picture
+        seek_by = self.track if picture is None or has_ended or is_mp4(self._container) else picture
         if source_time > self.track.span.start and steady_seek(
-            self._container, self._container.streams[lead.stream], media.jumps, source_time + media.origin
+            self._container, self._container.streams[seek_by.stream], media.jumps, source_time + media.origin
         ):
             return False
         if not was_at_start:
@@ -137,7 +140,7 @@ class SoundReader:
         return True
 
 
-@lru_cache(8192)  # Each start of playback asks this of every file on the card.
+@lru_cache(8192)  # Every start of playback asks this about every file on the card, and opening them is slow.
 def hidden_seconds(media: MediaFile, track: int) -> Fraction:
     """How much sound the file holds before its track starts: an encoder's lead-in, or what an edit hides."""
     with open_container(media.path) as container:
@@ -146,8 +149,8 @@ def hidden_seconds(media: MediaFile, track: int) -> Fraction:
         return max(media.origin + media.tracks[track].span.start - first * time_base(stream), ZERO)
 
 
-def _unhidden(packet: Packet[Any]) -> Packet[Any]:
-    """A copy without the marks that make a decoder drop samples."""
+def _without_discard_marks(packet: Packet[Any]) -> Packet[Any]:
+    """A copy of the packet without the flags and side data that make a decoder discard samples."""
     copy: Packet[Any] = Packet(bytes(packet))
     copy.pts, copy.time_base = packet.pts, packet.time_base
     return copy
@@ -159,13 +162,15 @@ def _last_packets(media: MediaFile, track: int) -> list[Packet[Any]]:
         end = media.origin + media.tracks[track].span.end
         steady_seek(container, stream, media.jumps, end - _PREROLL_SECONDS)
         last = deque(steady_packets(container, stream, media.jumps), _LEAD_IN_PACKETS)
-        return [_unhidden(packet) for packet in last]
+        return [_without_discard_marks(packet) for packet in last]
 
 
-def _gathered(frames: Iterator[AudioFrame], origin: Fraction) -> Iterator[tuple[float | None, AudioFrame]]:
-    """Frames joined into long ones, because resampling each would cost more than decoding it.
+def _joined_frames(
+    frames: Iterator[AudioFrame], origin: Fraction
+) -> Iterator[tuple[float | None, AudioFrame]]:
+    """Frames joined into long ones, because resampling each short one would cost more than decoding it.
 
-    One that starts an unbroken stretch comes with its source time. Those that carry on come with None.
+    A frame that starts an unbroken stretch comes with its source time. One that continues it comes with None.
     """
     joined, starts_at, is_first = av.AudioFifo(), None, True
     zero = expected = float(origin)
@@ -174,12 +179,12 @@ def _gathered(frames: Iterator[AudioFrame], origin: Fraction) -> Iterator[tuple[
     while waiting:
         waiting += islice(frames, count)
         for index, frame in enumerate(waiting[:count]):
-            stray = 0.0 if (time := frame.time) is None else time - expected
+            error = 0.0 if (time := frame.time) is None else time - expected
             breaks = is_first or (
-                abs(stray) > _GAP_SECONDS
-                and _is_a_gap(stray, frame, waiting[index + 1 : index + _JITTER_FRAMES])
+                abs(error) > _GAP_SECONDS
+                and _is_a_gap(error, frame, waiting[index + 1 : index + _JITTER_FRAMES])
             )
-            frame.pts = None  # Or the queue insists on exact timestamps.
+            frame.pts = None  # Otherwise the FIFO demands exactly consecutive timestamps.
             if not breaks:
                 try:
                     joined.write(frame)
@@ -188,7 +193,7 @@ def _gathered(frames: Iterator[AudioFrame], origin: Fraction) -> Iterator[tuple[
             if breaks:
                 if long := joined.read():
                     yield starts_at, long
-                expected += stray
+                expected += error
                 joined, starts_at, is_first = av.AudioFifo(), expected - zero, False
                 joined.write(frame)
             expected += frame.samples / frame.sample_rate
@@ -198,14 +203,17 @@ def _gathered(frames: Iterator[AudioFrame], origin: Fraction) -> Iterator[tuple[
         count, waiting = min(2 * count, _MOST_FRAMES), waiting[count:]
 
 
-def _is_a_gap(stray_seconds: float, frame: AudioFrame, soon: list[AudioFrame]) -> bool:
-    """Whether a timestamp that strays from the count of samples stays so. An overlap is a gap below zero."""
-    if abs(stray_seconds) >= _JITTER_SECONDS:
+def _is_a_gap(error_seconds: float, frame: AudioFrame, following: list[AudioFrame]) -> bool:
+    """Whether a timestamp's difference from the count of samples persists in the next frames.
+
+    An overlap counts as a negative gap.
+    """
+    if abs(error_seconds) >= _JITTER_SECONDS:
         return True
-    counted = (frame.time or 0) - stray_seconds
-    for before, later in zip([frame, *soon], soon, strict=False):
+    counted = (frame.time or 0) - error_seconds
+    for before, later in zip([frame, *following], following, strict=False):
         counted += before.samples / before.sample_rate
-        if ((later.time or counted) - counted) * np.sign(stray_seconds) <= _GAP_SECONDS:
+        if ((later.time or counted) - counted) * np.sign(error_seconds) <= _GAP_SECONDS:
             return False
     return True
 
@@ -221,16 +229,16 @@ def mono_blocks(
 
 
 def to_mono(stereo: FloatArray) -> FloatArray:
-    """The sum of the sides, or their difference where a miswired microphone would make the sum cancel."""
+    """The mean of the two channels, or half their difference if a miswired microphone makes them cancel."""
     left, right = stereo[:, 0], stereo[:, 1]
     mono = left + right
-    # Not by `@`, whose threads go on spinning.
+    # Not `@`, because BLAS threads keep the processor busy after the product is done.
     if np.einsum("n,n", mono, mono) < 0.5 * np.einsum("nc,nc", stereo, stereo):
         mono = left - right
     return mono * np.float32(0.5)
 
 
-def _placed(frames: list[AudioFrame], position: int) -> Iterator[tuple[int, FloatArray]]:
+def _stereo_blocks(frames: list[AudioFrame], position: int) -> Iterator[tuple[int, FloatArray]]:
     for frame in frames:
         samples = cast(FloatArray, frame.to_ndarray()).reshape(frame.samples, -1)
         if not np.isfinite(samples).all():
@@ -242,7 +250,10 @@ def _placed(frames: list[AudioFrame], position: int) -> Iterator[tuple[int, Floa
 
 
 def _downmix(channels: list[str]) -> FloatArray:
-    """(channels, 2). None is left out: a recorder's fourth microphone may be labelled as the subwoofer."""
+    """A (channels, 2) matrix.
+
+    It keeps every channel, since a recorder's fourth microphone may be labelled LFE.
+    """
     sides = {"L": (1.0, 0.0), "R": (0.0, 1.0)}
     weights = np.array([sides.get(name[-1:], (0.7, 0.7)) for name in channels], np.float32)
     return np.asarray(weights / np.maximum(np.linalg.norm(weights, axis=0), 1e-6))

@@ -21,11 +21,13 @@ _ORDINARY_PROFILES = {
     Codec.H264: {"Constrained Baseline", "Baseline", "Main", "High"},
     Codec.HEVC: {"Main", "Main 10"},
 }
-_SHORTEST_COPY_FRAMES = 4  # Each costs a keyframe after it.
+_SHORTEST_COPY_FRAMES = 4  # Shorter copies are not worth the keyframe that must be encoded after each.
 
 
 @dataclass(frozen=True)
 class Copy:
+    """A stretch of one source's packets that goes into the export without being decoded."""
+
     media: MediaFile
     header: Header
     source_time: Fraction  # Of the keyframe that it starts on.
@@ -38,11 +40,11 @@ class Copy:
 
     @property
     def delay_frames(self) -> int:
-        """How far decoding must run ahead of showing."""
+        """How many frames decoding must run ahead of display."""
         return max(decoded - shown for decoded, shown in zip(self.frames, self.order, strict=True))
 
 
-class _Stored(NamedTuple):
+class _PacketInfo(NamedTuple):
     source_time: Fraction
     size_bytes: int
     is_entry: bool
@@ -67,40 +69,40 @@ def find_copies(clip: Clip, spans: Sequence[tuple[Span, Fraction]], rate: Fracti
         for span, output_start in spans:
             first, step = clip.to_source_time(span.start), 1 / (rate * clip.stretch)
             times = [first + number * step for number in range(len(frames_of(span, rate)))]
-            stored = _stored(decoder, header, times[0], times[-1] + step)
-            for index, order in _stretches(header, stored, times, nearest_frame(output_start, rate)):
-                start = stored[index].source_time
-                size = sum(one.size_bytes for one in stored[index : index + len(order)])
+            packets = _packet_infos(decoder, header, times[0], times[-1] + step)
+            for index, order in _stretches(header, packets, times, nearest_frame(output_start, rate)):
+                start = packets[index].source_time
+                size = sum(one.size_bytes for one in packets[index : index + len(order)])
                 yield Copy(clip.media, header, start, order, size)
 
 
-def _stored(decoder: VideoDecoder, header: Header, start: Fraction, end: Fraction) -> list[_Stored]:
-    """In decoding order, and far enough past `end` to hold every frame before it."""
-    found, beyond = [], 0
+def _packet_infos(decoder: VideoDecoder, header: Header, start: Fraction, end: Fraction) -> list[_PacketInfo]:
+    """The packets from the keyframe before `start`, in decoding order, including every frame before `end`."""
+    found, past_end = [], 0
     for source_time, packet in decoder.packets_from(start):
         try:
             is_entry = header.is_entry(memoryview(packet))
         except Unjoinable:
-            return []  # Encoding conceals damage, and reports it.
-        # An H.264 keyframe that is no entry needs units that the copy leaves out, for a player to seek to it.
+            return []  # Encode instead: the decoder conceals the damage, and the user is told of it.
+        # To seek to an H.264 keyframe that is not an IDR, a player needs NAL units that the copy leaves out.
         is_usable = not (packet.is_discard or packet.is_corrupt) and (is_entry or not packet.is_keyframe)
-        # The file's header changes here, and says nothing of what follows.
+        # The stream's parameters change here, so the file's header does not describe what follows.
         if packet.has_sidedata("new_extradata"):
             return []
-        found.append(_Stored(source_time, packet.size, is_entry, is_usable))
-        if (beyond := beyond + (source_time > end)) > REORDER_LIMIT_FRAMES:
+        found.append(_PacketInfo(source_time, packet.size, is_entry, is_usable))
+        if (past_end := past_end + (source_time > end)) > REORDER_LIMIT_FRAMES:
             break
     return found
 
 
 def _stretches(
-    header: Header, stored: list[_Stored], times: list[Fraction], first_frame: int
+    header: Header, packets: list[_PacketInfo], times: list[Fraction], first_frame: int
 ) -> Iterator[tuple[int, tuple[int, ...]]]:
     """The index of each stretch's first packet, and its packets' output frames."""
-    frames = _output_frames(stored, times, first_frame)
+    frames = _output_frames(packets, times, first_frame)
     index = 0
-    while index < len(stored):
-        order, after = _longest_from(header, stored, frames, index)
+    while index < len(packets):
+        order, after = _longest_from(header, packets, frames, index)
         if len(order) >= _SHORTEST_COPY_FRAMES:
             yield index, order
             index = after
@@ -108,9 +110,9 @@ def _stretches(
             index += 1
 
 
-def _output_frames(stored: list[_Stored], times: list[Fraction], first_frame: int) -> dict[int, int]:
-    """By packet index, the output frame to which that packet is the nearest. The last, if several."""
-    shown = sorted((one.source_time, index) for index, one in enumerate(stored))
+def _output_frames(packets: list[_PacketInfo], times: list[Fraction], first_frame: int) -> dict[int, int]:
+    """For each packet's index, the output frame that would show it. The last one, if there are several."""
+    shown = sorted((one.source_time, index) for index, one in enumerate(packets))
     midpoints = [(a[0] + b[0]) / 2 for a, b in pairwise(shown)]
     frames, at = {}, bisect_left(midpoints, times[0])
     for frame, time in enumerate(times if shown else (), first_frame):
@@ -121,24 +123,28 @@ def _output_frames(stored: list[_Stored], times: list[Fraction], first_frame: in
 
 
 def _longest_from(
-    header: Header, stored: list[_Stored], frames: dict[int, int], start: int
+    header: Header, packets: list[_PacketInfo], frames: dict[int, int], start: int
 ) -> tuple[tuple[int, ...], int]:
-    """Packets can stop anywhere in decoding order, so a copy ends wherever its frames leave no hole."""
-    if not stored[start].is_entry:
+    """The output frames of the longest copy from `start`, and the index of the packet after it.
+
+    A copy may stop at any packet in decoding order, provided that its frames are consecutive in the output.
+    """
+    if not packets[start].is_entry:
         return (), start
     order: list[int] = []
     count, after, latest = 0, start, -math.inf
-    for index in range(start, len(stored)):
-        if stored[index].source_time < stored[start].source_time:
+    for index in range(start, len(packets)):
+        if packets[index].source_time < packets[start].source_time:
             if len(order) > 1 or header.codec is not Codec.HEVC:
                 break
-            continue  # It is shown before the keyframe, and in HEVC nothing later may lean on it.
-        if index not in frames or not stored[index].is_usable:
+            continue  # A leading picture: in HEVC no later frame may refer to it, so it can be dropped.
+        if index not in frames or not packets[index].is_usable:
             break
         order.append(frames[index])
         latest = max(latest, frames[index])
         if latest - order[0] + 1 == len(order):
             count, after = len(order), index + 1
-        elif len(order) > count + 2 * REORDER_LIMIT_FRAMES:  # A frame is shown twice, so the hole stays.
+        # The output repeats a frame here, so the gap will never be filled.
+        elif len(order) > count + 2 * REORDER_LIMIT_FRAMES:
             break
     return tuple(order[:count]), after

@@ -14,7 +14,7 @@ from app.media.picture.colour import SDR, Colour
 
 SOFTWARE = {Codec.H264: "libx264", Codec.HEVC: "libx265"}
 MAKERS = ("nvenc", "videotoolbox", "qsv", "amf")
-SOFTWARE_DELAY_FRAMES = 2  # Both stack B-frames two deep.
+SOFTWARE_DELAY_FRAMES = 2  # Both encoders use B-frame pyramids two levels deep.
 PRORES = "prores_aw"
 _TRIAL_FRAMES = 3
 _HARDWARE_BITS_A_PIXEL = {"h264": 0.25, "hevc": 0.16}  # Where an encoder has no dependable constant quality.
@@ -24,7 +24,7 @@ _OPTIONS = {
     "libx265": {"preset": "veryfast", "crf": "20", "forced-idr": "1", "x265-params": _X265},
     PRORES: {"profile": "3", "vendor": "apl0"},  # 422 HQ.
 }
-# For the few frames around a cut, whose size hardly counts: quicker, at a higher bit rate.
+# For the few frames encoded between copies, whose size hardly matters: faster, at a higher bit rate.
 _PATCH_OPTIONS = {
     "libx264": {"preset": "ultrafast", "crf": "19", "x264-params": "deblock=1:8x8dct=1"},
     "libx265": {"preset": "ultrafast", "crf": "16"},
@@ -65,7 +65,7 @@ class Encoding:
 
 
 def quickest(codec: Codec, software: Encoding) -> Encoding:
-    """The same picture from the first hardware encoder that can make it, if any."""
+    """The same encoding with the first hardware encoder that works for it, or else `software`."""
     candidates = (replace(software, encoder=f"{codec}_{maker}") for maker in MAKERS)
     return next(filter(_works, candidates), software)
 

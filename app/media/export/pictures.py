@@ -34,12 +34,12 @@ class Pictures:
         return self._outgoing_reader.damage | self._reader.damage
 
     def frame(self, number: int, last: int | None = None) -> VideoFrame:
-        """`last` is the last frame that will be asked for before some are passed over."""
+        """`last` is the last frame that will be asked for before a jump, so that decoding can stop there."""
         time, shots = number / self._rate, self._project.shots
         if dissolve := self._finishing.dissolves.get(number):
             frame = blended(
-                self._of(dissolve.before, time, self._outgoing_reader),
-                self._of(dissolve.after, time, self._reader),
+                self._frame_of(dissolve.before, time, self._outgoing_reader),
+                self._frame_of(dissolve.after, time, self._reader),
                 dissolve.share(number),
             )
         else:
@@ -49,11 +49,11 @@ class Pictures:
                 until = min(
                     shot.span.start + last / self._rate - shot.output_start, shot.span.end - 1 / self._rate
                 )
-            frame = self._of(shot, time, self._reader, until)
+            frame = self._frame_of(shot, time, self._reader, until)
         caption = self._finishing.caption_at(time)
         return self._lettering.burned(frame, caption) if self._lettering and caption else frame
 
-    def _of(
+    def _frame_of(
         self, shot: Shot, output_time: Fraction, reader: TakeReader, until: Fraction | None = None
     ) -> VideoFrame:
         camera = self._project.camera(shot.camera)

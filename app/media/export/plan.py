@@ -19,8 +19,9 @@ from app.media.picture.frames import Appearance, appearance
 
 _LEAST_COPIED = 0.1
 _LEAST_COPIED_FOR_ANOTHER_CODEC = 0.5  # The rest goes through x265, which is several times slower.
-_MOST_PATCHED = 0.3
-# On the low side for H.264 and HEVC, whose size follows the picture: an export that would fit is not refused.
+_MOST_PATCHED = 0.3  # With at most this share of frames to encode, the faster settings for patches are used.
+# Deliberately low for H.264 and HEVC, whose size depends on the picture, so that an export which would fit on
+# the drive is never refused.
 _BITS_A_PIXEL = {PRORES: 3.0}
 _USUAL_BITS_A_PIXEL = 0.03
 
@@ -60,8 +61,8 @@ class Plan:
 def plan(project: Project, on_progress: OnProgress) -> Plan:
     finish, rate = project.finish, project.timeline.rate
     spans = _unblended_spans(project)
-    looks = {clip.media: appearance(clip.media) for clip in spans}
-    colour, count = _colour(project, list(looks.values())), nearest_frame(project.output_duration, rate)
+    appearances = {clip.media: appearance(clip.media) for clip in spans}
+    colour, count = _colour(project, list(appearances.values())), nearest_frame(project.output_duration, rate)
     if finish.preset is Preset.PRORES:
         return Plan(
             Encoding(PRORES, output_size(project), rate, replace(colour, pixel_format="yuv422p10le")), count
@@ -71,19 +72,23 @@ def plan(project: Project, on_progress: OnProgress) -> Plan:
     copying = (
         None
         if finish.always_encode or finish.burn_captions
-        else _copying(project, spans, looks, Plan(software, count), on_progress)
+        else _copying(project, spans, appearances, Plan(software, count), on_progress)
     )
     return copying or Plan(quickest(codec, software), count)
 
 
-def _colour(project: Project, looks: list[Appearance]) -> Colour:
-    """Phones show vertical and square videos beside SDR ones, and H.264 is not played in 10 bits."""
+def _colour(project: Project, appearances: list[Appearance]) -> Colour:
+    """HDR only if every source is HDR and the output can carry it.
+
+    Vertical and square videos are SDR, since phones show them beside SDR ones. So is H.264, since players do
+    not decode it in 10 bits.
+    """
     finish = project.finish
     can_carry = finish.preset is Preset.PRORES or not (finish.preset.crops or finish.codec is Codec.H264)
-    if not (can_carry and all(look.colour.is_hdr for look in looks)):
+    if not (can_carry and all(source.colour.is_hdr for source in appearances)):
         return SDR
     hlg = ColorTrc.ARIB_STD_B67, ColorPrimaries.BT2020
-    is_hlg = all((look.colour.transfer, look.colour.primaries) == hlg for look in looks)
+    is_hlg = all((source.colour.transfer, source.colour.primaries) == hlg for source in appearances)
     return Colour(
         "yuv420p10le", False, BT2020_MATRIX, ColorPrimaries.BT2020, hlg[0] if is_hlg else ColorTrc.SMPTE2084
     )
@@ -100,30 +105,34 @@ def _unblended_spans(project: Project) -> _Spans:
             for part in span.moved(later_by).without(blended):
                 taken, output_start = part.moved(-later_by), part.start
                 # Neighbouring shots may show one camera, and a copy need not stop between them.
-                if found and _runs_on(*found[-1], taken, output_start):
+                if found and _continues(*found[-1], taken, output_start):
                     earlier, output_start = found.pop()
                     taken = Span(earlier.start, taken.end)
                 found.append((taken, output_start))
     return spans
 
 
-def _runs_on(earlier: Span, earlier_output_start: Fraction, later: Span, output_start: Fraction) -> bool:
+def _continues(earlier: Span, earlier_output_start: Fraction, later: Span, output_start: Fraction) -> bool:
     return earlier.end == later.start and earlier_output_start + earlier.duration == output_start
 
 
 def _copying(
-    project: Project, spans: _Spans, looks: dict[MediaFile, Appearance], usual: Plan, on_progress: OnProgress
+    project: Project,
+    spans: _Spans,
+    appearances: dict[MediaFile, Appearance],
+    usual: Plan,
+    on_progress: OnProgress,
 ) -> Plan | None:
-    """The export takes on the codec and colours of whichever sources spare the most encoding."""
+    """The plan that copies the most frames, with the codec and colours of those sources. None if too few."""
     finish, rate = project.finish, project.timeline.rate
     copies: dict[Encoding, list[Copy]] = {}
     for done, clip in enumerate(spans):
-        look = looks[clip.media]
-        if not _matches(clip, look, usual.encoding, exactly=finish.preset.publishes):
+        source = appearances[clip.media]
+        if not _matches(clip, source, usual.encoding, exactly=finish.preset.publishes):
             continue
         on_progress(Progress("Finding what can be copied", done / len(spans)))
         for copy in find_copies(clip, spans[clip], rate):
-            encoding = replace(usual.encoding, encoder=SOFTWARE[copy.header.codec], colour=look.colour)
+            encoding = replace(usual.encoding, encoder=SOFTWARE[copy.header.codec], colour=source.colour)
             copies.setdefault(encoding, []).append(copy)
     may_change_codec = finish.codec is Codec.AUTO and not finish.preset.publishes
     plans = []
@@ -139,16 +148,19 @@ def _copying(
     return max(plans, key=lambda one: one.copied_frames, default=None)
 
 
-def _matches(clip: Clip, look: Appearance, wanted: Encoding, *, exactly: bool) -> bool:
-    """Unless `exactly`, the source may keep its own range, matrix and bit depth."""
+def _matches(clip: Clip, source: Appearance, wanted: Encoding, *, exactly: bool) -> bool:
+    """Whether the clip's frames can be copied.
+
+    Unless `exactly`, its range, matrix and bit depth may differ.
+    """
     assert clip.media.picture is not None
-    colour = look.colour
+    colour = source.colour
     own = replace(
         wanted.colour, pixel_format=colour.pixel_format, full_range=colour.full_range, matrix=colour.matrix
     )
     return (
-        look.is_plain
-        and look.size == wanted.size
+        source.is_plain
+        and source.size == wanted.size
         and abs(clip.media.picture.rate / wanted.rate - 1) < Fraction(1, 100)
         and colour.pixel_format in {"yuv420p", "yuv420p10le"}
         and colour == (wanted.colour if exactly else own)

@@ -39,11 +39,14 @@ _SOUND_PACKETS_A_SECOND = 47
 
 
 def render(project: Project, plan: Plan, path: Path, container_format: str, on_progress: OnProgress) -> Plan:
-    """Returns the plan that was followed."""
+    """Write the video, and return the plan that was followed.
+
+    It has no copies if they could not be joined.
+    """
     gain_db = finishing_gain_db(project, on_progress) if _has_sound(project) else None
     try:
         _write(project, plan, gain_db, path, container_format, on_progress)
-    except Unjoinable:  # Such as more kinds of source than a header can number.
+    except Unjoinable:  # For example, the sources have more parameter sets than one header can list.
         plan = Plan(replace(plan.encoding, only_patches=False), plan.frame_count)
         _write(project, plan, gain_db, path, container_format, on_progress)
     return plan
@@ -96,11 +99,11 @@ def _write(
         output.start_encoding()
         # On another thread: where the picture is copied, the sound is most of the work.
         with read_ahead([_sound_packets(project, gain_db, sound)]) as blocks:
-            heard_to = 0.0
+            sound_time = 0.0
             for done, packet in enumerate(packets, 1):
                 output.mux(packet)
-                while heard_to < done / plan.encoding.rate:
-                    heard_to, block = next(blocks, (math.inf, []))
+                while sound_time < done / plan.encoding.rate:
+                    sound_time, block = next(blocks, (math.inf, []))
                     output.mux(block)
                 on_progress(Progress("Exporting", done / plan.frame_count))
             for _, block in blocks:

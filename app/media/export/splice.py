@@ -47,13 +47,16 @@ class Splice:
         self._decoders.close()
 
     def packets(self, encoded: Iterator[Packet[Any]]) -> Iterator[Packet[Any]]:
-        """`encoded` holds each gap's frames in turn, as groups of pictures that are closed."""
+        """The output's packets.
+
+        `encoded` supplies the frames of each gap in turn, as closed groups of pictures.
+        """
         plan = self._plan
         delay = max(SOFTWARE_DELAY_FRAMES, *(copy.delay_frames for copy in plan.copies))
         parts = [(copy.frames.start, self._copied(copy)) for copy in plan.copies]
         parts += [(frames.start, self._patched(frames, encoded)) for frames in plan.encoded]
-        samples = (sample for _, part in sorted(parts, key=lambda part: part[0]) for sample in part)
-        for decoded, (shown, is_keyframe, data) in enumerate(samples):
+        payloads = (payload for _, part in sorted(parts, key=lambda part: part[0]) for payload in part)
+        for decoded, (shown, is_keyframe, data) in enumerate(payloads):
             packet: Packet[Any] = Packet(data)
             packet.stream, packet.time_base = self._stream, 1 / plan.encoding.rate
             packet.is_keyframe = is_keyframe
@@ -63,7 +66,7 @@ class Splice:
     def _patched(self, frames: range, encoded: Iterator[Packet[Any]]) -> Iterator[tuple[int, bool, bytes]]:
         for packet in islice(encoded, len(frames)):
             assert packet.pts is not None and packet.pts in frames
-            data = self._splicer.sample(_ENCODER, nal.split(bytes(packet)), starts_a_copy=False)
+            data = self._splicer.packet(_ENCODER, nal.split(bytes(packet)), starts_a_copy=False)
             yield packet.pts, packet.is_keyframe, data
 
     def _copied(self, copy: Copy) -> Iterator[tuple[int, bool, bytes]]:
@@ -73,12 +76,12 @@ class Splice:
         )
         for shown, packet in zip(copy.order, islice(stored, len(copy.order)), strict=True):
             units = copy.header.units(memoryview(packet))
-            data = self._splicer.sample(copy.header, units, starts_a_copy=shown == copy.order[0])
+            data = self._splicer.packet(copy.header, units, starts_a_copy=shown == copy.order[0])
             yield shown, packet.is_keyframe, data
 
 
 def _tagged(header: nal.Header, colour: Colour) -> list[bytes]:
-    """Many sources leave their colours unsaid, and a player would then change them at every join."""
+    """The parameter sets with explicit colour tags. Without them, players may change colour at every join."""
     tags = {
         "sample_aspect_ratio": "1/1",
         "video_full_range_flag": int(colour.full_range),

@@ -15,12 +15,14 @@ from app.base.folders import cache_folder
 
 BT709_MATRIX, BT601_MATRIX, BT2020_MATRIX = 1, 6, 9
 HDR_TRANSFERS = ColorTrc.ARIB_STD_B67, ColorTrc.SMPTE2084
-_MATRICES = {1: 1, 4: 4, 5: 6, 6: 6, 7: 7, 9: 9, 10: 9}  # Each that the scaler knows, under one number.
+# Maps equivalent H.273 matrix numbers to the one that the scaler knows.
+_MATRICES = {1: 1, 4: 4, 5: 6, 6: 6, 7: 7, 9: 9, 10: 9}
 _VERSION = 2  # Raise it when the tables change.
 _POINTS = 33
 _DISPLAY_GAMMA = 2.4
 _PEAK_NITS = 1000.0
-# Between SDR's own white (100 nits) and HDR's reference white (203), which the shoulder then takes in.
+# The HDR level that maps to SDR white before the roll-off. It lies between SDR's white (100 nits) and HDR's
+# reference white (203 nits), which the roll-off then compresses into range.
 _WHITE_NITS = 110.0
 _KNEE = 0.5
 # The x, y of red, green and blue. All three share the D65 white.
@@ -73,7 +75,7 @@ def table_between(source: Colour, wanted: Colour) -> Path | None:
     if tags[:2] == tags[2:]:
         return None
     path = cache_folder() / "colour" / f"{'-'.join(f'{tag:d}' for tag in tags)}-v{_VERSION}.cube"
-    if not _is_whole(path):
+    if not _is_intact(path):
         axis = np.linspace(0, 1, _POINTS)
         signal = np.stack(np.meshgrid(axis, axis, axis, indexing="ij")[::-1], axis=-1).reshape(-1, 3)
         light = _nits(signal, source.transfer) / _WHITE_NITS if source.is_hdr else signal**_DISPLAY_GAMMA
@@ -89,7 +91,7 @@ def table_between(source: Colour, wanted: Colour) -> Path | None:
     return path
 
 
-def _is_whole(path: Path) -> bool:
+def _is_intact(path: Path) -> bool:
     try:
         with path.open("rb") as file:
             return file.readline() == _checksum_line(file.read())

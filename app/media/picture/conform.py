@@ -50,6 +50,7 @@ class Conformer:
         self._chains: dict[object, FilterChain] = {}
 
     def aim(self, target: Target) -> None:
+        """Change the target. The filters are rebuilt unless only the crop's centre has moved."""
         if replace(target, centre=self.target.centre) != self.target:
             self._chains.clear()
         self.target = target
@@ -80,23 +81,28 @@ class Conformer:
         }
         encoded = {} if target.rgb else encoded
         steps = [_crop(frame, size, box)] if target.fit is Fit.FILL else []
-        # Colour is the table's job: with these tags left on, the scaler refuses some and converts others.
+        # The lookup table converts primaries and transfer. Reset those tags, or the scaler would refuse some
+        # values and convert others itself.
         steps.append(_tags(SDR))
-        if frame.interlaced_frame:  # Analysis has no frames on either side to deinterlace with.
+        # Analysis has no neighbouring frames to deinterlace with, so it keeps one field.
+        if frame.interlaced_frame:
             steps.append(("field", {"type": "top"}))
         if table := table_between(source, wanted):
             steps += [("scale", scale), ("format", {"pix_fmts": "gbrp10le"}), ("lut3d", {"file": str(table)})]
             steps.append(("scale", encoded))
         else:
             steps.append(("scale", scale | encoded))
-        steps += [("format", {"pix_fmts": "rgb24" if target.rgb else wanted.pixel_format}), *_turns(frame)]
+        steps += [
+            ("format", {"pix_fmts": "rgb24" if target.rgb else wanted.pixel_format}),
+            *_rotation_steps(frame),
+        ]
         if target.fit is Fit.INSIDE and (width, height) != box:
             steps.append(("pad", {"w": str(target.width), "h": str(target.height), "x": "-1", "y": "-1"}))
         return [*steps, _tags(wanted), ("setsar", {"sar": "1"})]
 
 
 def is_stored_upright(frame: VideoFrame) -> bool:
-    return not _turns(frame)
+    return not _rotation_steps(frame)
 
 
 def _tags(colour: Colour) -> Step:
@@ -104,7 +110,7 @@ def _tags(colour: Colour) -> Step:
 
 
 def _crop(frame: VideoFrame, size: tuple[int, int], box: tuple[int, int]) -> Step:
-    """Before scaling, so that no work goes into what is cut off."""
+    """The crop comes before scaling, so that no time is spent scaling what is cut off."""
     kept = fitted(box, size)
     shares = [kept[0] / size[0], kept[1] / size[1]]
     across, down = shares[::-1] if _is_on_its_side(frame) else shares
@@ -136,7 +142,7 @@ def _is_on_its_side(frame: VideoFrame) -> bool:
     return abs(b) > abs(a)
 
 
-def _turns(frame: VideoFrame) -> list[Step]:
+def _rotation_steps(frame: VideoFrame) -> list[Step]:
     a, b, c, d = _display_matrix(frame)
     sideways = _is_on_its_side(frame)
     across, down = (c, b) if sideways else (a, d)

@@ -34,7 +34,7 @@ class FilterChain:
         self._graph.link_nodes(source, *self._nodes, self._graph.add("buffersink")).configure()
 
     def adjust(self, step: int, options: dict[str, str]) -> None:
-        """Far quicker than building the chain again."""
+        """Change one step's options in place, which is far quicker than building the chain again."""
         for name, value in options.items():
             self._nodes[step].process_command(name, value)
 

@@ -38,7 +38,7 @@ def fonts_for(text: str) -> dict[str, str | None]:
     covered = dict(_coverage(missing)) if missing else {}
     chosen: dict[str, str | None] = {}
     while missing and covered:
-        best = max(covered, key=lambda path: (len(covered[path] & missing), _merit(path)))
+        best = max(covered, key=lambda path: (len(covered[path] & missing), _legibility(path)))
         found = covered.pop(best) & missing
         if not found:
             break
@@ -58,7 +58,7 @@ def face(font: str) -> cv2.FontFace:
 
 
 def _is_built_in(character: str) -> bool:
-    """OpenCV draws a question mark for what it lacks."""
+    """Whether OpenCV's own font has the character. It draws a question mark for any that it lacks."""
     drawn, unknown = [
         cv2.putText(np.zeros((32, 32), np.uint8), c, (4, 24), (255,), face(BUILT_IN), 20)[1]
         for c in (character, "?")
@@ -67,7 +67,8 @@ def _is_built_in(character: str) -> bool:
 
 
 def _coverage(wanted: set[str]) -> Iterator[tuple[Path, set[str]]]:
-    logging.getLogger("fontTools").setLevel(logging.CRITICAL)  # It remarks on every quirk of every font.
+    # It logs a warning for every quirk of every font.
+    logging.getLogger("fontTools").setLevel(logging.CRITICAL)
     for path in sorted(path for folder in FOLDERS for path in folder.rglob("*.[tToO][tT][fFcC]")):
         try:
             with path.open("rb") as file:
@@ -75,13 +76,13 @@ def _coverage(wanted: set[str]) -> Iterator[tuple[Path, set[str]]]:
                 is_outlined = ("glyf" in font or "CFF " in font) and not ("COLR" in font or "sbix" in font)
                 font.setGlyphOrder([])  # Naming every glyph would take most of the time.
                 known = font.getBestCmap() if is_outlined and "LastResort" not in path.name else None
-        except Exception:  # A broken font can raise anything, and is only one to pass over.
+        except Exception:  # A broken font can raise anything, and is simply skipped.
             continue
         yield path, {character for character in wanted if ord(character) in (known or ())}
 
 
-def _merit(path: Path) -> int:
-    """Bold and plain reads best over a picture."""
+def _legibility(path: Path) -> int:
+    """A higher number for a font that is easier to read over a picture: bold and plain."""
     name = path.name.lower()
     is_styled = any(word in name for word in ("italic", "oblique", "condensed", "mono", "serif", "light"))
     return ("bold" in name) + ("sans" in name) - 3 * is_styled

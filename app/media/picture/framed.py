@@ -21,16 +21,18 @@ class Finishing:
     """The dissolves and the captions that are burned in."""
 
     def __init__(self, project: Project, earlier: Finishing | None = None) -> None:
-        """An `earlier` one lends its captions if they still hold, since they are slow to lay out."""
+        """Captions are slow to lay out, so those of an `earlier` instance are reused if they still apply."""
         self.dissolves = {frame: dissolve for dissolve in dissolves(project) for frame in dissolve.frames}
         size = output_size(project)
         columns = min(int(WIDEST_CAPTION * size[0] / (_LETTER_WIDTH * letter_pixels(size))), LINE_COLUMNS)
-        self._basis = (project.words, runs(project), columns) if project.finish.burn_captions else None
+        self._caption_inputs = (
+            (project.words, runs(project), columns) if project.finish.burn_captions else None
+        )
         self._captions: list[Caption] = []
         self.letters = ""
-        if earlier and earlier._basis == self._basis:
+        if earlier and earlier._caption_inputs == self._caption_inputs:
             self._captions, self.letters = earlier._captions, earlier.letters
-        elif self._basis:
+        elif self._caption_inputs:
             self._captions = captions(project, columns)
             lines = (line for caption in self._captions for line in caption.lines)
             self.letters = "".join(sorted(set(printable("".join(lines)))))
@@ -53,9 +55,10 @@ def printable(text: str) -> str:
 
 
 def shown_time(project: Project, shot: Shot, output_time: Fraction) -> tuple[Fraction, Fraction]:
-    """The take time of a shot's picture, and that of its crop.
+    """The take time of the picture that a shot shows at `output_time`, and the take time of its crop.
 
-    Beyond its edges a shot runs on, and holds its last frame where its camera stopped.
+    In a dissolve a shot plays beyond its edges. Its crop then stays as at the edge, and its last frame is
+    held if its camera has stopped.
     """
     rate, take_time = project.timeline.rate, shot.span.start + output_time - shot.output_start
     within = min(max(take_time, shot.span.start), shot.span.end - 1 / rate)

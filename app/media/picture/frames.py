@@ -26,7 +26,7 @@ _UNINDEXED_SEEK_BEYOND_SECONDS = 3
 
 
 class FrameReader:
-    """Reads one file. Asking for times in rising order is fast; any order is exact."""
+    """Reads one file's frames at any times. It is fastest when the times rise."""
 
     def __init__(
         self, media: MediaFile, continued_in: Sequence[Path] = (), *, draft: bool = False, threads: int = 0
@@ -55,9 +55,9 @@ class FrameReader:
         return self._conformed[1]
 
     def decoded_at(self, source_time: Fraction, until: Fraction | None = None) -> TimedFrame:
-        """The nearest frame as the file stores it. A tie goes to the earlier one.
+        """The nearest frame, as the file stores it. A tie goes to the earlier one.
 
-        `until` is the last time that will be asked for before a jump, which spares decoding past it.
+        `until` is the last time that will be asked for before a jump, so that decoding can stop there.
         """
         source_time = max(source_time, ZERO)
         must_seek = self._must_seek(source_time)
@@ -110,7 +110,7 @@ class FrameReader:
 
 def _deinterlaced(frames: Iterator[TimedFrame]) -> Iterator[TimedFrame]:
     chain: FilterChain | None = None
-    waiting: deque[Fraction] = deque()  # The filter answers a frame late, and changes timestamps.
+    waiting: deque[Fraction] = deque()  # The filter's output is one frame late, and has other timestamps.
     for source_time, frame in frames:
         if chain and chain.layout != layout_of(frame):
             yield from (TimedFrame(waiting.popleft(), whole) for whole in chain.run(None))
@@ -150,7 +150,7 @@ class TakeReader:
         return frame
 
     def glimpse(self, camera: Camera, span: Span, target: Target) -> Image:
-        """A picture from within the span: a keyframe if it holds one, and otherwise its first."""
+        """A picture that is cheap to decode: a keyframe in the span, or else the span's first frame."""
         clip, reader = self._reader_at(camera, span.start)
         keyframe = reader.keyframe_at(clip.to_source_time(span.end))
         source_time = max(keyframe, clip.to_source_time(span.start))
@@ -176,11 +176,12 @@ class TakeReader:
 class Appearance(NamedTuple):
     size: tuple[int, int]  # Upright, in square pixels.
     colour: Colour
-    is_plain: bool  # Stored just as it is shown: upright, progressive, whole, and as its header says.
+    # Stored just as it is shown: upright, progressive, with no border, and at the size in its header.
+    is_plain: bool
 
 
 def appearance(media: MediaFile) -> Appearance:
-    """Judged by the first frame of the usual size."""
+    """Taken from the first frame that has the recording's usual size."""
     assert media.picture is not None
     usual_at = media.picture.usual_at
     with closing(VideoDecoder(media, draft=True)) as decoder:

@@ -20,7 +20,7 @@ def planes(frame: VideoFrame) -> list[NDArray[Any]]:
 
 
 def duplicate(frame: VideoFrame) -> VideoFrame:
-    """A reader hands out the same frame again when the source has fewer than the timeline."""
+    """A copy to draw on. A reader may return the same frame twice, if its source has a lower frame rate."""
     copy = VideoFrame(frame.width, frame.height, frame.format.name)
     for tag in ("colorspace", "color_range", "color_primaries", "color_trc"):
         setattr(copy, tag, getattr(frame, tag))

@@ -20,10 +20,10 @@ class Recording(NamedTuple):
 
 
 def recordings(camera: Camera) -> list[Recording]:
-    """The camera's clips, with AVCHD chapters put back together.
+    """The camera's clips, with AVCHD chapters joined into one stream.
 
-    Such a chapter cannot be read alone: its first frames lean on the file before, and its sound is stored
-    a little ahead of or behind its picture.
+    Such a chapter cannot be read alone: its first frames refer to frames in the previous file, and its sound
+    is stored a little ahead of or behind its picture.
     """
     found: list[Recording] = []
     for earlier, clip in zip([None, *camera.clips], camera.clips, strict=False):

@@ -1,4 +1,4 @@
-"""Reading a file on one steady clock, however its timestamps jump."""
+"""Reading a file on a "steady" clock: one with the jumps in its timestamps taken out."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
@@ -14,7 +14,8 @@ from app.edit.take import Jump
 from app.media.reading.container import fraction, is_mpeg, packets, seek, seek_byte, time_base
 
 _NEAR_ENOUGH_BYTES = 1 << 15
-_LONGEST_HELD_SECONDS = frozendict(mpeg=1, mpegts=60)  # Between decoding a frame and showing it.
+# The longest plausible time between decoding a frame and displaying it.
+_LONGEST_DELAY_SECONDS = frozendict(mpeg=1, mpegts=60)
 
 
 def steady_packets(
@@ -26,20 +27,20 @@ def steady_packets(
     """The stream's packets from the current position, with the jumps taken out of their timestamps."""
     stored = packets(container, stream, on_damage=on_damage)
     own = [jump for jump in jumps if jump.stream == stream.index]
-    return _shifted(on_own_clocks(container, stored), own, time_base(stream)) if own else stored
+    return _shifted(with_plausible_pts(container, stored), own, time_base(stream)) if own else stored
 
 
-def on_own_clocks(container: InputContainer, stored: Iterator[Packet[Any]]) -> Iterator[Packet[Any]]:
-    """With the time of showing put right where it is impossibly far from that of decoding.
+def with_plausible_pts(container: InputContainer, stored: Iterator[Packet[Any]]) -> Iterator[Packet[Any]]:
+    """The packets, with each presentation time repaired if it is impossibly far from the decoding time.
 
-    Damage does that. So does FFmpeg in a program stream, where it stamps some frames by the ones after them,
-    which may lie beyond a jump.
+    Damage causes that. So does FFmpeg in a program stream: it infers some frames' timestamps from later
+    frames, which may lie beyond a jump.
     """
-    longest = _LONGEST_HELD_SECONDS.get(container.format.name)
+    longest = _LONGEST_DELAY_SECONDS.get(container.format.name)
     for packet in stored:
         if longest and packet.pts is not None and packet.dts is not None:
-            held_seconds = (packet.pts - packet.dts) * fraction(packet.time_base)
-            if not 0 <= held_seconds <= longest:
+            delay_seconds = (packet.pts - packet.dts) * fraction(packet.time_base)
+            if not 0 <= delay_seconds <= longest:
                 packet.pts = packet.dts + (packet.duration or 0)
         yield packet
 
@@ -65,7 +66,8 @@ def steady_seek(
 def _shifted(stored: Iterator[Packet[Any]], jumps: list[Jump], tick: Fraction) -> Iterator[Packet[Any]]:
     shifts, shift = [0, *(round(jump.shift / tick) for jump in jumps)], None
     for packet in stored:
-        if packet.pos is not None:  # Of several packets that are stored as one, only the first has a place.
+        # Where several packets are stored as one, only the first has a byte position.
+        if packet.pos is not None:
             shift = shifts[bisect_right(jumps, packet.pos, key=attrgetter("position"))]
         if shift is not None:
             packet.pts = (packet.pts or 0) + shift

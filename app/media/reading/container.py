@@ -23,19 +23,19 @@ from app.base.progress import Notice
 from app.base.time import clock_text
 from app.edit.take import MediaFile
 
-# FFmpeg also opens text and stills, neither of which is footage.
+# FFmpeg also opens text and photographs, neither of which is footage.
 _NOT_FOOTAGE = frozenset({"tty", "bin", "xbin", "adf", "idf", "image2"})
-# These it must not even open, since opening one follows it to other files, or waits for a broadcast.
-_LISTS = frozenset({"hls", "dash", "concat", "sdp", "rtp", "imf", "vobsub", "webm_dash_manifest"})
+# Playlists must not even be opened: FFmpeg would follow one to other files, or wait for a broadcast.
+_PLAYLIST_FORMATS = frozenset({"hls", "dash", "concat", "sdp", "rtp", "imf", "vobsub", "webm_dash_manifest"})
 _OPEN_OPTIONS = {
     "protocol_whitelist": "file",
-    "format_whitelist": ",".join(sorted(av.formats_available - _LISTS)),
+    "format_whitelist": ",".join(sorted(av.formats_available - _PLAYLIST_FORMATS)),
     # `sortdts` reads an AVI by its index, which keeps time across dropped frames and damage.
     "fflags": "+genpts+sortdts",
 }
 _BARE_STREAMS = frozenset({"h264", "hevc"})
 _FRAMING_BYTES = 256  # More than Matroska or FLV puts between two packets.
-_HOLE_SECONDS = Fraction(1, 10)
+_GAP_SECONDS = Fraction(1, 10)
 _READ_ATTEMPTS = 100
 
 
@@ -66,7 +66,7 @@ class _Joined(io.RawIOBase):
 
 
 def open_source(media: MediaFile, continued_in: Sequence[Path] = ()) -> InputContainer:
-    """The file of a project, unless it holds something else by now."""
+    """Open one of a project's files. Raises if its content has changed since it was cut."""
     container = open_container(media.path, continued_in)
     if not holds(media.path, media.identity, media.digest, read_whole=False):
         container.close()
@@ -83,9 +83,9 @@ def changed(path: Path) -> MediaError:
 def open_container(
     path: Path, continued_in: Sequence[Path] = (), *, decode_first: bool = True
 ) -> InputContainer:
-    """`continued_in` are the files that hold the rest of a stream which the camera split.
+    """Open any file. `continued_in` are the files that hold the rest of a stream which the camera split.
 
-    Without `decode_first`, opening is quick, but a stream may not know the shape of its pixels.
+    Without `decode_first`, opening is quick, but a stream's pixel aspect ratio may be unknown.
     """
     # Decoding is most of the cost of opening, and tells nothing that an MP4's header does not.
     decode_first &= path.suffix.lower() not in {".mp4", ".mov"}
@@ -141,9 +141,9 @@ def packets(
     `on_damage` is called where part of the file had to be passed over.
     """
     name = container.format.name
-    counted = {stream.index for stream in streams if _has_only_decoding_times(container, stream)}
+    without_pts = {stream.index for stream in streams if _has_only_decoding_times(container, stream)}
     wanted = {stream.index for stream in streams}
-    if is_mp4(container):  # It can then pass over the picture's bytes to get at the sound.
+    if is_mp4(container):  # Discarding unwanted streams lets the demuxer skip their bytes.
         for stream in container.streams:
             stream.discard = Discard.default if stream.index in wanted else Discard.all
     next_dts = 0 if name in _BARE_STREAMS else None
@@ -153,23 +153,27 @@ def packets(
             continue
         if packet.is_corrupt:
             on_damage()
-        if packet.stream_index in counted:
+        if packet.stream_index in without_pts:
             dts = next_dts if packet.dts is None or name in _BARE_STREAMS else packet.dts
             if dts is None:
                 continue
             step = packet.duration or 1
-            # Where sound has timestamps, it keeps time with the frames as they leave the decoder.
+            # In these containers the sound is timed against frames as they leave the decoder, after
+            # reordering.
             delay = container.streams.video[0].cctx.reorder_depth if name in {"mpeg", "asf"} else 0
             packet.pts, next_dts = dts + delay * step, dts + step
         elif packet.pts is None:
-            packet.pts = _following(packet.stream, latest) if packet.dts is None else packet.dts
+            packet.pts = _inferred_sound_pts(packet.stream, latest) if packet.dts is None else packet.dts
         if packet.pts is not None:
             latest[packet.stream_index] = packet.pts
             yield packet
 
 
-def _following(stream: Stream | None, latest: dict[int, int]) -> int | None:
-    """The timestamp of sound that has none, which FFmpeg works out only for tracks that it met on opening."""
+def _inferred_sound_pts(stream: Stream | None, latest: dict[int, int]) -> int | None:
+    """A timestamp for a sound packet that has none.
+
+    FFmpeg infers them only for tracks that it saw on opening.
+    """
     if not (isinstance(stream, AudioStream) and stream.index in latest and stream.cctx):
         return None
     samples, sample_rate = stream.cctx.frame_size, stream.cctx.sample_rate
@@ -179,12 +183,12 @@ def _following(stream: Stream | None, latest: dict[int, int]) -> int | None:
 
 
 def _demuxed(container: InputContainer, on_damage: Callable[[], None]) -> Iterator[Packet[Any]]:
-    # These find their feet again after damage without a word. Only a hole in both bytes and time shows it.
+    # These demuxers recover from damage without reporting it. It shows only as a gap in both bytes and time.
     recovers_silently = container.format.name.startswith(("matroska", "flv"))
     read_to: tuple[int, Fraction] | None = None
     for _ in range(_READ_ATTEMPTS):
         try:
-            for packet in _watched(container):
+            for packet in _watched_packets(container):
                 if not packet.size:
                     continue
                 if recovers_silently and packet.stream and packet.pos is not None and packet.pts is not None:
@@ -192,7 +196,7 @@ def _demuxed(container: InputContainer, on_damage: Callable[[], None]) -> Iterat
                     if (
                         read_to
                         and packet.pos > read_to[0] + _FRAMING_BYTES
-                        and time > read_to[1] + _HOLE_SECONDS
+                        and time > read_to[1] + _GAP_SECONDS
                     ):
                         on_damage()
                     read_to = packet.pos + packet.size, time
@@ -204,7 +208,11 @@ def _demuxed(container: InputContainer, on_damage: Callable[[], None]) -> Iterat
             on_damage()
 
 
-def _watched(container: InputContainer) -> Iterator[Packet[Any]]:
+def _watched_packets(container: InputContainer) -> Iterator[Packet[Any]]:
+    """The container's packets.
+
+    Each read is registered as activity, so that a hang or crash names the file.
+    """
     reading, stored = decoding(Path(container.name), container.size or 0), container.demux()
     while True:
         with reading:

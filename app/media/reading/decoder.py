@@ -48,13 +48,14 @@ class VideoDecoder:
         self._threads, self._continued_in = threads, continued_in
         self.damaged_at: Fraction | None = None
         self._unused_times: list[Fraction] = []
-        self._unshown: dict[int | None, int] = {}  # By timestamp: how many later frames have overtaken it.
+        # For each timestamp still in the decoder: how many later frames have come out before it.
+        self._pending: dict[int | None, int] = {}
         self._coded_aspects: dict[tuple[int, int], Fraction | None] = {}
         self.has_display_times = True
         self._open()
         if self._container.format.name in _MAY_LACK_DISPLAY_TIMES and self.codec.has_b_frames:
-            opening = islice(self.packets_from(ZERO), 2 * REORDER_LIMIT_FRAMES)
-            self.has_display_times = any(a.source_time > b.source_time for a, b in pairwise(opening))
+            first_packets = islice(self.packets_from(ZERO), 2 * REORDER_LIMIT_FRAMES)
+            self.has_display_times = any(a.source_time > b.source_time for a, b in pairwise(first_packets))
 
     def _open(self) -> None:
         self._container = open_source(self.media, self._continued_in)
@@ -66,14 +67,15 @@ class VideoDecoder:
         self._stated_size = self.codec.width, self.codec.height
         self.codec.options = {"skip_loop_filter": "all"} if self._draft else {}
         if self.codec.name == "h264":
-            # Or a stream that does not state how far its frames are reordered loses one while FFmpeg learns.
+            # Otherwise a stream that does not state its reordering depth loses a frame while FFmpeg infers
+            # it.
             self.codec.options["strict"] = "strict"
 
     def close(self) -> None:
         self._container.close()
 
     def pixel_aspect(self, frame: VideoFrame) -> Fraction:
-        """The container's word, which can overrule the codec's, holds only until the frame size changes."""
+        """The container's value overrules the codec's, but only for frames of the size that it states."""
         size = frame.width, frame.height
         size = self._stated_size if size == self.picture.border.inside(*self._stated_size) else size
         coded = self._coded_aspects.get(size) or Fraction(1)
@@ -97,21 +99,24 @@ class VideoDecoder:
     def packets_from(self, source_time: Fraction) -> Iterator[TimedPacket]:
         """Packets in decoding order, from the last keyframe at or before `source_time`."""
         self.forget()
-        # A program stream stamps only some frames, so the first after a seek may get another's time.
+        # A program stream has timestamps on only some frames, so the first after a seek may get a wrong one.
+        # Seek a second earlier there.
         margin = Fraction(self._container.format.name == "mpeg")
         while True:
             at_start = self._go_to(source_time - margin)
             rest = self._packets()
-            held: list[TimedPacket] = []
+            buffered: list[TimedPacket] = []
             for timed in rest:
-                if timed.packet.is_keyframe and (timed.source_time <= source_time or (at_start and not held)):
-                    held = [timed]
-                elif held:
-                    held.append(timed)
-                if timed.source_time > source_time and (held or not at_start):
+                if timed.packet.is_keyframe and (
+                    timed.source_time <= source_time or (at_start and not buffered)
+                ):
+                    buffered = [timed]
+                elif buffered:
+                    buffered.append(timed)
+                if timed.source_time > source_time and (buffered or not at_start):
                     break
-            if held or at_start:
-                return chain(held, rest)
+            if buffered or at_start:
+                return chain(buffered, rest)
             # Containers without an index land anywhere near the time asked for.
             margin = margin * 2 + 1
 
@@ -119,7 +124,8 @@ class VideoDecoder:
         time: Fraction | None = None
 
         def on_damage() -> None:
-            # A seek may land in the middle of a packet, and each chapter may count its packets afresh.
+            # Neither of these is damage: a seek that lands inside a packet, and a chapter whose packet
+            # counters start again.
             if time is not None and not self._continued_in:
                 self._note_damage(time)
 
@@ -134,12 +140,13 @@ class VideoDecoder:
         until: Fraction | None = None,
         earliest: Fraction = ZERO,
     ) -> Iterator[TimedFrame]:
-        """The frames from some way before `source_time`. Those not `wanted`, by time, may be left out.
+        """The frames from somewhat before `source_time`. Those not `wanted`, by time, may be left out.
 
-        They may stop at the first frame that is not before `until`. A picture to start from is looked for
-        as far back as `earliest`.
+        They may stop at the first frame at or after `until`. The search for a decodable frame to start from
+        goes back as far as `earliest`.
         """
-        # Without display times, the count is right only once the frames that a seek loses are given up.
+        # Without display times, frames are timed by counting. After a seek the count is wrong until the
+        # frames that the seek lost have been written off, so start well before.
         margin = ZERO if self.has_display_times else 3 * REORDER_LIMIT_FRAMES / self.picture.rate
         while True:
             stored = self.packets_from(source_time - margin)
@@ -149,7 +156,7 @@ class VideoDecoder:
             first = next(frames, None)
             if source_time - margin <= earliest or (first and first.source_time <= source_time):
                 break
-            # The keyframe is damaged, or is one from which the picture builds up gradually.
+            # The keyframe is damaged, or only starts a gradual intra refresh, so try from further back.
             margin = margin * 2 + 1
         if first:
             yield first
@@ -166,7 +173,7 @@ class VideoDecoder:
         """The frames that this packet releases. An unwanted packet is decoded only if others need it."""
         if not self.has_display_times:
             heapq.heappush(self._unused_times, timed.source_time)
-            self._unshown[timed.packet.pts] = 0
+            self._pending[timed.packet.pts] = 0
         elif self.codec.name == "h264":  # HEVC's "non-reference" frames may be needed by a higher layer.
             self.codec.skip_frame = "DEFAULT" if wanted else "NONREF"
         try:
@@ -187,7 +194,7 @@ class VideoDecoder:
     def forget(self) -> None:
         self.codec.flush_buffers()
         self._unused_times.clear()
-        self._unshown.clear()
+        self._pending.clear()
 
     def _go_to(self, source_time: Fraction) -> bool:
         """Seek, and say whether that meant going back to the very start."""
@@ -213,7 +220,7 @@ class VideoDecoder:
             )
         for frame in frames:
             self._cut_border(frame)
-            if self._unshown:
+            if self._pending:
                 timed.append(TimedFrame(self._next_time(frame), frame))
             elif frame.pts is not None:
                 timed.append(TimedFrame(self._source_time(frame.pts), frame))
@@ -230,11 +237,11 @@ class VideoDecoder:
 
     def _next_time(self, frame: VideoFrame) -> Fraction:
         """Frames leave the decoder in display order, so each takes the earliest time that is left."""
-        self._unshown.pop(frame.pts if frame.pts in self._unshown else next(iter(self._unshown)))
-        for stamp in [stamp for stamp in self._unshown if (stamp or 0) < (frame.pts or 0)]:
-            self._unshown[stamp] += 1
-            if self._unshown[stamp] > REORDER_LIMIT_FRAMES:  # It will never come out.
-                del self._unshown[stamp]
+        self._pending.pop(frame.pts if frame.pts in self._pending else next(iter(self._pending)))
+        for stamp in [stamp for stamp in self._pending if (stamp or 0) < (frame.pts or 0)]:
+            self._pending[stamp] += 1
+            if self._pending[stamp] > REORDER_LIMIT_FRAMES:  # It will never come out.
+                del self._pending[stamp]
                 heapq.heappop(self._unused_times)
         return heapq.heappop(self._unused_times)
 
@@ -250,14 +257,17 @@ class VideoDecoder:
 
 
 def _up_to(stored: Iterator[TimedPacket], until: Fraction) -> Iterator[TimedPacket]:
-    """A later frame is held back, and passed on only if one that is needed comes after it."""
+    """The packets needed for the frames up to the first at or after `until`.
+
+    A packet that is displayed later than that is passed on only if a needed one follows it in decoding order.
+    """
     last: Fraction | None = None
-    held: list[TimedPacket] = []
+    buffered: list[TimedPacket] = []
     for timed in stored:
-        held.append(timed)
+        buffered.append(timed)
         if last is None or timed.source_time < last:
             last = timed.source_time if timed.source_time >= until else last
-            yield from held
-            held.clear()
-        elif len(held) > REORDER_LIMIT_FRAMES:
+            yield from buffered
+            buffered.clear()
+        elif len(buffered) > REORDER_LIMIT_FRAMES:
             return

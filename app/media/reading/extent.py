@@ -26,30 +26,32 @@ from app.media.reading.container import (
     time_base,
 )
 
-LOOSE_SECONDS = Fraction(1, 4)  # A camera starts and stops its sound up to this far from its picture.
-CUT_LOOSE_SECONDS = Fraction(1)  # The two are stored this far apart, which shows where a stream is cut.
+SOUND_SLACK_SECONDS = Fraction(1, 4)  # A camera starts and stops its sound up to this far from its picture.
+# Sound and picture can be stored this far apart, so a stream that was cut at a byte has ends that differ by
+# as much.
+CUT_SLACK_SECONDS = Fraction(1)
 _REORDERED_PACKETS = 40
-_STRAY_SECONDS = 60
+_OUTLIER_SECONDS = 60
 _SHORT_BY_SECONDS = Fraction(1, 2)
 
 
-class _Stamp(NamedTuple):
+class _PacketTimes(NamedTuple):
     pts: int
     dts: int | None
     duration: int
     is_keyframe: bool
 
 
-type _Tails = dict[int, deque[_Stamp]]  # Each stream's last packets, by its index.
+type _Tails = dict[int, deque[_PacketTimes]]  # Each stream's last packets, by its index.
 _PTS = attrgetter("pts")
 
 
-def extent(picture: Span, sounds: Iterable[Span], loose_seconds: Fraction) -> Span:
-    """The picture's span, lengthened for any sound that starts or ends more than `loose_seconds` outside."""
+def extent(picture: Span, sounds: Iterable[Span], slack_seconds: Fraction) -> Span:
+    """The picture's span, lengthened for any sound that starts or ends more than `slack_seconds` outside."""
     start, end = picture.start, picture.end
     for sound in sounds:
-        start = min(start, sound.start) if sound.start < picture.start - loose_seconds else start
-        end = max(end, sound.end) if sound.end > picture.end + loose_seconds else end
+        start = min(start, sound.start) if sound.start < picture.start - slack_seconds else start
+        end = max(end, sound.end) if sound.end > picture.end + slack_seconds else end
     return Span(start, end)
 
 
@@ -65,7 +67,8 @@ def stream_ends(
     main = streams[0]
     if is_mp4(container) and _index_is_whole(container):
         ends = {s.index: start_of(s) + s.duration * time_base(s) for s in streams if s.duration}
-        # A stream that was cut between keyframes lacks frames at its start, and its header counts them out.
+        # In a stream that was cut between keyframes, the header's duration omits the frames missing at its
+        # start.
         is_understated = origin > start_of(main) or _slows_down(main)
         if main.index in ends and is_understated and seek(container, main, ends[main.index]):
             shown = _ends(path, container, _tails(container, [main]))
@@ -114,19 +117,22 @@ def _index_is_whole(container: InputContainer) -> bool:
 
 
 def _slows_down(stream: Stream) -> bool:
-    """The header's length is that of decoding. If reordered frames grow longer, showing them takes longer."""
+    """Whether the frames are reordered, and last longer at the end than at the start.
+
+    The header gives the duration in decoding time, which is then shorter than the duration in display time.
+    """
     entries = stream.index_entries
     if stream.type != "video" or len(entries) < 4 or entries[0].timestamp >= (stream.start_time or 0):
         return False
-    opening, closing = (entries[n + 2].timestamp - entries[n].timestamp for n in (0, len(entries) - 3))
-    return closing > opening * 5 / 4
+    at_start, at_end = (entries[n + 2].timestamp - entries[n].timestamp for n in (0, len(entries) - 3))
+    return at_end > at_start * 5 / 4
 
 
 def _tails(container: InputContainer, streams: list[Stream]) -> _Tails:
     tails: _Tails = defaultdict(lambda: deque(maxlen=_REORDERED_PACKETS))
     for packet in packets(container, *streams):
         if not packet.is_discard:
-            stamp = _Stamp(packet.pts or 0, packet.dts, packet.duration or 0, packet.is_keyframe)
+            stamp = _PacketTimes(packet.pts or 0, packet.dts, packet.duration or 0, packet.is_keyframe)
             tails[packet.stream_index].append(stamp)
     return tails
 
@@ -136,27 +142,31 @@ def _ends(path: Path, container: InputContainer, tails: _Tails) -> dict[int, Fra
     for index, tail in tails.items():
         stream = container.streams[index]
         if stream.type == "video":
-            last = _last_before_a_hole(tail) if is_avchd(path) else max(tail, key=_PTS)
+            last = _last_before_a_gap(tail) if is_avchd(path) else max(tail, key=_PTS)
         else:
-            last = _last_but_for_strays(tail, time_base(stream))
+            last = _last_without_outliers(tail, time_base(stream))
         ends[index] = packet_end(stream, last.pts, last.duration)
     return ends
 
 
-def _last_but_for_strays(tail: Sequence[_Stamp], tick: Fraction) -> _Stamp:
-    """Damage can put a packet of sound hours after the rest, which must not lengthen the take."""
+def _last_without_outliers(tail: Sequence[_PacketTimes], tick: Fraction) -> _PacketTimes:
+    """The last sound packet, ignoring any that damage has stamped hours after the rest."""
     usual = sorted(tail, key=_PTS)[len(tail) // 2]
-    reach = usual.pts + len(tail) * usual.duration + _STRAY_SECONDS / tick
+    reach = usual.pts + len(tail) * usual.duration + _OUTLIER_SECONDS / tick
     return max((stamp for stamp in tail if stamp.pts <= reach), key=_PTS)
 
 
-def _last_before_a_hole(tail: Sequence[_Stamp]) -> _Stamp:
-    """A frame that is stored ahead of its turn belongs with those that come before it, in the next piece."""
+def _last_before_a_gap(tail: Sequence[_PacketTimes]) -> _PacketTimes:
+    """The last frame before any gap in display order at the end of an AVCHD chapter.
+
+    A reference frame is stored before the frames that are displayed ahead of it. If those are in the next
+    chapter, it counts as part of that chapter too.
+    """
     decoded_to = max(stamp.dts or 0 for stamp in tail)
     shown = sorted(tail, key=_PTS)
-    before_holes = (
+    before_gaps = (
         one
         for one, following in pairwise(shown)
         if following.pts > decoded_to and 0 < one.duration * 3 / 2 < following.pts - one.pts
     )
-    return next(before_holes, shown[-1])
+    return next(before_gaps, shown[-1])

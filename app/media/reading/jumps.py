@@ -15,7 +15,7 @@ from av.stream import Stream
 
 from app.base.time import ZERO, Span
 from app.edit.take import Jump
-from app.media.reading.clock import on_own_clocks
+from app.media.reading.clock import with_plausible_pts
 from app.media.reading.container import (
     is_avchd,
     is_mp4,
@@ -26,7 +26,7 @@ from app.media.reading.container import (
     seek_byte,
     time_base,
 )
-from app.media.reading.extent import LOOSE_SECONDS, extent, packet_end
+from app.media.reading.extent import SOUND_SLACK_SECONDS, extent, packet_end
 
 _BACK_SECONDS = Fraction(1, 2)
 _GAP_SECONDS = 10
@@ -34,15 +34,16 @@ _MPEG_GAP_SECONDS = 2  # Its standard demands a timestamp every 0.7 s.
 _PLACES, _EARLY_PLACES = 16, 10
 _LONGEST_STEPS = 3
 _NEAR_ENOUGH_BYTES = 1 << 12
-_FEWEST_PACKETS = 4  # Fewer between two jumps are timestamps spoiled by damage, or a screen that sat still.
+# A shorter run between two jumps comes from damaged timestamps, or from a recording of an idle screen.
+_FEWEST_PACKETS = 4
 
 
-class Mended(NamedTuple):
+class Jumps(NamedTuple):
     jumps: tuple[Jump, ...]
     spans: dict[int, Span]  # By stream, on the steady clock.
 
 
-class _Mark(NamedTuple):
+class _Checkpoint(NamedTuple):
     position: int
     timestamp: Fraction
     stream: int
@@ -74,51 +75,61 @@ class _Run:
         return Span(min(s.start for s in self.spans.values()), max(s.end for s in self.spans.values()))
 
 
-def mend(path: Path, container: InputContainer, streams: Sequence[Stream], end: Fraction) -> Mended | None:
-    """None if the clock is steady. The whole file is read only where a quick look says that it may not be.
+def find_jumps(
+    path: Path, container: InputContainer, streams: Sequence[Stream], end: Fraction
+) -> Jumps | None:
+    """The file's jumps, or None if it has none.
 
-    `streams` starts with the picture, if there is one. `end` is the timestamp at which the file ends.
+    The whole file is read only if a quick check suggests a jump. `streams` starts with the picture, if there
+    is one. `end` is the timestamp at which the file ends.
     """
     has_both = {stream.type for stream in streams} == {"video", "audio"}
     gap = _MPEG_GAP_SECONDS if is_mpeg(container) and streams[-1].type == "audio" else _GAP_SECONDS
     if is_mpeg(container):
         may_jump = _mpeg_may_jump(container, streams, end, gap)
-    else:  # Without sound, a long wait between two frames is a screen that sat still.
+    else:  # Without sound, a long gap between frames is taken for an idle screen.
         may_jump = has_both and _index_shows_a_gap(container, streams, gap)
     if not may_jump:
         return None
     with open_container(path) as again:
-        mended = _joined(_runs(again, [again.streams[s.index] for s in streams], gap), streams[0].index, gap)
+        found = _joined(_runs(again, [again.streams[s.index] for s in streams], gap), streams[0].index, gap)
     # In a container with an index, a jump in one stream alone is damage.
-    jumping = {jump.stream for jump in mended.jumps}
-    return mended if len(jumping) >= (1 if is_mpeg(container) else 2) else None
+    jumping = {jump.stream for jump in found.jumps}
+    return found if len(jumping) >= (1 if is_mpeg(container) else 2) else None
 
 
 def _mpeg_may_jump(container: InputContainer, streams: Sequence[Stream], end: Fraction, gap: int) -> bool:
-    """Judged at places spread through the file, and then between those that are unusually far apart."""
+    """Checks timestamps at bytes spread through the file, and bisects where two are unusually far apart."""
 
-    def mark_at(position: int) -> _Mark | None:
+    def checkpoint_at(position: int) -> _Checkpoint | None:
         seek_byte(container, position)
         packet = next(packets(container, *streams), None)
-        return _Mark(position, _decoding_time(container, packet), packet.stream_index) if packet else None
+        return (
+            _Checkpoint(position, _decoding_time(container, packet), packet.stream_index) if packet else None
+        )
 
-    def holds_a_jump(low: _Mark, high: _Mark) -> bool:
+    def holds_a_jump(low: _Checkpoint, high: _Checkpoint) -> bool:
         while high.timestamp - low.timestamp > gap and high.position - low.position > _NEAR_ENOUGH_BYTES:
             position = (low.position + high.position) // 2
-            middle = mark_at(position) or high._replace(position=position)
+            middle = checkpoint_at(position) or high._replace(position=position)
             is_first_half = middle.timestamp - low.timestamp > high.timestamp - middle.timestamp
             low, high = (low, middle) if is_first_half else (middle, high)
         return high.timestamp - low.timestamp > gap
 
     size = container.size or 0
-    marks = [mark for place in range(_PLACES) if (mark := mark_at(size * place // _PLACES))]
-    steps = list(pairwise([*marks, _Mark(size, end, -1)]))
-    # A short first recording hides between the first two places, if the next starts from the same timestamp.
+    checkpoints = [
+        checkpoint for place in range(_PLACES) if (checkpoint := checkpoint_at(size * place // _PLACES))
+    ]
+    steps = list(pairwise([*checkpoints, _Checkpoint(size, end, -1)]))
+    # A short first recording can lie wholly between the first two places checked, if the next recording
+    # restarts from the same timestamp. So check more places near the start.
     early_places = () if is_avchd(Path(container.name)) else range(1, _EARLY_PLACES + 1)
-    marks += [mark for n in early_places if (mark := mark_at(size * 2**n // (_PLACES * 3**n)))]
-    marks.sort()
+    checkpoints += [
+        checkpoint for n in early_places if (checkpoint := checkpoint_at(size * 2**n // (_PLACES * 3**n)))
+    ]
+    checkpoints.sort()
     for stream in streams:  # Each by itself, since sound is stored a little ahead of or behind its picture.
-        times = [mark.timestamp for mark in marks if mark.stream == stream.index]
+        times = [checkpoint.timestamp for checkpoint in checkpoints if checkpoint.stream == stream.index]
         if any(later < earlier - _BACK_SECONDS for earlier, later in pairwise([*times, end])):
             return True
     usual = statistics.median_low([b.timestamp - a.timestamp for a, b in steps] or [ZERO])
@@ -126,10 +137,11 @@ def _mpeg_may_jump(container: InputContainer, streams: Sequence[Stream], end: Fr
 
 
 def _index_shows_a_gap(container: InputContainer, streams: Sequence[Stream], gap: int) -> bool:
-    """Whether neither picture nor sound is stored for a while, where the index's entries are far apart."""
+    """Whether the index has entries far apart, with neither picture nor sound stored between them."""
     video = streams[0]
     entries, most = video.index_entries, gap / time_base(video)
-    if is_mp4(container) and len(entries) > 2:  # It lists every frame, so counting spares reading the list.
+    # An MP4's index lists every frame, so the number of entries can rule out a gap without reading them all.
+    if is_mp4(container) and len(entries) > 2:
         first_step = entries[1].timestamp - entries[0].timestamp
         spare = entries[-1].timestamp - entries[0].timestamp - first_step * (len(entries) - 1)
         if first_step <= most and spare <= most:
@@ -158,7 +170,7 @@ def _runs(container: InputContainer, streams: Sequence[Stream], gap: int) -> lis
     runs = [_Run()]
     current: dict[int, tuple[_Run, Fraction]] = {}  # Each stream's run, and how far it has come.
     back = _BACK_SECONDS if is_mpeg(container) else gap  # Only MPEG streams can go back.
-    for packet in on_own_clocks(container, packets(container, *streams)):
+    for packet in with_plausible_pts(container, packets(container, *streams)):
         index, time = packet.stream_index, _decoding_time(container, packet)
         run, last = current.get(index, (runs[-1], time))
         if not -back <= time - last <= gap:
@@ -175,7 +187,7 @@ def _runs(container: InputContainer, streams: Sequence[Stream], gap: int) -> lis
     return [run for run in runs if run.count]
 
 
-def _joined(runs: list[_Run], main: int, gap: int) -> Mended:
+def _joined(runs: list[_Run], main: int, gap: int) -> Jumps:
     """Each run starts where the one before it ends. Its streams move together, and so stay in sync."""
     jumps: list[Jump] = []
     spans: dict[int, Span] = {}
@@ -185,27 +197,28 @@ def _joined(runs: list[_Run], main: int, gap: int) -> Mended:
             spans[index] = Span(first, span.end + shift)
             if shift != next((jump.shift for jump in reversed(jumps) if jump.stream == index), 0):
                 jumps.append(Jump(index, run.positions[index], start, shift))
-    return Mended(tuple(jumps), spans)
+    return Jumps(tuple(jumps), spans)
 
 
 def _placed(runs: list[_Run], main: int, gap: int) -> Iterator[tuple[_Run, Fraction, Fraction]]:
     """Each run with what to add to its timestamps, and where it then starts."""
 
     def recorded(run: _Run) -> Span:
-        return extent(run.spans.get(main, run.span), run.spans.values(), LOOSE_SECONDS)
+        return extent(run.spans.get(main, run.span), run.spans.values(), SOUND_SLACK_SECONDS)
 
-    strays = [run.span for run in runs if run.count < _FEWEST_PACKETS]
+    short_runs = [run.span for run in runs if run.count < _FEWEST_PACKETS]
     shift, before = ZERO, None
     for run in (run for run in runs if run.count >= _FEWEST_PACKETS):
         if before:
             hole = Span(recorded(before).end, recorded(run).start)
-            # Damage leaves bytes where the missing seconds were, and what follows it must keep its place.
+            # Damage leaves unreadable bytes in place of the missing seconds. Such a gap is not closed, so
+            # that what follows keeps its time.
             lost_bytes, whole_bytes = (
                 run.position - before.end_position,
                 before.end_position - before.position,
             )
             is_damage = lost_bytes * before.span.duration > whole_bytes * hole.duration / 4
-            is_empty = hole.duration > gap and not is_damage and not any(map(hole.overlap, strays))
+            is_empty = hole.duration > gap and not is_damage and not any(map(hole.overlap, short_runs))
             if is_empty or hole.duration < -_BACK_SECONDS / 2:
                 shift -= hole.duration
         yield run, shift, recorded(run).start + shift

@@ -1,9 +1,9 @@
 """Enough of H.264's and HEVC's syntax to join streams from several encoders into one.
 
-An MP4 that every player takes lists all of its parameter sets in its header, each under its own number.
-Encoders all count from 0, so all streams but one are renumbered. A slice names its parameter set in a code
-whose length depends on the number. The new number is chosen to be whole bytes longer or shorter, which keeps
-the rest of the slice aligned, so that it need not be parsed.
+For every player to accept it, an MP4 must list all of its parameter sets in its header, each with its own id.
+All encoders number theirs from 0, so all streams but one are renumbered. A slice names its parameter set in a
+code whose length depends on the id. Each new id is chosen so that this code changes length by whole bytes.
+The rest of the slice then stays aligned, and need not be parsed.
 """
 
 import re
@@ -40,7 +40,7 @@ _SET_LIMITS = {
     Codec.HEVC: {_Set.VIDEO: 16, _Set.SEQUENCE: 16, _Set.PICTURE: 64},
 }
 _SLICE_TYPES = {Codec.H264: (1, 5), Codec.HEVC: range(22)}
-_ENTRY_TYPES = {Codec.H264: (5,), Codec.HEVC: range(16, 22)}  # Pictures that lean on nothing before them.
+_ENTRY_TYPES = {Codec.H264: (5,), Codec.HEVC: range(16, 22)}  # Pictures that refer to no earlier ones.
 _END_TYPES = {Codec.H264: (), Codec.HEVC: (36, 37)}
 
 
@@ -52,19 +52,22 @@ class Header:
     length_bytes: int
     sets: tuple[bytes, ...]
 
-    def units(self, sample: memoryview) -> Iterator[memoryview]:
+    def units(self, packet: memoryview) -> Iterator[memoryview]:
         at = 0
-        while at < len(sample):
-            length = int.from_bytes(sample[at : at + self.length_bytes])
+        while at < len(packet):
+            length = int.from_bytes(packet[at : at + self.length_bytes])
             at += self.length_bytes + length
-            if not length or at > len(sample) or sample[at - length] & 0x80:
+            if not length or at > len(packet) or packet[at - length] & 0x80:
                 raise Unjoinable
-            yield sample[at - length : at]
+            yield packet[at - length : at]
 
-    def is_entry(self, sample: memoryview) -> bool:
-        """Whether a copy can start here. Raises if the sample cannot be copied at all."""
+    def is_entry(self, packet: memoryview) -> bool:
+        """Whether a copy can start at this packet.
+
+        Raises Unjoinable if the packet cannot be copied at all.
+        """
         slices = set()
-        for unit in self.units(sample):
+        for unit in self.units(packet):
             kind = _type(self.codec, unit)
             if kind in _SLICE_TYPES[self.codec] and len(unit) > 2:
                 slices.add(kind)
@@ -99,11 +102,14 @@ def read_header(codec: Codec, record: bytes) -> Header:
     return Header(codec, record[21 if is_hevc else 4] % 4 + 1, tuple(sets))
 
 
-def keeps_to_header(codec: Codec, header: bytes, sample: memoryview) -> bool:
-    """Whether the sample describes its picture's size only as the header does, in either way of framing."""
+def matches_header(codec: Codec, header: bytes, packet: memoryview) -> bool:
+    """Whether every sequence parameter set in the packet is also in the header, so the size is unchanged.
+
+    The packet's units may be framed by lengths or by start codes.
+    """
     try:
         has_lengths = header[:1] == b"\1"
-        units = read_header(codec, header).units(sample) if has_lengths else split(bytes(sample))
+        units = read_header(codec, header).units(packet) if has_lengths else split(bytes(packet))
         sets = (u for u in units if u and _SET_TYPES[codec].get(_type(codec, u)) is _Set.SEQUENCE)
         return all(bytes(unit).rstrip(b"\0") in header for unit in sets)
     except Unjoinable:
@@ -134,14 +140,14 @@ class _Field(NamedTuple):
 
 @dataclass
 class Splicer:
-    """Gathers the parameter sets of several streams, and rewrites their samples to match."""
+    """Gathers the parameter sets of several streams, and rewrites their packets to match."""
 
     codec: Codec
     _sets: list[bytes] = field(default_factory=list)
     _numbers: dict[object, dict[tuple[_Set, int], int]] = field(default_factory=dict)
 
     def admit(self, stream: object, sets: list[bytes]) -> None:
-        """`stream` is any key. The first to be admitted keeps its numbers."""
+        """Add a stream's parameter sets. `stream` is any key. The first stream added keeps its ids."""
         taken = {(of, new) for numbers in self._numbers.values() for (of, _), new in numbers.items()}
         numbers: dict[tuple[_Set, int], int] = {}
         for of, old in dict.fromkeys(
@@ -163,7 +169,10 @@ class Splicer:
             self._sets.append(_bytes(bits + "0" * (-len(bits) % 8)))
 
     def header(self) -> bytes:
-        """An H.264 file states the profile and level of its first sequence set, so the highest leads."""
+        """All the parameter sets.
+
+        The highest H.264 profile and level come first, since a file states its first.
+        """
 
         def order(unit: bytes) -> tuple[int, ...]:
             kind = _type(self.codec, unit)
@@ -171,20 +180,24 @@ class Splicer:
 
         return joined(sorted(self._sets, key=order))
 
-    def sample(self, stream: object, units: Iterable[Unit], *, starts_a_copy: bool) -> bytes:
-        """Only the slices: cameras put their location and telemetry in the other units."""
+    def packet(self, stream: object, units: Iterable[Unit], *, starts_a_copy: bool) -> bytes:
+        """The packet, renumbered.
+
+        Only slices are kept: cameras put location and telemetry in the other units.
+        """
         numbers, parts = self._numbers[stream], list[Unit]()
-        is_as_it_was = not starts_a_copy and all(old == new for (_, old), new in numbers.items())
+        is_unchanged = not starts_a_copy and all(old == new for (_, old), new in numbers.items())
         for unit in (unit for unit in units if _type(self.codec, unit) in _SLICE_TYPES[self.codec]):
-            if is_as_it_was:
+            if is_unchanged:
                 parts += [_START_CODE, unit]
                 continue
-            # Parted after a byte that cannot be part of an escape.
+            # Split off the slice's head after a byte that cannot be part of an emulation prevention sequence.
             end = next((at for at in range(_HEAD_BYTES, len(unit)) if unit[at - 1] > 3), len(unit))
             bits = self._renumbered(_bits(bytes(unit[:end])), unit, numbers)
             if starts_a_copy and self.codec is Codec.HEVC:
-                # An open group's first picture must be marked as a broken link, to restart the picture count.
-                # The flag after it would throw away the frames that are still waiting to be shown.
+                # The first picture of an open GOP must be marked as a broken link (BLA), to restart the
+                # picture order count. The no_output_of_prior_pics flag is cleared, or frames still waiting
+                # for display would be discarded.
                 kind = _type(self.codec, unit)
                 bits = f"0{kind if kind in (19, 20) else _BLA_WITHOUT_LEADING:06b}{bits[7:17]}0{bits[18:]}"
             parts += [_START_CODE, _bytes(bits), unit[end:]]

@@ -26,13 +26,13 @@ from app.media.reading.container import (
     time_base,
     unreadable,
 )
-from app.media.reading.extent import CUT_LOOSE_SECONDS, LOOSE_SECONDS, extent, stream_ends
-from app.media.reading.jumps import mend
-from app.media.reading.opening import Opening, PixelAspects, opening
+from app.media.reading.extent import CUT_SLACK_SECONDS, SOUND_SLACK_SECONDS, extent, stream_ends
+from app.media.reading.jumps import find_jumps
+from app.media.reading.stream_start import PixelAspects, StreamStart, read_start
 from app.media.reading.survey import usual_picture
 
 EXPORT_MARK = "Cut with Cutaway"  # The comment in its own exports, and their `device`.
-_OWN_CLOCK_SECONDS = 10  # Sound that is further than this from every frame is stamped by another clock.
+_OWN_CLOCK_SECONDS = 10  # Sound that is further than this from every frame has timestamps from another clock.
 _TRANSPORT_CLOCK_SECONDS = Fraction(2**33, 90000)  # After this, its timestamps start again from 0.
 _DEVICE_TAGS = re.compile(r"(.*\.)?(make|manufacturer|model|firmware|android\.version)$", re.IGNORECASE)
 
@@ -41,14 +41,14 @@ def probe(path: Path, pixel_aspects: PixelAspects | None = None) -> MediaFile:
     """To probe many files, pass the same `pixel_aspects` for all. Otherwise each AVCHD file is decoded."""
     pixel_aspects = {} if pixel_aspects is None else pixel_aspects
     with open_container(path, decode_first=not is_avchd(path)) as container:
-        video, unseen = tracks.main_video(path, container)
-        sounds, unheard = tracks.sounds(path, container)
+        video, video_omissions = tracks.main_video(path, container)
+        sounds, sound_omissions = tracks.sounds(path, container)
         first = (
-            _opening_unless_a_cover(path, container, video, pixel_aspects, has_sound=bool(sounds))
+            _start_unless_a_cover(path, container, video, pixel_aspects, has_sound=bool(sounds))
             if video
             else None
         )
-        media, first = _in_time(path, container, first, sounds, pixel_aspects)
+        media, first = _timed_file(path, container, first, sounds, pixel_aspects)
         if video and first:
             picture = usual_picture(media, container, video, first.packet_rate)
             media = _on_whole_frames(replace(media, picture=picture))
@@ -59,7 +59,7 @@ def probe(path: Path, pixel_aspects: PixelAspects | None = None) -> MediaFile:
         recorded_at=_recorded_at(tags),
         device=_device(tags),
         drop_frame=bool(re.search(r"[;.]\d+$", tags.get("timecode", ""))),
-        omissions=(*unseen, *unheard, *media.omissions),
+        omissions=(*video_omissions, *sound_omissions, *media.omissions),
     )
 
 
@@ -74,24 +74,24 @@ def continues(earlier: MediaFile, later: MediaFile) -> bool:
     return abs(gap) < Fraction(3, 2) / earlier.picture.rate
 
 
-def _opening_unless_a_cover(
+def _start_unless_a_cover(
     path: Path, container: InputContainer, video: VideoStream, pixel_aspects: PixelAspects, *, has_sound: bool
-) -> Opening | None:
+) -> StreamStart | None:
     if video.cctx is None:
         raise MediaError(f"{path} uses a video codec that FFmpeg lacks. Convert it to H.264 or ProRes.")
-    if (first := opening(path, container, video, pixel_aspects)) is None:
+    if (first := read_start(path, container, video, pixel_aspects)) is None:
         raise unreadable(path)
     return None if has_sound and tracks.is_cover(path, video, first.frames) else first
 
 
-def _in_time(
+def _timed_file(
     path: Path,
     container: InputContainer,
-    first: Opening | None,
+    first: StreamStart | None,
     sounds: list[tracks.Sound],
     pixel_aspects: PixelAspects,
-) -> tuple[MediaFile, Opening | None]:
-    """The file with each stream placed in source time, and its opening as it is on a steady clock."""
+) -> tuple[MediaFile, StreamStart | None]:
+    """The file with each stream placed in source time, and its start with any timestamp jumps taken out."""
     streams: list[Stream] = [container.streams[first.picture.stream]] if first else []
     if not (streams := streams + [sound.stream for sound in sounds]):
         raise unreadable(path)
@@ -99,21 +99,21 @@ def _in_time(
     ends, cut_short = stream_ends(path, container, streams, start)
     if main not in ends:
         raise unreadable(path)
-    jumps, spans = mend(path, container, streams, max(ends.values())) or ((), {})
+    jumps, spans = find_jumps(path, container, streams, max(ends.values())) or ((), {})
     if not jumps:
-        starts = {sound.stream.index: _start(path, container, sound, start) for sound in sounds} | {
+        starts = {sound.stream.index: _sound_start(path, container, sound, start) for sound in sounds} | {
             main: start
         }
         spans = {index: Span(starts[index], end) for index, end in ends.items()}
     elif first:  # Its first packets may reach past a jump.
         with open_container(path) as again:
             video = cast(VideoStream, again.streams[main])
-            first = opening(path, again, video, pixel_aspects, jumps) or first
+            first = read_start(path, again, video, pixel_aspects, jumps) or first
 
     own = Span(first.start if first else start, spans[main].end if main in spans else start)
-    heard = {sound: spans[sound.stream.index] for sound in sounds if sound.stream.index in spans}
-    whole, lost = _recorded(
-        own, [s for s in heard.values() if s.duration], first, is_cut=cut_short or is_avchd(path)
+    sound_spans = {sound: spans[sound.stream.index] for sound in sounds if sound.stream.index in spans}
+    whole, omissions = _used_span(
+        own, [s for s in sound_spans.values() if s.duration], first, is_cut=cut_short or is_avchd(path)
     )
     if whole.duration <= 0:
         raise unreadable(path)
@@ -126,48 +126,58 @@ def _in_time(
         picture=replace(first.picture, span=shown) if first else None,
         tracks=tuple(
             SoundTrack(sound.stream.index, sound.channels, sound.sample_rate, span.moved(-whole.start))
-            for sound, span in heard.items()
+            for sound, span in sound_spans.items()
         ),
         cut_short=cut_short,
         jumps=jumps,
-        omissions=(*lost, *_closed_gaps(jumps, whole.start)),
+        omissions=(*omissions, *_jump_notices(jumps, whole.start)),
     )
     return media, first
 
 
-def _start(path: Path, container: InputContainer, sound: tracks.Sound, picture_start: Fraction) -> Fraction:
-    """FFmpeg may give the file's own start for a track that it did not meet in the first seconds."""
+def _sound_start(
+    path: Path, container: InputContainer, sound: tracks.Sound, picture_start: Fraction
+) -> Fraction:
+    """When a sound track starts.
+
+    FFmpeg may give the file's start for one that begins after the first seconds.
+    """
     stated = start_of(sound.stream)
-    if is_mp4(container) or (stated >= picture_start - LOOSE_SECONDS and not sound.is_late):
+    if is_mp4(container) or (stated >= picture_start - SOUND_SLACK_SECONDS and not sound.is_late):
         return stated
     with open_container(path) as again:
         first = next(packets(again, again.streams[sound.stream.index]), None)
         return max(stated, (first.pts or 0) * time_base(sound.stream)) if first else stated
 
 
-def _recorded(own: Span, heard: list[Span], first: Opening | None, *, is_cut: bool) -> tuple[Span, list[str]]:
-    """The timestamps that the take covers, and what that leaves out. `own` is the main stream's span."""
+def _used_span(
+    own: Span, sound_spans: list[Span], first: StreamStart | None, *, is_cut: bool
+) -> tuple[Span, list[str]]:
+    """The span of timestamps to use, and a sentence on each thing left out.
+
+    `own` is the main stream's span.
+    """
     reach = Span(own.start - _OWN_CLOCK_SECONDS, own.end + _OWN_CLOCK_SECONDS)
-    lost = []
-    if len(near := [span for span in heard if span.overlap(reach)]) < len(heard):
-        lost.append(
+    omissions = []
+    if len(near := [span for span in sound_spans if span.overlap(reach)]) < len(sound_spans):
+        omissions.append(
             "has sound that is stamped far from its picture, and is left out. "
             "Copy the sound into a file of its own with a video converter, and add that."
         )
-    whole = extent(own, near, CUT_LOOSE_SECONDS if is_cut else LOOSE_SECONDS)
-    if first and first.stored_start < own.start and whole.start >= first.stored_start - CUT_LOOSE_SECONDS:
+    whole = extent(own, near, CUT_SLACK_SECONDS if is_cut else SOUND_SLACK_SECONDS)
+    if first and first.stored_start < own.start and whole.start >= first.stored_start - CUT_SLACK_SECONDS:
         # The stream was cut between two keyframes, and this sound belongs to frames that cannot be decoded.
-        if (seconds := own.start - min(whole.start, first.stored_start)) > LOOSE_SECONDS:
-            lost.append(
+        if (seconds := own.start - min(whole.start, first.stored_start)) > SOUND_SLACK_SECONDS:
+            omissions.append(
                 f"starts between two keyframes, so its first {float(seconds):.1f} s cannot be shown and are "
                 "left out. If it is part of a longer recording, open that."
             )
         whole = Span(own.start, whole.end)
-    return whole, lost
+    return whole, omissions
 
 
 def _on_whole_frames(media: MediaFile) -> MediaFile:
-    """With its first frame on a frame of the timeline, and long enough to fill one."""
+    """The file with its first frame moved on to a timeline frame, and at least one frame long."""
     assert media.picture is not None
     picture, rate = media.picture, standard_rate(media.picture.rate)
     if picture.span is None:
@@ -184,7 +194,7 @@ def _on_whole_frames(media: MediaFile) -> MediaFile:
     )
 
 
-def _closed_gaps(jumps: tuple[Jump, ...], origin: Fraction) -> list[str]:
+def _jump_notices(jumps: tuple[Jump, ...], origin: Fraction) -> list[str]:
     if not (times := sorted({jump.timestamp - origin for jump in jumps})):
         return []
     more = f" and {len(times) - 1} more times" * (len(times) > 2) + " and once more" * (len(times) == 2)
@@ -214,7 +224,7 @@ def _device(tags: dict[str, str]) -> str:
 
 
 def _recorded_at(tags: dict[str, str]) -> float | None:
-    # Apple's own tag survives copying from the phone, which resets the usual one.
+    # Apple's own tag survives copying from the phone, which resets `creation_time`.
     text = tags.get("com.apple.quicktime.creationdate") or tags.get("creation_time", "")
     try:
         return datetime.fromisoformat(text).timestamp()

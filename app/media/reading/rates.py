@@ -14,12 +14,15 @@ _FASTEST = 1000  # For a stream of one frame, FFmpeg may give the rate at which 
 
 
 def alike(rate: Fraction, other: Fraction) -> bool:
-    """Near enough for a jittery clock, and not so near that 24 passes for 25."""
+    """Whether two rates agree within a clock's jitter. The tolerance is small enough to tell 24 from 25."""
     return abs(rate - other) <= other * Fraction(3, 100)
 
 
 def run_rate[Time: (int, Fraction)](times: Sequence[Time]) -> Fraction | None:
-    """Of frames in order, passing over any that were dropped. None if there are too few to tell."""
+    """The rate of frames at these rising times, ignoring dropped frames.
+
+    None if there are too few to tell.
+    """
     # Two frames at a time, since film on video alternates between a long frame and a short one.
     pairs = [later - earlier for earlier, later in zip(times, times[2:], strict=False) if later > earlier]
     if not pairs:
@@ -29,29 +32,33 @@ def run_rate[Time: (int, Fraction)](times: Sequence[Time]) -> Fraction | None:
     return Fraction(2 * len(usual)) / sum(usual)
 
 
-def opening_rate(video: VideoStream, packet_rate: Fraction | None) -> Fraction:
-    """FFmpeg's guess, unless the first frames come slower: it may guess a multiple that fits them all."""
+def starting_rate(video: VideoStream, packet_rate: Fraction | None) -> Fraction:
+    """FFmpeg's guess, unless the first frames come more slowly: it may guess a multiple of the true rate."""
     stated = (fraction(video.guessed_rate), fraction(video.average_rate))
     rate = next((one for one in stated if 0 < one <= _FASTEST), Fraction(30))
     if packet_rate and packet_rate < rate * 3 / 4:
-        return min(rate, max(_tidy(packet_rate, stated), stated[1]))
+        return min(rate, max(_rounded_rate(packet_rate, stated), stated[1]))
     return rate
 
 
 def usual_rate(rates: Sequence[Fraction], stated: Iterable[Fraction]) -> Fraction:
-    """`rates` are taken at even steps of time. A `stated` rate is more exact, and is used if it agrees.
+    """The rate of most of a recording, from `rates` measured at even steps of time.
 
-    A screen or a call drops to a few frames a second while nothing moves. Such stretches lose nothing on
-    a faster timeline, so they count only where they are nearly all that there is.
+    A `stated` rate is more exact, and is used if it agrees. Screen recordings and calls drop to a few frames
+    a second while nothing moves. Such stretches lose nothing on a faster timeline, so they count only if they
+    are nearly the whole recording.
     """
-    fluent = [rate for rate in rates if rate >= SLOW_RATE]
-    counted = fluent if len(fluent) * 10 >= len(rates) else rates
+    fast = [rate for rate in rates if rate >= SLOW_RATE]
+    counted = fast if len(fast) * 10 >= len(rates) else rates
     middle = statistics.median_high(counted)
-    return _tidy(statistics.mean(rate for rate in counted if alike(rate, middle)), stated)
+    return _rounded_rate(statistics.mean(rate for rate in counted if alike(rate, middle)), stated)
 
 
-def _tidy(measured: Fraction, stated: Iterable[Fraction]) -> Fraction:
-    """A header's rate may be an average over slow and fast stretches, so it must agree closely."""
+def _rounded_rate(measured: Fraction, stated: Iterable[Fraction]) -> Fraction:
+    """A stated or standard rate that is close to the measured one, or else the measured one.
+
+    It must be very close, because a header's rate may be an average over slow and fast stretches.
+    """
     nearest = min(STANDARD_RATES, key=lambda standard: abs(standard - measured))
     close = (rate for rate in (*stated, nearest) if abs(rate - measured) <= measured / 200)
     return min(next(close, measured.limit_denominator(1001) or measured), Fraction(_FASTEST))

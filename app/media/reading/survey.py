@@ -1,6 +1,7 @@
-"""The size and rate of most of a recording. A call starts small, and a screen may start still.
+"""Finding the size and rate of most of a recording, which may not be those at its start.
 
-A quick look comes first, with no decoding, so that a camera's card still lists in seconds.
+A video call starts at a small size, and a screen recording may start idle. A quick check without decoding
+comes first, so that a camera's card is still listed in seconds.
 """
 
 from collections import Counter
@@ -28,13 +29,14 @@ _LONGEST_GROUP_FRAMES = 600
 _MPEG2_SIZE_BYTES = 8  # A sequence header's start code, size and shape.
 _CAMCORDER_LINES = 1080
 _CONSTANT_FORMATS = frozenset({"mxf", "dv"})
-_CALL_FORMATS = ("matroska", "flv")  # Calls and streams change again and again, so they get more looks.
+# Calls and live streams change size often, so they are checked at more places.
+_CALL_FORMATS = ("matroska", "flv")
 
 
 def usual_picture(
     media: MediaFile, container: InputContainer, video: VideoStream, packet_rate: Fraction | None
 ) -> Picture:
-    """`media.picture` describes the opening, where packets come at `packet_rate`."""
+    """`media.picture` describes the stream's start, where packets come at `packet_rate`."""
     assert media.picture is not None
     picture, name = media.picture, container.format.name
     is_from_a_camcorder = is_avchd(media.path) and picture.height == _CAMCORDER_LINES
@@ -48,7 +50,7 @@ def usual_picture(
 
 
 class _Survey:
-    """Looks at a picture's stream at given source times."""
+    """Inspects a video stream at given source times."""
 
     def __init__(
         self, media: MediaFile, picture: Picture, container: InputContainer, video: VideoStream
@@ -61,18 +63,21 @@ class _Survey:
         return [self._span.start + self._span.duration * (2 * n + 1) / (2 * count) for n in range(count)]
 
     def has_the_stated_size(self, source_time: Fraction) -> bool:
-        """A stream that changes its size brings a new header along. False also where only decoding tells."""
+        """Whether the keyframe there has the header's parameter sets. A new size always brings new ones.
+
+        Also False for codecs where only decoding could tell.
+        """
         if self._video.cctx.codec.intra_only and not self._container.format.name.startswith(_CALL_FORMATS):
-            return True  # What cameras and editors write, such as ProRes.
+            return True  # Such as ProRes, from a camera or an editor, which keeps one size.
         if not self._seek(source_time):  # A bare stream can only be read through.
             with open_container(self._media.path) as again:
                 every = packets(again, again.streams[self._video.index])
-                return all(_keeps_to_header(self._video, packet) for packet in every if packet.is_keyframe)
+                return all(_matches_header(self._video, packet) for packet in every if packet.is_keyframe)
         stored = islice(
             steady_packets(self._container, self._video, self._media.jumps), _LONGEST_GROUP_FRAMES
         )
         keyframe = next((packet for packet in stored if packet.is_keyframe), None)
-        return keyframe is not None and _keeps_to_header(self._video, keyframe)
+        return keyframe is not None and _matches_header(self._video, keyframe)
 
     def in_usual_size(self) -> Picture:
         sizes: dict[Fraction, tuple[int, int] | None] = {}  # By the keyframe's source time.
@@ -91,21 +96,21 @@ class _Survey:
         return replace(self._picture, width=usual[0], height=usual[1], usual_at=usual_at)
 
     def usual_rate(self, packet_rate: Fraction, quick: list[Fraction]) -> Fraction:
-        opening, video = self._picture.rate, self._video
-        has_fields = video.cctx.name in {"h264", "mpeg2video"} and alike(packet_rate, 2 * opening)
+        at_start, video = self._picture.rate, self._video
+        has_fields = video.cctx.name in {"h264", "mpeg2video"} and alike(packet_rate, 2 * at_start)
         packets_a_frame = 2 if has_fields else 1
         if (
-            opening >= SLOW_RATE
-            and alike(packet_rate, packets_a_frame * opening)
+            at_start >= SLOW_RATE
+            and alike(packet_rate, packets_a_frame * at_start)
             and all(alike(self._packet_rate_at(time) or packet_rate, packet_rate) for time in quick)
         ):
-            return opening
+            return at_start
         measured = [r / packets_a_frame for time in self.places(_PLACES) if (r := self._packet_rate_at(time))]
         if not measured:
-            return opening
+            return at_start
         average = fraction(video.average_rate)
-        rate = usual_rate(measured, (opening, fraction(video.guessed_rate), average))
-        # Frames that come now and then have no usual rate, and an editor counts them by their average.
+        rate = usual_rate(measured, (at_start, fraction(video.guessed_rate), average))
+        # Frames at irregular, long intervals have no usual rate, and an editor uses their average.
         is_sporadic = rate < SLOW_RATE and not all(alike(one, rate) for one in measured)
         return average if is_sporadic and rate * 6 / 5 < average < SLOW_RATE else rate
 
@@ -126,12 +131,12 @@ class _Survey:
         return steady_seek(self._container, self._video, self._media.jumps, source_time + self._media.origin)
 
 
-def _keeps_to_header(video: VideoStream, keyframe: Packet[Any]) -> bool:
+def _matches_header(video: VideoStream, keyframe: Packet[Any]) -> bool:
     codec, header = video.cctx.name, video.cctx.extradata or b""
     if keyframe.has_sidedata("new_extradata"):
         return False
     if codec in {Codec.H264, Codec.HEVC}:
-        return nal.keeps_to_header(Codec(codec), header, memoryview(keyframe))
+        return nal.matches_header(Codec(codec), header, memoryview(keyframe))
     return codec == "mpeg2video" and bytes(memoryview(keyframe)[:_MPEG2_SIZE_BYTES]) in header
 
 

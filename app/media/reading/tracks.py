@@ -18,8 +18,8 @@ from app.base.time import clock_text
 from app.media.reading.container import is_mp4, open_container, packets, time_base
 from app.media.reading.extent import packet_end
 
-STILL_FRAMES = 2  # A track of no more than this is a photograph or a cover.
-_STILL_CODECS = frozenset({"mjpeg", "png", "bmp", "gif", "webp", "tiff"})
+_COVER_FRAMES = 2  # A track of no more than this is a photograph or a cover.
+_PHOTO_CODECS = frozenset({"mjpeg", "png", "bmp", "gif", "webp", "tiff"})
 _SOUND_SUFFIXES = frozenset({".m4a", ".m4b", ".mka", ".ogg", ".oga", ".opus", ".wma", ".weba"})
 _TRIAL_PACKETS = 8
 
@@ -28,7 +28,7 @@ class Sound(NamedTuple):
     stream: AudioStream
     channels: int
     sample_rate: int
-    is_late: bool = False  # FFmpeg did not meet it on opening the file.
+    is_late: bool = False  # It starts after the first seconds, which are all that FFmpeg reads on opening.
 
 
 class _Track(NamedTuple):
@@ -50,18 +50,21 @@ class _Track(NamedTuple):
 
 
 def main_video(path: Path, container: InputContainer) -> tuple[VideoStream | None, list[str]]:
-    """The largest track of those that move and last. Then a sentence on each other that is a video too."""
+    """The main video track, and a sentence for the user about each other one that is left out.
+
+    The main track is the largest of those that have many frames and last for most of the file.
+    """
     videos = [s for s in container.streams.video if not s.disposition & Disposition.attached_pic]
     if len(videos) < 2:
         return next(iter(videos), None), []
     tracks = _measured(path, container, videos)
-    moving = [track for track in tracks if track.frames > STILL_FRAMES]
+    moving = [track for track in tracks if track.frames > _COVER_FRAMES]
     most_frames = max(track.frames for track in tracks)
-    rivals = [track for track in moving if track.frames * 10 >= most_frames] or tracks
-    longest = max(track.seconds for track in rivals)
-    rivals = [track for track in rivals if track.seconds >= longest * 3 / 4]
-    fluent = min(max(track.rate for track in rivals) / 2, Fraction(10))
-    main = max(rivals, key=lambda track: (track.rate >= fluent, track.size[0] * track.size[1]))
+    candidates = [track for track in moving if track.frames * 10 >= most_frames] or tracks
+    longest = max(track.seconds for track in candidates)
+    candidates = [track for track in candidates if track.seconds >= longest * 3 / 4]
+    smooth_rate = min(max(track.rate for track in candidates) / 2, Fraction(10))
+    main = max(candidates, key=lambda track: (track.rate >= smooth_rate, track.size[0] * track.size[1]))
     return main.stream, [
         f"has another video track, number {number} ({track}), which is left out. "
         "To use it too, copy it into a file of its own with a video converter."
@@ -71,13 +74,16 @@ def main_video(path: Path, container: InputContainer) -> tuple[VideoStream | Non
 
 
 def is_cover(path: Path, video: VideoStream, frames: int) -> bool:
-    """Whether it only decorates a sound recording. One frame of a video codec may be a still screen."""
-    is_photograph = video.cctx.codec.canonical_name in _STILL_CODECS
-    return frames <= STILL_FRAMES and (is_photograph or path.suffix.lower() in _SOUND_SUFFIXES)
+    """Whether the track is only a sound recording's cover art.
+
+    A single frame in a video codec may instead be a recording of an idle screen.
+    """
+    is_photograph = video.cctx.codec.canonical_name in _PHOTO_CODECS
+    return frames <= _COVER_FRAMES and (is_photograph or path.suffix.lower() in _SOUND_SUFFIXES)
 
 
 def sounds(path: Path, container: InputContainer) -> tuple[list[Sound], list[str]]:
-    """The tracks that can be heard. Then a sentence, if the file's only sound cannot."""
+    """The sound tracks that can be decoded, and a sentence for the user if the file's only sound cannot."""
     known = (_sound(path, stream) for stream in container.streams.audio if stream.cctx)
     found = [sound for sound in known if sound]
     if found or all(stream.cctx for stream in container.streams.audio):

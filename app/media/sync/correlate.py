@@ -10,14 +10,14 @@ from scipy import fft
 
 from app.base.arrays import FloatArray
 from app.base.threads import in_threads
-from app.media.sync.evidence import MAX_DRIFT, Line
+from app.media.sync.findings import MAX_DRIFT, Line
 from app.media.sync.listen import RATE, WINDOW, WINDOW_SECONDS, Sound
 
-HEARD = 5.0  # A window that scores this much matches by itself.
-REACH = 1024  # Samples searched on each side of the guess.
-PASSAGE = 16  # Windows that are summed to lift a faint peak out of the noise.
-_SIZE = WINDOW + 2 * REACH
-_GRAIN = 16  # Samples over which loudness is taken as steady.
+MATCH_SCORE = 5.0  # A window with at least this score is a match even without its neighbours.
+SEARCH_SAMPLES = 1024  # Samples searched on each side of the guess.
+PASSAGE_WINDOWS = 16  # Windows that are summed to lift a faint peak out of the noise.
+_SIZE = WINDOW + 2 * SEARCH_SAMPLES
+_LOUDNESS_SAMPLES = 16  # The number of samples over which loudness is treated as constant.
 _BATCH = 64
 
 
@@ -34,7 +34,7 @@ class Correlations:
 
     def along(self, lags: FloatArray) -> FloatArray:
         """Each window's score at its lag, between samples too. `lags` is (..., windows)."""
-        columns = self.columns(lags).clip(0, 2 * REACH - 1.001)
+        columns = self.columns(lags).clip(0, 2 * SEARCH_SAMPLES - 1.001)
         left, rows = columns.astype(int), np.arange(len(self.times))
         share = columns - left
         return np.asarray(self.scores[rows, left] * (1 - share) + self.scores[rows, left + 1] * share)
@@ -42,7 +42,7 @@ class Correlations:
     def around(self, lags: FloatArray, reach: int) -> FloatArray:
         """(windows, 2 * reach + 1): the scores at whole samples on each side of each window's lag."""
         middles = np.rint(self.columns(lags)).astype(int)
-        return _cut(self.scores, middles - reach, 2 * reach + 1)
+        return _slices(self.scores, middles - reach, 2 * reach + 1)
 
     def part(self, windows: slice | NDArray[np.integer]) -> Correlations:
         return Correlations(*(values[windows] for values in vars(self).values()))
@@ -56,25 +56,33 @@ def window_times(start: float, end: float) -> FloatArray:
 def correlate(a: Sound, b: Sound, guess: Line, times: FloatArray) -> Correlations:
     """The windows of b whose middles are at `times`."""
     b_starts = np.rint(times * RATE).astype(int) - WINDOW // 2
-    shifts = np.rint(guess.lag(times) * RATE).astype(int) - REACH
-    scores = np.empty((len(times), 2 * REACH), np.float32)
+    shifts = np.rint(guess.lag(times) * RATE).astype(int) - SEARCH_SAMPLES
+    scores = np.empty((len(times), 2 * SEARCH_SAMPLES), np.float32)
     peaks = np.empty(len(times), int)
 
     def fill(batch: slice) -> None:
         of_a = _windows(a.attacks, b_starts[batch] + shifts[batch], _SIZE)
         of_b = _windows(b.attacks, b_starts[batch], WINDOW)
-        # Any two clicks correlate. Dividing by how far the loud moments coincide leaves only the likeness.
+        # Any two clicks correlate. Dividing by the correlation of the loudness curves leaves only the
+        # similarity of the waveforms.
         chance = _by_lag(_cross_spectra(_loudness(of_a), _loudness(of_b))).clip(0)
         chance = np.sqrt(chance + 0.05 * chance.mean(axis=1, keepdims=True) + 1)
-        # A held note would drown the broad sounds that give a sharp peak.
+        # Cap each frequency's magnitude, or a sustained note would swamp the broadband sounds that give a
+        # sharp peak.
         spectra = _cross_spectra(of_a, of_b)
-        sizes = np.abs(spectra)
-        ceiling = 4 * sizes.mean(axis=1, keepdims=True) + 1e-6
-        rows = _by_lag(spectra * (ceiling / np.maximum(sizes, ceiling))) / chance.repeat(_GRAIN, axis=1)
-        # Two voices on one pitch correlate at every period, which raises the whole row.
+        magnitudes = np.abs(spectra)
+        ceiling = 4 * magnitudes.mean(axis=1, keepdims=True) + 1e-6
+        rows = _by_lag(spectra * (ceiling / np.maximum(magnitudes, ceiling))) / chance.repeat(
+            _LOUDNESS_SAMPLES, axis=1
+        )
+        # Two voices at one pitch correlate at every period, which raises the whole row. So scale by the row's
+        # spread.
         heights = np.abs(rows)
         spread = heights.mean(axis=1, keepdims=True) * math.sqrt(math.pi / 2)
-        scores[batch], peaks[batch] = rows / np.maximum(spread, 0.6 * _GRAIN**-0.5), heights.argmax(axis=1)
+        scores[batch], peaks[batch] = (
+            rows / np.maximum(spread, 0.6 * _LOUDNESS_SAMPLES**-0.5),
+            heights.argmax(axis=1),
+        )
 
     batches = [slice(first, first + _BATCH) for first in range(0, len(times), _BATCH)]
     list((in_threads if len(batches) > 4 else map)(fill, batches))
@@ -91,8 +99,8 @@ def best_line(part: Correlations) -> tuple[Line, float]:
     lag = part.first_lags.mean()
     shifts = np.rint(part.columns(lag + drifts[:, None] * from_middle)).astype(int)
     margin = int(abs(shifts).max())
-    shifted = sliding_window_view(np.pad(part.scores, ((0, 0), (margin, margin))), 2 * REACH, axis=1)
-    sums = np.zeros((len(drifts), 2 * REACH), np.float32)
+    shifted = sliding_window_view(np.pad(part.scores, ((0, 0), (margin, margin))), 2 * SEARCH_SAMPLES, axis=1)
+    sums = np.zeros((len(drifts), 2 * SEARCH_SAMPLES), np.float32)
     for window, rows in enumerate(shifted):
         sums += rows[shifts[:, window] + margin]
     row, column = np.unravel_index(np.abs(sums).argmax(), sums.shape)
@@ -107,12 +115,12 @@ def _cross_spectra(long: FloatArray, short: FloatArray) -> NDArray[np.complexflo
 def _by_lag(spectra: NDArray[np.complexfloating]) -> FloatArray:
     """The lags at which the short window lies wholly inside the long one."""
     rows = fft.irfft(spectra)
-    return np.asarray(rows[:, : rows.shape[1] * 2 * REACH // _SIZE])
+    return np.asarray(rows[:, : rows.shape[1] * 2 * SEARCH_SAMPLES // _SIZE])
 
 
 def _loudness(windows: FloatArray) -> FloatArray:
-    grains = windows.reshape(len(windows), -1, _GRAIN)
-    return np.asarray(np.einsum("wgs,wgs->wg", grains, grains))
+    blocks = windows.reshape(len(windows), -1, _LOUDNESS_SAMPLES)
+    return np.asarray(np.einsum("wgs,wgs->wg", blocks, blocks))
 
 
 def _windows(samples: NDArray[np.int8], starts: NDArray[np.integer], length: int) -> FloatArray:
@@ -124,7 +132,7 @@ def _windows(samples: NDArray[np.int8], starts: NDArray[np.integer], length: int
     return np.asarray(sliding_window_view(samples, length)[starts], np.float32)
 
 
-def _cut(rows: FloatArray, starts: NDArray[np.integer], length: int) -> FloatArray:
+def _slices(rows: FloatArray, starts: NDArray[np.integer], length: int) -> FloatArray:
     columns = starts[:, None] + np.arange(length)
     inside = (columns >= 0) & (columns < rows.shape[1])
     return np.asarray(np.take_along_axis(rows, columns * inside, axis=1) * inside)

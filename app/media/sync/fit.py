@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from app.base.arrays import FloatArray
-from app.media.sync.correlate import HEARD, PASSAGE, Correlations, best_line
-from app.media.sync.evidence import MAX_DRIFT, Fit, Line
+from app.media.sync.correlate import MATCH_SCORE, PASSAGE_WINDOWS, Correlations, best_line
+from app.media.sync.findings import MAX_DRIFT, Fit, Line
 from app.media.sync.listen import RATE, WINDOW_SECONDS
 
 _MOST_PASSAGES = 48
-_PASSAGE_HEARD = 6.5
+_PASSAGE_MATCH_SCORE = 6.5
 _MIN_DRIFT_SECONDS = 10
-# Sharp peaks show drift this soon, which matters if the rest of the overlap is quiet.
+# Sharp peaks reveal drift within this time, which matters if the rest of the overlap is quiet.
 _MIN_STEADY_SECONDS = 2
 _MOVING_ERROR_SECONDS = 0.0005
 
@@ -26,14 +26,14 @@ class Passage:
 
 
 def matching_passages(found: Correlations) -> list[Passage]:
-    """Of a long overlap, only the likeliest passage in each part is tried."""
-    passages = np.array_split(np.arange(len(found.times)), -(-len(found.times) // PASSAGE))
-    promise = np.array([found.peak_scores[passage].clip(0, 2 * HEARD).mean() for passage in passages])
+    """The passages that match. In a long overlap, only the most promising one in each part is tried."""
+    passages = np.array_split(np.arange(len(found.times)), -(-len(found.times) // PASSAGE_WINDOWS))
+    promise = np.array([found.peak_scores[passage].clip(0, 2 * MATCH_SCORE).mean() for passage in passages])
     matching = []
     for choices in np.array_split(np.arange(len(passages)), min(len(passages), _MOST_PASSAGES)):
         part = found.part(passages[choices[promise[choices].argmax()]])
         line, score = best_line(part)
-        if score >= _PASSAGE_HEARD:
+        if score >= _PASSAGE_MATCH_SCORE:
             time = np.average(part.times, weights=part.along(line.lag(part.times)) ** 2)
             matching.append(Passage(float(time), line))
     return matching
@@ -51,7 +51,7 @@ def steady_line(found: Correlations, passages: list[Passage]) -> Line:
             drift = (second.line.lag(second.time) - first.line.lag(first.time)) / (second.time - first.time)
             if abs(drift) <= MAX_DRIFT:
                 lines.append(Line(first.line.lag(first.time) - drift * first.time, drift))
-    if len(found.times) <= 4 * PASSAGE:
+    if len(found.times) <= 4 * PASSAGE_WINDOWS:
         lines.append(best_line(found)[0])
     best = max(lines, key=total)
 
@@ -69,8 +69,8 @@ def steady_line(found: Correlations, passages: list[Passage]) -> Line:
 
 
 def fit_steady(found: Correlations, line: Line, on_line: FloatArray) -> Fit:
-    """Through the tips of the peaks on the line, which lie between samples."""
-    best = np.flatnonzero(on_line >= min(HEARD, float(np.quantile(on_line, 0.8))))
+    """The fit through the peaks on the line, each interpolated between samples."""
+    best = np.flatnonzero(on_line >= min(MATCH_SCORE, float(np.quantile(on_line, 0.8))))
     part = found.part(best)
     near = part.around(line.lag(part.times), 2)
     near *= np.sign(near[:, 2].sum())
@@ -83,12 +83,15 @@ def fit_steady(found: Correlations, line: Line, on_line: FloatArray) -> Fit:
 
 
 def fit_moving(times: FloatArray, lags: FloatArray) -> Fit:
-    """A slow walk moves all the windows alike, so having many does not make the fit any surer."""
+    """The fit for a microphone that moves.
+
+    Its movement shifts many windows alike, so more add no certainty.
+    """
     return _fit(times, lags, _MIN_DRIFT_SECONDS, _MOVING_ERROR_SECONDS, independent=2)
 
 
 def _fit(times: FloatArray, lags: FloatArray, least_span: float, least_error: float, independent: int) -> Fit:
-    """By medians, so that stray windows do not count. The line is level unless drift is plain."""
+    """A fit by medians, so that outliers do not count. Drift is 0 unless it clearly exceeds the error."""
     middle, drift = float(times.mean()), 0.0
     span = float(np.sqrt(12) * times.std())
     if span < least_span:
@@ -96,9 +99,9 @@ def _fit(times: FloatArray, lags: FloatArray, least_span: float, least_error: fl
     else:
         half = len(times) // 2
         drift = float(np.median((lags[-half:] - lags[:half]) / (times[-half:] - times[:half])))
-    levelled = lags - drift * (times - middle)
-    scatter = 1.5 * float(np.median(abs(levelled - np.median(levelled))))
+    without_drift = lags - drift * (times - middle)
+    scatter = 1.5 * float(np.median(abs(without_drift - np.median(without_drift))))
     error = max(scatter / independent**0.5, least_error)
     if abs(drift) * span < 8 * error or abs(drift) > MAX_DRIFT:
-        drift, levelled = 0.0, lags
-    return Fit(Line(float(np.median(levelled)) - drift * middle, drift), middle, span, error)
+        drift, without_drift = 0.0, lags
+    return Fit(Line(float(np.median(without_drift)) - drift * middle, drift), middle, span, error)

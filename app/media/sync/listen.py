@@ -17,7 +17,7 @@ from app.media.audio.levels import SAMPLE_RATE, OnLevels, metered_blocks
 RATE = 8000
 HOP = 128
 STEP_RATE = RATE / HOP
-WINDOW = 4096  # Samples that are compared as one. Drift barely blurs so few.
+WINDOW = 4096  # Samples in one correlation window. It is short enough that drift barely blurs its peak.
 WINDOW_SECONDS = WINDOW / RATE
 
 _READ_HOP = HOP * SAMPLE_RATE // RATE  # Sound is read at a higher rate, and the upper bins are dropped.
@@ -27,7 +27,7 @@ _TAPER, _READ_TAPER = (
 )
 _BAND_EDGES = np.array([3, 9, 16, 25, 36, 50, 68, 92, 124])  # In bins of 31.25 Hz.
 _PAST_STEPS = 16  # A power of two.
-_ONSET_RATIO = 6  # A sound this many times the power of its past counts half.
+_ONSET_RATIO = 6  # A sound with this many times the recent power gets half the full weight.
 _FLOOR = 1e-9  # The power in a bin of noise at -110 dBFS.
 _CLEAR_RISE = 1.3  # In nepers of power. Steady noise stays under it.
 _SAMPLE_SCALE = 600
@@ -37,7 +37,7 @@ _SAMPLE_SCALE = 600
 class Sound:
     attacks: NDArray[np.int8]  # The waveform at RATE, whitened, with echo and steady noise turned down.
     onsets: FloatArray  # (bands, steps): how fast each band gets louder, around a mean of 0.
-    swings: FloatArray  # (bands, steps): amplitude around its local mean, with a mean square of 1.
+    envelopes: FloatArray  # (bands, steps): amplitude around its local mean, with a mean square of 1.
     clear: NDArray[np.bool_]  # For each window, whether something stands out from the noise.
 
     @property
@@ -52,14 +52,16 @@ def listen(
     chapters: tuple[MediaFile, ...], on_seconds: Callable[[float], None], on_levels: OnLevels
 ) -> Sound | None:
     """The first track with clear sound, or else the best there is. None if every track is silent."""
-    heard = []
+    candidates = []
     for track in range(max(len(chapter.tracks) for chapter in chapters)):
         sound = _analyse(_blocks(chapters, track, on_seconds, on_levels))
         if sound.clear.mean() > 0.1:
             return sound
         if sound.attacks.any():
-            heard.append(sound)
-    return max(heard, key=lambda sound: (sound.clear.sum(), np.count_nonzero(sound.attacks)), default=None)
+            candidates.append(sound)
+    return max(
+        candidates, key=lambda sound: (sound.clear.sum(), np.count_nonzero(sound.attacks)), default=None
+    )
 
 
 def _blocks(
@@ -97,7 +99,10 @@ def _analyse(blocks: Iterator[FloatArray]) -> Sound:
 
 
 def _attacks(spectra: NDArray[np.complexfloating], power: FloatArray) -> NDArray[np.int8]:
-    """Keep each bin's phase, weighted by how far it rises over its past. Direct sound arrives first."""
+    """The waveform with each bin's phase kept, weighted by how far its power exceeds the recent past.
+
+    That favours the direct sound, which arrives before its echoes.
+    """
     past, reach = power[:-1], 1
     while reach < _PAST_STEPS:
         past, reach = past[reach:] + past[:-reach], reach * 2
@@ -118,7 +123,7 @@ def _onsets(power: FloatArray) -> tuple[FloatArray, FloatArray, NDArray[np.bool_
     amplitude = np.exp(level[:, 2:] / 2)
     # A few knocks on the microphone must not outweigh everything else.
     amplitude = amplitude.clip(max=np.quantile(amplitude.max(axis=0), 0.98))
-    swings = amplitude - uniform_filter1d(amplitude, round(STEP_RATE / 2), axis=1)
-    swings /= swings.std() + 1e-9
+    envelopes = amplitude - uniform_filter1d(amplitude, round(STEP_RATE / 2), axis=1)
+    envelopes /= envelopes.std() + 1e-9
     # Most sounds raise every band. What sets one apart is how its bands differ.
-    return rise - 0.6 * rise.mean(axis=0), swings, clear
+    return rise - 0.6 * rise.mean(axis=0), envelopes, clear

@@ -6,14 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from app.media.sync.correlate import HEARD
-from app.media.sync.evidence import Doubt, Link, Pair
+from app.media.sync.correlate import MATCH_SCORE
+from app.media.sync.findings import Doubt, Link, Pair
 from app.media.sync.listen import WINDOW_SECONDS, Sound
 from app.media.sync.match import Match, match, promising
-from app.media.sync.rivals import choose, is_settled_against
+from app.media.sync.rivals import choose, is_ruled_out
 from app.media.sync.search import EXCERPT_SECONDS, Lead
 
-_FALSE_LEADS = 12  # For each recording, and one more for each minute of it.
+_FALSE_LEADS = 12  # How many false leads are tried for each recording, plus one for each minute of it.
 _SAME_SECONDS = 0.03
 
 
@@ -27,12 +27,12 @@ def follow(
         on_fraction(done / len(leads))
         a, b = (sounds[index] for index in lead.pair)
         known = matches.get(lead.pair, [])
-        # Once a pair has an answer, no lead that could challenge it is passed over.
+        # Once a pair has a match, every lead that could contradict it is still checked.
         given_up = not known and misses[lead.pair[1]] > _FALSE_LEADS + b.seconds / 60
         time, half = lead.best_time, EXCERPT_SECONDS / 2
         if given_up or any(abs(m.line.lag(time) - lead.line.lag(time)) < 3 * _SAME_SECONDS for m in known):
             continue
-        if any(is_settled_against(a, b, m, lead.line, time) for m in known):
+        if any(is_ruled_out(a, b, m, lead.line, time) for m in known):
             continue
         found = match(a, b, lead.line) if promising(a, b, lead.line, time - half, time + half) else None
         if found is None or found.seconds < 1:
@@ -47,18 +47,19 @@ def settle(
 ) -> tuple[list[Link], dict[Pair, Doubt]]:
     """A link for each pair with one answer, and a doubt for each of the others."""
     verdicts = {(a, b): choose(sounds[a], sounds[b], found) for (a, b), found in matches.items()}
-    # Two clips that are shorter than a loop fit in one way only. A longer recording gives the loop away.
+    # Two clips that are shorter than a loop of music fit in only one way, which may be wrong. A longer
+    # recording reveals the loop, so note which windows are known to repeat.
     repeating: dict[int, set[int]] = defaultdict(set)
     for pair, verdict in verdicts.items():
         for found in matches[pair] if verdict is Doubt.REPEATS else []:
             for index, windows in zip(pair, _windows(found), strict=True):
-                repeating[index].update(windows[found.scores >= HEARD].tolist())
+                repeating[index].update(windows[found.scores >= MATCH_SCORE].tolist())
 
     links, doubts = [], {}
     for pair, verdict in verdicts.items():
         if isinstance(verdict, Doubt):
             doubts[pair] = verdict
-        elif len(matches[pair]) == 1 and _within(verdict, [repeating[index] for index in pair]):
+        elif len(matches[pair]) == 1 and _only_repeats(verdict, [repeating[index] for index in pair]):
             doubts[pair] = Doubt.REPEATS
         else:
             links.append(Link(pair, verdict.fit, verdict.seconds))
@@ -71,10 +72,10 @@ def _windows(found: Match) -> list[NDArray[np.integer]]:
     return [(times / WINDOW_SECONDS).astype(int) for times in moments]
 
 
-def _within(found: Match, repeating: list[set[int]]) -> bool:
+def _only_repeats(found: Match, repeating: list[set[int]]) -> bool:
     """Whether nearly all that matches is, in both recordings, sound that is known to repeat."""
-    heard = found.scores >= HEARD
-    return bool(heard.any()) and all(
-        np.isin(windows[heard], list(known)).mean() > 0.7
+    matching = found.scores >= MATCH_SCORE
+    return bool(matching.any()) and all(
+        np.isin(windows[matching], list(known)).mean() > 0.7
         for windows, known in zip(_windows(found), repeating, strict=True)
     )

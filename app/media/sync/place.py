@@ -9,7 +9,7 @@ from app.base.progress import OnProgress, Progress
 from app.base.threads import in_threads
 from app.edit.take import Sync
 from app.media.audio.levels import OnLevels
-from app.media.sync.evidence import MIN_OVERLAP_SECONDS, Doubt, Pair
+from app.media.sync.findings import MIN_OVERLAP_SECONDS, Doubt, Pair
 from app.media.sync.listen import Sound, listen
 from app.media.sync.pairs import follow, settle
 from app.media.sync.records import Placement, Recording
@@ -83,15 +83,17 @@ def _listen_to_all(
             doubts[index] = Doubt.SHORT
     audible = [index for index in range(len(recordings)) if index not in doubts]
     if len({clocks[index] for index in audible}) < 2:
-        return {}, doubts  # One camera's card is never decoded.
+        return {}, doubts  # There is nothing to compare, so a single camera's card is never decoded.
 
-    heard, total, lock = dict.fromkeys(audible, 0.0), sum(seconds[index] for index in audible), Lock()
+    seconds_done, total, lock = dict.fromkeys(audible, 0.0), sum(seconds[index] for index in audible), Lock()
 
     def listen_to(index: int) -> Sound | None:
         def on_seconds(so_far: float) -> None:
             with lock:
-                heard[index] = max(heard[index], so_far)  # A second track starts from the beginning again.
-                on_fraction(sum(heard.values()) / total)
+                seconds_done[index] = max(
+                    seconds_done[index], so_far
+                )  # A second track starts from the beginning again.
+                on_fraction(sum(seconds_done.values()) / total)
 
         return listen(recordings[index].chapters, on_seconds, on_levels)
 

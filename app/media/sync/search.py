@@ -1,7 +1,8 @@
 """Finds where recordings may fit each other, to a few hundredths of a second.
 
-All the onset curves lie end to end on one reel. Short excerpts are correlated with the reel, so drift does
-not blur the peaks, and a card of many files costs no more than one long file.
+The onset curves of all the recordings are concatenated, and short excerpts are correlated with the whole.
+Short excerpts keep drift from blurring the peaks. Concatenating makes a card of many files cost no more than
+one long file.
 """
 
 from collections import defaultdict
@@ -14,7 +15,7 @@ from scipy import fft
 
 from app.base.arrays import FloatArray
 from app.base.threads import in_threads
-from app.media.sync.evidence import MAX_DRIFT, MIN_OVERLAP_SECONDS, Line, Pair
+from app.media.sync.findings import MAX_DRIFT, MIN_OVERLAP_SECONDS, Line, Pair
 from app.media.sync.listen import STEP_RATE, Sound
 
 _EXCERPT = 1024  # In steps, as are the next three.
@@ -34,6 +35,8 @@ _Hit = tuple[float, float, float]  # The time in b, the lag and the score.
 
 @dataclass(frozen=True)
 class Lead:
+    """A guess at how two recordings line up, which has yet to be checked against their waveforms."""
+
     pair: Pair
     line: Line
     best_time: float  # In b: the middle of the excerpt that fits best.
@@ -48,7 +51,7 @@ def search(
     if len(devices) < 2:
         return []
     order = [index for device in devices for index in device]
-    reel = _Reel([sounds[index].onsets for index in order[: -len(devices[-1])]])
+    joined = _Concatenated([sounds[index].onsets for index in order[: -len(devices[-1])]])
     targets = {b: order.index(device[0]) for device in devices[1:] for b in device}
 
     def look_for(part: tuple[int, list[int]]) -> list[tuple[Pair, _Hit]]:
@@ -56,7 +59,7 @@ def search(
         for start in starts:
             excerpt = sounds[b].onsets[:, start : start + _EXCERPT]
             middle = (start + excerpt.shape[1] / 2) / STEP_RATE
-            for target, step, score in reel.find(excerpt, targets[b]):
+            for target, step, score in joined.find(excerpt, targets[b]):
                 found.append(((order[target], b), (middle, (step - start) / STEP_RATE, score)))
         return found
 
@@ -77,16 +80,16 @@ def _excerpt_starts(steps: int) -> list[list[int]]:
     return [starts[first : first + _BATCH] for first in range(0, len(starts), _BATCH)]
 
 
-class _Reel:
+class _Concatenated:
     def __init__(self, curves: list[FloatArray]) -> None:
         self._lengths = np.array([curve.shape[1] for curve in curves])
         self._ends = np.cumsum(self._lengths + _EXCERPT)
         self._starts = self._ends - self._lengths
-        reel = np.zeros((len(curves[0]), self._ends[-1] + 2 * _BLOCK), np.float32)
+        joined = np.zeros((len(curves[0]), self._ends[-1] + 2 * _BLOCK), np.float32)
         for start, curve in zip(self._starts, curves, strict=True):
-            reel[:, start : start + curve.shape[1]] = curve
-        self._spectra = fft.rfft(sliding_window_view(reel, _BLOCK, axis=1)[:, ::_STRIDE])
-        self._energy = np.cumsum(np.square(reel).sum(axis=0), dtype=np.float64)
+            joined[:, start : start + curve.shape[1]] = curve
+        self._spectra = fft.rfft(sliding_window_view(joined, _BLOCK, axis=1)[:, ::_STRIDE])
+        self._energy = np.cumsum(np.square(joined).sum(axis=0), dtype=np.float64)
         self._usual_weights = self._weights_for(_EXCERPT)
 
     def find(self, excerpt: FloatArray, targets: int) -> Iterator[tuple[int, int, float]]:
@@ -112,7 +115,10 @@ class _Reel:
                 yield target, step - self._starts[target], float(scores[step] / spread)
 
     def _weights_for(self, length: int) -> FloatArray:
-        """Puts short overlaps and quiet stretches on a level with the rest, and rules out the too short."""
+        """Weights that make short overlaps and quiet stretches comparable with the rest.
+
+        The weight is 0 where the overlap would be too short.
+        """
         energy = self._energy[length:] - self._energy[:-length]
         weights, least = np.zeros(len(energy), np.float32), round(MIN_OVERLAP_SECONDS * STEP_RATE)
         for start, end in zip(self._starts, self._ends, strict=True):

@@ -7,11 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from app.media.sync.evidence import Link
+from app.media.sync.findings import Link
 
 _LOOP_SECONDS = 0.05  # Sound from different places reaches the microphones at different times.
 _USUAL_DRIFT = 1e-4
-_PLACES_SECONDS = 0.01  # How far, for that reason, even exact links usually differ.
+_TRAVEL_SECONDS = 0.01  # How much even exact links usually disagree, because of those travel times.
 _DEVICE_OVERLAP_SECONDS = 1.0  # A file's sound may run on a little into the next file.
 
 
@@ -28,7 +28,7 @@ class Position:
 def solve(
     links: Sequence[Link], seconds: Sequence[float], clocks: Sequence[int]
 ) -> tuple[list[Position], list[Link]]:
-    """Each recording's position, and the links that stand. Recordings from one device share a clock."""
+    """Each recording's position, and the links that were kept. Recordings from one device share a clock."""
     kept = sorted(links, key=lambda link: -link.strength)
     while True:
         groups, tree = _spanning_forest(kept, len(seconds))
@@ -73,15 +73,15 @@ def _least_squares(links: list[Link], members: list[int], clocks: Sequence[int])
     rows, targets = [], []
     for link in links:
         (a, b), fit = link.pair, link.fit
-        lag, meeting, pace = fit.line.lag(fit.middle), np.zeros(size), np.zeros(size)
-        meeting[[offset[b], offset[a], drift[b], drift[a]]] = 1, -1, fit.middle, -(fit.middle + lag)
-        pace[[drift[b], drift[a]]] = 1, -(1 + fit.line.drift)
-        lag_error = _PLACES_SECONDS + 20 * fit.error_seconds
+        lag, offset_row, drift_row = fit.line.lag(fit.middle), np.zeros(size), np.zeros(size)
+        offset_row[[offset[b], offset[a], drift[b], drift[a]]] = 1, -1, fit.middle, -(fit.middle + lag)
+        drift_row[[drift[b], drift[a]]] = 1, -(1 + fit.line.drift)
+        lag_error = _TRAVEL_SECONDS + 20 * fit.error_seconds
         # Where nothing measures drift, the two clocks are taken to run alike.
         drift_error = (
             min(4 * fit.error_seconds / fit.span_seconds, _USUAL_DRIFT) if fit.span_seconds else _USUAL_DRIFT
         )
-        rows += [meeting / lag_error, pace / drift_error]
+        rows += [offset_row / lag_error, drift_row / drift_error]
         targets += [lag / lag_error, fit.line.drift / drift_error]
     free = np.delete(np.arange(size), [0, len(members)])
     values = np.zeros(size)
@@ -94,15 +94,15 @@ def _broken_loop(
 ) -> list[Link]:
     """The links of a loop that does not close, if there is one."""
     # A fit spreads one loop's error over its links, so each is allowed only a part of the whole.
-    strained = [
+    misfitting = [
         link for link in links if _misfit(link, positions) > _LOOP_SECONDS / 2 + link.fit.error_seconds
     ]
-    if not strained:
+    if not misfitting:
         return []
-    group = groups[strained[0].pair[0]]
+    group = groups[misfitting[0].pair[0]]
     spare = [link for link in links if groups[link.pair[0]] == group and link not in tree]
-    if not spare:  # Then the strain is between the drifts of one device's recordings.
-        return strained
+    if not spare:  # With no loop, the conflict is between the drifts of one device's recordings.
+        return misfitting
     by_tree = _positions(tree, groups, clocks)
     worst = max(spare, key=lambda link: _misfit(link, by_tree))
     return [worst, *_path(tree, *worst.pair)]

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from app.edit.take import MediaFile
-from app.media.sync.evidence import Doubt, Fit, Line, Link, Pair
+from app.media.sync.findings import Doubt, Fit, Line, Link, Pair
 from app.media.sync.listen import WINDOW_SECONDS, Sound
 from app.media.sync.match import match
 from app.media.sync.records import Recording
@@ -73,7 +73,10 @@ def timecode_links(
 
 
 def _has_clock(chapters: Sequence[MediaFile]) -> bool:
-    """Not if the timecode jumps between chapters, as when the user has laid separate files end to end."""
+    """Whether the timecode may be a real time of day.
+
+    It is not if it is a preset, or if it jumps between chapters, as when the user has joined separate files.
+    """
     start = chapters[0].timecode
     if start is None or any(abs(start - at) <= _SAME_SECONDS for at in _PRESETS):
         return False
@@ -86,7 +89,10 @@ def _has_clock(chapters: Sequence[MediaFile]) -> bool:
 
 
 def _lags(a: MediaFile, b: MediaFile) -> list[float]:
-    """How much later than a b starts. Across midnight that depends on the length of the timecode's day."""
+    """The possible times from a's start to b's.
+
+    Across midnight, that depends on the length of a timecode day.
+    """
     assert a.timecode is not None and b.timecode is not None
     lag = float(b.timecode - a.timecode)
     if abs(lag) < _DAY / 2:

@@ -22,7 +22,7 @@ _BREAK = re.compile(r"<br\s*/?>", re.IGNORECASE)
 _WINDOWS_PATH = re.compile(r"(?<!\w)[A-Z]:\\|\\[^N]")
 _ENTITY = re.compile(r"&(#\d{1,7};|#[xX][\da-fA-F]{1,6};|\w+;)")
 # The word joiner is how Cutaway's own SubRip files keep text from being read as markup.
-_UNSEEN = re.compile("[♪♫\ufeff\u2060\0]")
+_UNSPOKEN = re.compile("[♪♫\ufeff\u2060\0]")
 _BRACKETED = re.compile(r"\[\s*((?:[^\W\d]{2}|[^\x00-\x7f])[^\[\]=<>{}*+|]*)\]")
 _SENTENCE_START = re.compile(r"(?:\A|\n|[.!?…:]\s|[^\x00-\u2e7f])[\s>–—♪♫-]*\Z")
 _INDEXED_OR_ASSIGNED = re.compile(r"(?:[\w\])]|[=(]\s*)\Z", re.ASCII)
@@ -35,11 +35,14 @@ _CONTEXT_LETTERS = 40
 
 
 def spoken_lines(text: str) -> list[str]:
-    """Without formatting and descriptions of sounds. Anything else stays as it was typed."""
+    """A caption's lines without formatting and descriptions of sounds.
+
+    Anything else stays as it was typed.
+    """
     text = _BREAK.sub("\n", _OVERRIDE.sub("", text))
     text = re.sub(r"\S+", _with_line_breaks, text)
     text = _ENTITY.sub(_character, _without_descriptions(_without_tags(text)))
-    lines = normalize("NFC", _UNSEEN.sub("", text)).split("\n")
+    lines = normalize("NFC", _UNSPOKEN.sub("", text)).split("\n")
     return [" ".join(line.split()) for line in lines if line.strip()]
 
 
@@ -49,12 +52,12 @@ def _with_line_breaks(word: re.Match[str]) -> str:
 
 
 def _character(entity: re.Match[str]) -> str:
-    """`html.unescape` alone would also find `&reg` in `?a=1&region=eu`."""
+    """Decode only complete entities. `html.unescape` alone would also find `&reg` in `?a=1&region=eu`."""
     return html.unescape(entity[0]) if entity[1].startswith("#") or entity[1] in html5 else entity[0]
 
 
 def _without_tags(text: str) -> str:
-    """A tag that is never closed counts only where it opens a line or a word: `Box<U>` is text."""
+    """An unclosed tag is markup only at the start of a sentence or a word, so `Box<U>` stays as text."""
     closed = {name.lower() for name in re.findall(r"</ ?(\w+) ?>", text)}
     kept, position = "", 0
     for tag in _TAG.finditer(text):
@@ -67,7 +70,10 @@ def _without_tags(text: str) -> str:
 
 
 def _without_descriptions(text: str) -> str:
-    """Within a sentence, brackets must name a sound: `arr[index]` and `press [Enter]` are text."""
+    """Remove descriptions such as [music].
+
+    Within a sentence the brackets must name a sound, so `arr[index]` and `press [Enter]` stay as text.
+    """
     kept, position = "", 0
     for bracketed in _BRACKETED.finditer(text):
         kept, position = kept + text[position : bracketed.start()], bracketed.end()

@@ -1,4 +1,4 @@
-"""Features from the slower backbones, which only a query or a taught model asks for. All are cached."""
+"""Embeddings from the slower backbones, which only a query or a taught model needs. All are cached."""
 
 import math
 from collections import defaultdict

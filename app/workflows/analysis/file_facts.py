@@ -1,4 +1,7 @@
-"""What only opening a file tells, cached. Hundreds of files, or one of many hours, take seconds to open."""
+"""Facts that need a file to be opened, cached.
+
+Opening hundreds of files, or one of many hours, takes seconds.
+"""
 
 import time
 from dataclasses import replace
@@ -9,8 +12,8 @@ from pydantic import TypeAdapter
 from app.base.contents import content_key
 from app.edit.take import MediaFile
 from app.media.picture.frames import appearance
-from app.media.reading.opening import PixelAspects
 from app.media.reading.probe import probe
+from app.media.reading.stream_start import PixelAspects
 from app.workflows.runtime import cache
 
 _VERSION = 2  # Raise it whenever the same file may get another answer.

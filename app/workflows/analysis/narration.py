@@ -1,4 +1,4 @@
-"""The words of a take."""
+"""The words spoken in a take, from a transcript or by speech recognition."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -32,11 +32,11 @@ def narration(project: Project, transcript: Path | None, *, on_progress: OnProgr
     if transcript:
         return read_transcript(transcript, float(project.take_duration))
     listener, words = Listener(on_progress), []
-    unheard = [Span(ZERO, project.take_duration)]
+    uncovered = [Span(ZERO, project.take_duration)]
     for source in project.sound:
         for clip in (clip for clip in project.camera(source.camera).clips if clip.media.tracks):
             track = clip.media.track_or_last(source.track)
-            for part in filter(None, map(clip.span.overlap, unheard)):
+            for part in filter(None, map(clip.span.overlap, uncovered)):
                 if part.duration < _SHORTEST_SECONDS:
                     continue
                 # Whole seconds, so that a nudge of the sync finds the same entry in the cache.
@@ -49,12 +49,15 @@ def narration(project: Project, transcript: Path | None, *, on_progress: OnProgr
                     begins, ends = offset + word.start * stretch, offset + word.end * stretch
                     if first <= (begins + ends) / 2 < last:
                         words.append(Word(round(max(begins, 0), 3), round(ends, 3), word.text))
-            unheard = [rest for span in unheard for rest in span.without([clip.span])]
+            uncovered = [rest for span in uncovered for rest in span.without([clip.span])]
     return tuple(sorted(words, key=lambda word: word.start))
 
 
 class Listener:
-    """Loads Whisper once, and only when it meets something like speech that is not in the cache."""
+    """Transcribes sound.
+
+    It loads Whisper once, and only on finding possible speech that is not in the cache.
+    """
 
     def __init__(self, on_progress: OnProgress) -> None:
         self._on_progress = on_progress
@@ -63,13 +66,13 @@ class Listener:
     def words(self, media: MediaFile, track: int, seconds: range) -> list[Word]:
         """In source time."""
         path = cache.entry("words", media, track, seconds, WHISPER.revision, _VERSION)
-        found = cache.cached(path, lambda: self._heard(media, track, seconds))
+        found = cache.cached(path, lambda: self._recognised(media, track, seconds))
         return [
             Word(start, end, text)
             for (start, end), text in zip(found["times"].tolist(), found["texts"].tolist(), strict=True)
         ]
 
-    def _heard(self, media: MediaFile, track: int, seconds: range) -> cache.Arrays:
+    def _recognised(self, media: MediaFile, track: int, seconds: range) -> cache.Arrays:
         times, texts = [], []
         with closing(SoundReader(media, track, SAMPLE_RATE)) as reader:
 
@@ -84,9 +87,9 @@ class Listener:
                 blocks.append(
                     voice.level_and_pitch(read(done * voice.TICKS_A_SECOND, length * voice.TICKS_A_SECOND))
                 )
-            heard = np.concatenate(blocks)
-            loud = voice.sounding(heard)
-            for ticks, peak, text in self._transcribed(voice.windows(heard), read):
+            voice_levels = np.concatenate(blocks)
+            loud = voice.sounding(voice_levels)
+            for ticks, peak, text in self._transcribed(voice.windows(voice_levels), read):
                 times.append(voice.spoken_part(ticks, peak, loud))
                 texts.append(text)
         return {"times": np.reshape(times, (-1, 2)) + seconds.start, "texts": np.array(texts, str)}

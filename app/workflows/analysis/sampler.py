@@ -1,4 +1,4 @@
-"""Sampling footage on every core. Files are cut into pieces, which are decoded side by side."""
+"""Sampling footage on every core. Files are split into pieces, which are decoded in parallel."""
 
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing, contextmanager
@@ -22,13 +22,13 @@ from inference.measures import Measures, measure
 
 _LONGEST_SIDE = 320
 _PIECES_AHEAD = 40  # Enough to keep decoding while torch loads: 70 MB.
-_CALM_CAMERA = 0.05  # In picture widths a second: a tripod, or a hand that holds still.
+_STEADY_CAMERA = 0.05  # In picture widths a second: a tripod, or a hand that holds still.
 
 _Decoders = OpenOnEachThread[MediaFile, VideoDecoder]
 
 
 @dataclass(frozen=True)
-class Seen:
+class MeasuredSample:
     media: MediaFile
     piece: int
     source_time: float
@@ -37,9 +37,10 @@ class Seen:
 
 
 class Sampler:
-    """With `passing_over`, what a file raises is put in `errors`, and the other files go on.
+    """Decodes and measures samples, and records the errors and damage that it meets.
 
-    With `for_tripods`, a calm camera's pictures are put by for the second look that compares tripods.
+    With `passing_over`, a file's error is put in `errors`, and the other files carry on. With `for_tripods`,
+    large frames of a steady camera are stored for the model that compares tripods.
     """
 
     def __init__(self, *, passing_over: bool, for_tripods: bool = False) -> None:
@@ -49,8 +50,11 @@ class Sampler:
         self.damage: dict[MediaFile, set[float]] = {}  # In source time.
 
     @contextmanager
-    def samples(self, first_pieces: Mapping[MediaFile, int]) -> Iterator[Iterator[Seen]]:
-        """Each file from the given piece on. Pieces come in order, and the samples within one may not."""
+    def samples(self, first_pieces: Mapping[MediaFile, int]) -> Iterator[Iterator[MeasuredSample]]:
+        """Each file's samples from the given piece on.
+
+        Pieces come in order, but the samples within one may not.
+        """
         work = [
             (media, piece, span)
             for media, first in first_pieces.items()
@@ -59,26 +63,31 @@ class Sampler:
         ]
         self._keys = {media: cache.file_key(media) for media in first_pieces}
         threads = decoding_threads()
-        cv2.setNumThreads(1)  # Every core has a piece already.
+        cv2.setNumThreads(1)  # Every core is already busy with a piece.
         decoders = _Decoders(
             lambda media: VideoDecoder(media, draft=True, threads=max(threads // len(work), 1))
         )
-        producers = (self._seen(*one, decoders) for one in work)
-        with closing(decoders), read_ahead(producers, threads=threads, ahead=_PIECES_AHEAD) as seen:
-            yield seen
+        producers = (self._piece_samples(*one, decoders) for one in work)
+        with closing(decoders), read_ahead(producers, threads=threads, ahead=_PIECES_AHEAD) as measured:
+            yield measured
 
-    def _seen(self, media: MediaFile, piece: int, span: Span, decoders: _Decoders) -> Generator[Seen]:
+    def _piece_samples(
+        self, media: MediaFile, piece: int, span: Span, decoders: _Decoders
+    ) -> Generator[MeasuredSample]:
         try:
             decoder = decoders.of(media)
-            larger = Conformer(large_frames.OF_A_TRIPOD.target, decoder.pixel_aspect)
+            conform_large = Conformer(large_frames.OF_A_TRIPOD.target, decoder.pixel_aspect)
             for sample in samples(decoder, span, longest_side=_LONGEST_SIDE):
                 measures = measure(sample.image, sample.next_image, sample.interval_seconds)
-                is_calm = measures.camera_motion < _CALM_CAMERA
-                if self._for_tripods and is_calm and large_frames.is_due(sample.source_time):
-                    large_frames.store(self._keys[media], sample.source_time, to_image(larger(sample.frame)))
-                yield Seen(media, piece, sample.source_time, sample.image, measures)
+                is_steady = measures.camera_motion < _STEADY_CAMERA
+                if self._for_tripods and is_steady and large_frames.is_due(sample.source_time):
+                    large_frames.store(
+                        self._keys[media], sample.source_time, to_image(conform_large(sample.frame))
+                    )
+                yield MeasuredSample(media, piece, sample.source_time, sample.image, measures)
             if (at := decoder.damaged_at) is not None and float(at) not in self.damage.get(media, ()):
-                open_source(media).close()  # A drive that was pulled out must not be cached as damage.
+                # Raises if the drive was disconnected, which must not be cached as damage to the file.
+                open_source(media).close()
                 self.damage.setdefault(media, set()).add(float(at))
         except MediaError as error:
             decoders.let_go()

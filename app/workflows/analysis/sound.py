@@ -33,19 +33,20 @@ def choose_sound(
         max(camera.clips[-1].span.end for camera in cameras if camera.picture) * LEVELS_A_SECOND
     )
     tracks = [(camera, track) for camera in cameras for track in range(camera.track_count)]
-    heard = {}
+    source_levels = {}
     for done, (camera, track) in enumerate(tracks):
         on_progress(Progress("Listening", done / len(tracks)))
-        heard[SoundSource(camera.name, track)] = camera_levels(camera, track, count)
+        source_levels[SoundSource(camera.name, track)] = camera_levels(camera, track, count)
     recorders = {camera.name for camera in cameras if not camera.picture}
     merit = {
-        s: _cleanness_db(found) + _RECORDER_BONUS_DB * (s.camera in recorders) for s, found in heard.items()
+        s: _cleanness_db(found) + _RECORDER_BONUS_DB * (s.camera in recorders)
+        for s, found in source_levels.items()
     }
     chosen: dict[str, SoundSource] = {master.camera: replace(master, gain_db=0.0)} if master else {}
-    for source in sorted(heard, key=lambda source: -merit[source]):
+    for source in sorted(source_levels, key=lambda source: -merit[source]):
         if not chosen or merit[source] > -math.inf:
             chosen.setdefault(source.camera, source)
-    return _matched(list(chosen.values()), heard)
+    return _matched(list(chosen.values()), source_levels)
 
 
 def take_levels(project: Project, seconds: int) -> FloatArray:
@@ -63,10 +64,10 @@ def camera_levels(camera: Camera, track: int, count: int) -> FloatArray:
     placed = np.full((count, 2), np.nan, np.float32)
     for clip in (clip for clip in camera.clips if clip.media.tracks):
         its_track = clip.media.track_or_last(track)
-        found, heard = _file_levels(clip.media, its_track), clip.media.tracks[its_track].span
+        found, span = _file_levels(clip.media, its_track), clip.media.tracks[its_track].span
         first, end = (
             min(max(round(clip.to_take_time(time) * LEVELS_A_SECOND), 0), count)
-            for time in (max(heard.start, ZERO), min(heard.end, clip.media.duration))
+            for time in (max(span.start, ZERO), min(span.end, clip.media.duration))
         )
         rows = (np.arange(first, end) - float(clip.offset * LEVELS_A_SECOND)) / float(clip.stretch)
         if len(found):
@@ -75,7 +76,7 @@ def camera_levels(camera: Camera, track: int, count: int) -> FloatArray:
 
 
 def as_heights(found: FloatArray) -> FloatArray:
-    """Levels as a waveform, from 0 to 1."""
+    """The levels as the heights of a waveform, from 0 to 1."""
     peaks = 10 ** (np.nan_to_num(found[:, 1], nan=SILENCE_DB) / 20)
     return np.asarray(np.minimum(peaks / max(float(np.quantile(peaks, 0.998)), 0.003), 1) ** 0.75)
 
@@ -95,8 +96,8 @@ def pauses(power_db: FloatArray) -> tuple[float, ...]:
     return tuple(np.unique(np.round(near_ends, 2)).tolist())
 
 
-def levels_keeper(files: Sequence[MediaFile]) -> levels.OnLevels:
-    """For whoever is about to decode these files' tracks anyway."""
+def cache_levels_callback(files: Sequence[MediaFile]) -> levels.OnLevels:
+    """A callback that caches a track's levels, for code that is about to decode these files anyway."""
     entries = {(media, track): _entry(media, track) for media in files for track in range(len(media.tracks))}
     return lambda media, track, found: cache.store(entries[media, track], {"db": found})
 
@@ -114,27 +115,32 @@ def _cleanness_db(found: FloatArray) -> float:
     rolling = found[~np.isnan(found[:, 0])]
     if not len(rolling) or rolling[:, 1].max() < _AUDIBLE_DB:
         return -math.inf
-    # Digital silence is a dropout or a gate, and no sign of a quiet microphone.
+    # Digital silence comes from a dropout or a noise gate, and says nothing of the microphone's noise.
     live = rolling[rolling[:, 0] > SILENCE_DB + 5] if rolling[:, 0].max() > SILENCE_DB + 5 else rolling
     noise, signal = np.quantile(live[:, 0], [0.1, 0.95])
     clipped = np.mean(live[:, 1] > -0.1)
     return float(min(signal - noise, 60) - min(200 * clipped, 30) + 10 * np.log10(len(live) / len(found)))
 
 
-def _matched(sources: list[SoundSource], heard: dict[SoundSource, FloatArray]) -> tuple[SoundSource, ...]:
-    """Each at the first's level. One that never rolls with the first is matched through those that do."""
+def _matched(
+    sources: list[SoundSource], source_levels: dict[SoundSource, FloatArray]
+) -> tuple[SoundSource, ...]:
+    """The sources with gains that bring each to the first's level.
+
+    One that never overlaps the first is matched through those that do.
+    """
     if not sources:
         return ()
-    gains, mixed = {sources[0]: 0.0}, heard[sources[0]]
+    gains, mixed = {sources[0]: 0.0}, source_levels[sources[0]]
     while waiting := [source for source in sources if source not in gains]:
-        source = next((s for s in waiting if _shared(mixed, heard[s]).any()), waiting[0])
-        gains[source] = _matching_gain_db(mixed, heard[source])
-        mixed = np.where(np.isnan(mixed), heard[source] + gains[source], mixed)
+        source = next((s for s in waiting if _shared(mixed, source_levels[s]).any()), waiting[0])
+        gains[source] = _matching_gain_db(mixed, source_levels[source])
+        mixed = np.where(np.isnan(mixed), source_levels[source] + gains[source], mixed)
     return tuple(replace(source, gain_db=gains[source]) for source in sources)
 
 
 def _shared(one: FloatArray, other: FloatArray) -> NDArray[np.bool_]:
-    """Where both roll, if that is long enough to compare them."""
+    """Where both have sound, or nowhere if that is too short to compare them."""
     both = ~np.isnan(one[:, 0] + other[:, 0])
     return np.asarray(both & (both.sum() > LEVELS_A_SECOND))
 

@@ -9,7 +9,7 @@ lazy from app.media.analysis.subject import sightings  # OpenCV takes a tenth of
 
 
 def find_subjects(project: Project, *, on_progress: OnProgress) -> tuple[Subject, ...]:
-    """What the project lacks, for `framing.with_subjects`. Only the seconds that the cut shows are read."""
+    """The sightings that the project lacks, for `framing.with_subjects`. Only seconds in the cut are read."""
     wanted = unseen(project)
     total, done, found = sum(map(len, wanted.values())), 0, []
     for clip, seconds in wanted.items():

@@ -17,7 +17,7 @@ from app.workflows.analysis.caption_markup import spoken_lines
 SUFFIXES = (".srt", ".vtt")
 MOST_BYTES = 20 * 10**6
 _SLOWEST_LETTERS_A_SECOND = 6  # A caption may stay up long after its words were said.
-_CAPTION_GAP_SECONDS = 0.02  # Marks where a caption ends, for text that has no stops.
+_CAPTION_GAP_SECONDS = 0.02  # A gap that marks where a caption ends, for text without punctuation.
 _SCROLLING_SHARE = 1 / 3
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"\s*(?:[{_UNSPACED}][^\w\s]*|[^\s{_UNSPACED}]+)")
@@ -28,7 +28,9 @@ _NUMBER_AND_ARROW = re.compile(r"\d\s*-->|-->\s*\d")
 _COMMENT = re.compile(r"\n\nNOTE\b.*(?:\n.+)*")
 
 
-class _Cue(NamedTuple):
+class _Block(NamedTuple):
+    """One timed block of the file."""
+
     start: int  # In milliseconds.
     end: int
     lines: list[str]
@@ -50,37 +52,37 @@ def read_transcript(path: Path, seconds: float) -> tuple[Word, ...]:
 
 
 def _captions(path: Path) -> list[tuple[float, float, str]]:
-    cues = sorted(_cues(path), key=lambda cue: cue[:2])
-    if backwards := next((cue for cue in cues if cue.end < cue.start), None):
+    blocks = sorted(_blocks(path), key=lambda block: block[:2])
+    if backwards := next((block for block in blocks if block.end < block.start), None):
         raise MediaError(
             f"The caption at {clock_text(backwards.start / 1000)} in {path} ends before it starts. Fix it."
         )
-    repeats = [False, *(_scrolls(before, cue) for before, cue in pairwise(cues))]
+    repeats = [False, *(_scrolls(before, block) for before, block in pairwise(blocks))]
     # In a file that does not scroll throughout, a line that comes again was said again.
-    is_scrolling = sum(repeats) >= _SCROLLING_SHARE * (len(cues) - 1)
+    is_scrolling = sum(repeats) >= _SCROLLING_SHARE * (len(blocks) - 1)
     captions = [
-        (cue.start / 1000, cue.end / 1000, said)
-        for cue, repeat in zip(cues, repeats, strict=False)
-        if (said := " ".join(cue.lines[is_scrolling and repeat :]))
+        (block.start / 1000, block.end / 1000, said)
+        for block, repeat in zip(blocks, repeats, strict=False)
+        if (said := " ".join(block.lines[is_scrolling and repeat :]))
     ]
     if not captions:
         raise MediaError(f"{path} holds no timed captions. Choose an SRT or WebVTT file of the narration.")
     return captions
 
 
-def _scrolls(before: _Cue, cue: _Cue) -> bool:
+def _scrolls(before: _Block, block: _Block) -> bool:
     """Automatic captions scroll: each begins with the last line of the one before."""
-    carries_on = cue.start <= before.end and (len(cue.lines) > 1 or cue.end - cue.start < 50)
-    return carries_on and cue.lines[:1] == before.lines[-1:]
+    carries_on = block.start <= before.end and (len(block.lines) > 1 or block.end - block.start < 50)
+    return carries_on and block.lines[:1] == before.lines[-1:]
 
 
-def _cues(path: Path) -> list[_Cue]:
-    """pysubs2's own reader drops a caption's last line if that is a number, and reads comments as speech."""
+def _blocks(path: Path) -> list[_Block]:
+    """Not by pysubs2, which drops a caption's last line if it is a number, and reads comments as speech."""
     lines = _text(path).split("\n")
     is_vtt = next(filter(None, lines), "").startswith("WEBVTT")
     heads = [number for number, line in enumerate(lines) if ">" in line and _is_meant_as_times(lines, number)]
     is_numbered = bool(heads) and lines[heads[0] - 1].isdecimal()
-    cues = []
+    blocks = []
     for head, following in pairwise([*heads, len(lines)]):
         if not (times := _TIMES.search(lines[head])):
             raise MediaError(
@@ -88,20 +90,23 @@ def _cues(path: Path) -> list[_Cue]:
             )
         body = lines[head + 1 : following]
         if body[-2:-1] == [""] or (is_numbered and body and body[-1].isdecimal()):
-            body.pop()  # The name or number of the next.
+            body.pop()  # The identifier of the next block.
         text, parts = "\n".join(["", *body]), times.groups("0")
-        cues.append(
-            _Cue(
+        blocks.append(
+            _Block(
                 timestamp_to_ms(parts[:4]),
                 timestamp_to_ms(parts[4:]),
                 spoken_lines(_COMMENT.sub("", text) if is_vtt else text),
             )
         )
-    return cues
+    return blocks
 
 
 def _is_meant_as_times(lines: list[str], number: int) -> bool:
-    """An arrow beside a mere number, as in `while n --> 0`, is text unless the times belong there."""
+    """Whether the line is a block's times, even if damaged.
+
+    An arrow beside a plain number, as in `while n --> 0`, is text unless it stands where the times belong.
+    """
     if _TIMES.search(lines[number]) or _TIME_AND_ARROW.search(lines[number]):
         return True
     above = lines[max(number - 2, 0) : number]

@@ -10,39 +10,46 @@ from app.workflows.importing.placing import Placed
 
 _TOUCHING_SECONDS = Fraction(1, 20)
 
-Angle = list[Placed]  # One camera's recordings, in order.
+CameraRecordings = list[Placed]  # One camera's recordings, in order.
 
 
-def as_angles(group: Sequence[Placed]) -> list[Angle]:
-    """A device that stopped and started again is one camera. Its twin is told apart by its numbers."""
-    angles: list[Angle] = []
-    for alike in devices.grouped(group, lambda placed: devices.make(placed.sequence_start or placed.footage)):
+def split_by_camera(group: Sequence[Placed]) -> list[CameraRecordings]:
+    """The recordings of each camera. A device that stopped and started again is one camera.
+
+    Identical devices are told apart by their file numbers.
+    """
+    cameras: list[CameraRecordings] = []
+    for alike in devices.grouped(
+        group, lambda placed: devices.device_key(placed.sequence_start or placed.recording)
+    ):
         alike.sort(key=lambda placed: placed.offset)
-        first = alike[0].footage
+        first = alike[0].recording
         never_overlap = all(_follows(earlier, later) for earlier, later in pairwise(alike))
         may_join = never_overlap or names.is_serial(first.path) or bool(first.first.device)
-        twins: list[Angle] = []
+        identical: list[CameraRecordings] = []
         for placed in alike:
-            if free := [twin for twin in twins if may_join and _follows(twin[-1], placed)]:
-                number = names.counter(placed.footage.path)
-                min(free, key=lambda twin: abs(names.counter(twin[-1].footage.path) - number)).append(placed)
+            if free := [other for other in identical if may_join and _follows(other[-1], placed)]:
+                number = names.counter(placed.recording.path)
+                min(free, key=lambda other: abs(names.counter(other[-1].recording.path) - number)).append(
+                    placed
+                )
             else:
-                twins.append([placed])
-        angles += twins
-    return angles
+                identical.append([placed])
+        cameras += identical
+    return cameras
 
 
-def camera_names(angles: Sequence[Angle]) -> list[str]:
-    """A camera is named after its first file or, where that tells little, after a folder of its own."""
-    paths = [angle[0].footage.path for angle in angles]
+def camera_names(cameras: Sequence[CameraRecordings]) -> list[str]:
+    """Each camera is named after its first file or, if that name is generic, after a folder of its own."""
+    paths = [camera[0].recording.path for camera in cameras]
     folders, stems = Counter(map(names.card_folder, paths)), Counter(path.stem for path in paths)
     enclosing = {parent for folder in folders for parent in folder.parents}
     chosen: dict[str, None] = {}
-    for angle, path in zip(angles, paths, strict=True):
+    for camera, path in zip(cameras, paths, strict=True):
         folder = names.card_folder(path)
-        vague = names.is_serial(path) or len(angle) > 1 or stems[path.stem] > 1
+        vague = names.is_serial(path) or len(camera) > 1 or stems[path.stem] > 1
         has_own_folder = (
-            folders[folder] == 1 and folder not in enclosing and (len(angles) > 1 or len(angle) > 1)
+            folders[folder] == 1 and folder not in enclosing and (len(cameras) > 1 or len(camera) > 1)
         )
         wanted = folder.name if vague and has_own_folder and folder.name else path.stem
         wanted = wanted.encode(errors="replace").decode()  # A file name need not be valid Unicode.

@@ -15,15 +15,15 @@ from app.base.time import clock_text
 from app.edit.limits import file_past_a_limit
 from app.edit.take import MediaFile
 from app.media.reading.container import unreadable
-from app.media.reading.opening import PixelAspects
 from app.media.reading.probe import EXPORT_MARK
+from app.media.reading.stream_start import PixelAspects
 from app.workflows.analysis.file_facts import cached_probe
 from app.workflows.importing import devices, kinds, names
 from app.workflows.importing.folders import NO_ORIGINAL, Listing, listed, without_originals
 from app.workflows.importing.kinds import Kind, kind_of
 
 MOST_FILES = 5000
-_UNKNOWN_TRIALS = 20  # If so many files with one unknown ending are no video, the rest are not opened.
+_UNKNOWN_TRIALS = 20  # If this many files with one unknown suffix are not video, the rest are not opened.
 _UNKNOWN = (
     "is of a kind that Cutaway cannot read as video. If it is footage, convert it to MP4 or MOV with its "
     "camera's software"
@@ -31,7 +31,7 @@ _UNKNOWN = (
 
 
 def find_footage(paths: Sequence[Path], on_progress: OnProgress) -> list[MediaFile]:
-    """In the order given. A file that cannot be read is left out, unless the user must have typed it."""
+    """The files, in the order given. An unreadable one is left out, unless the user typed its name."""
     found: dict[str, tuple[Path, bool]] = {}
     named, left_out = _without_sidecars(paths)
     for path in named:
@@ -43,14 +43,16 @@ def find_footage(paths: Sequence[Path], on_progress: OnProgress) -> list[MediaFi
                 raise MediaError(f"{path} brings the files to over {MOST_FILES}. Choose a smaller folder.")
 
     footage, errors, files = [], [], [file for file, _ in found.values()]
-    probe_or_error = partial(_probed, pixel_aspects={})
-    # In a variable, the generator would outlive an error, and its threads be told to wait for themselves.
+    probe = partial(_probe_or_error, pixel_aspects={})
+    # Do not put this generator in a variable. After an error, the traceback would keep it alive, and one of
+    # its own threads could then be the one to close it and wait for itself.
     for done, ((file, was_named), media) in enumerate(
-        zip(found.values(), in_threads(probe_or_error, files), strict=True), 1
+        zip(found.values(), in_threads(probe, files), strict=True), 1
     ):
         if not isinstance(media, MediaError):
             footage.append(media)
-        elif was_named and not (isfile(file) and names.is_serial(file)):  # As `*` names a card's files.
+        # A numbered camera file was probably named by a shell's `*`, and not typed.
+        elif was_named and not (isfile(file) and names.is_serial(file)):
             raise media
         else:
             errors.append(media)
@@ -72,17 +74,19 @@ def find_footage(paths: Sequence[Path], on_progress: OnProgress) -> list[MediaFi
 
 
 def first_video(paths: Sequence[Path]) -> MediaFile | None:
-    """Of those that `find_footage` would give, without reading the files after it."""
+    """The first video that `find_footage` would give, without reading the files after it."""
     named, _ = _without_sidecars(paths)
-    found = map(_probed, (file for path in named for file in (files_in(path) if isdir(path) else [path])))
+    found = map(
+        _probe_or_error, (file for path in named for file in (files_in(path) if isdir(path) else [path]))
+    )
     return next(filter(_is_video, found), None)
 
 
-def without_strays(
-    files: Sequence[MediaFile], meant: Sequence[Path], on_progress: OnProgress
+def without_copies_and_exports(
+    files: Sequence[MediaFile], requested: Sequence[Path], on_progress: OnProgress
 ) -> list[MediaFile]:
-    """Without what would pass for one more camera: copies and earlier exports, unless they are `meant`."""
-    keep = {path.absolute() for path in meant}
+    """Without copies and earlier exports, which would look like extra cameras, unless they are in `requested`."""
+    keep = {path.absolute() for path in requested}
     has_originals = any(media.picture and media.device != EXPORT_MARK for media in files)
     filmed = {media.path.with_suffix("") for media in files if media.picture}
     seen: dict[tuple[str, str], Path] = {}
@@ -101,12 +105,15 @@ def without_strays(
 
 
 def files_in(folder: Path) -> list[Path]:
-    """Those that may be footage."""
+    """The files under a folder that may be footage."""
     return listed(folder).files
 
 
 def _without_sidecars(paths: Sequence[Path]) -> tuple[list[Path], dict[Path, str]]:
-    """A shell's * brings them along. What else is left out may have been meant, so it gets a reason."""
+    """The paths to open, and the reason for each other one that the user may have meant.
+
+    Sidecars are dropped silently, since a shell's `*` includes them.
+    """
     kind = {path: kind_of(path) if not isdir(path) else Kind.FOOTAGE for path in paths}
     named = [path for path in paths if kind[path] is not Kind.SIDECAR]
     if not named:
@@ -121,13 +128,13 @@ def _without_sidecars(paths: Sequence[Path]) -> tuple[list[Path], dict[Path, str
 
 
 def _without_unreadable_kinds(listing: Listing) -> Listing:
-    """A file with an unknown ending is footage if it opens as a video."""
+    """A file with an unknown suffix is footage if it opens as a video."""
     unknown = (path for path in listing.files if kind_of(path) is Kind.UNKNOWN)
     refused: dict[Path, str] = {}
     for alike in devices.grouped(unknown, lambda path: path.suffix.lower()):
-        opens = list(map(_is_video, in_threads(_probed, alike[:_UNKNOWN_TRIALS])))
+        opens = list(map(_is_video, in_threads(_probe_or_error, alike[:_UNKNOWN_TRIALS])))
         if any(opens):
-            opens += map(_is_video, in_threads(_probed, alike[_UNKNOWN_TRIALS:MOST_FILES]))
+            opens += map(_is_video, in_threads(_probe_or_error, alike[_UNKNOWN_TRIALS:MOST_FILES]))
         refused |= {path: _UNKNOWN for path, is_video in zip_longest(alike, opens) if not is_video}
     return Listing(
         [path for path in listing.files if path not in refused],
@@ -140,7 +147,7 @@ def _is_video(media: MediaFile | MediaError) -> TypeGuard[MediaFile]:
 
 
 def _reasons(left_out: Mapping[Path, str]) -> list[str]:
-    """One sentence for the files that share a reason, and one for each unknown ending."""
+    """One sentence for the files that share a reason, and one for each unknown suffix."""
     alike = devices.grouped(
         left_out, lambda path: (left_out[path], left_out[path] == _UNKNOWN and path.suffix.lower())
     )
@@ -152,11 +159,11 @@ def _first_of(paths: Sequence[Path]) -> str:
 
 
 def _is_raw_sound_of(path: Path, filmed: set[Path]) -> bool:
-    """Action cameras can write each video's sound again beside it."""
+    """Action cameras can also write each video's sound as a separate file beside it."""
     return path.with_suffix("") in filmed and (names.is_gopro(path) or path.stem.startswith("DJI_"))
 
 
-def _probed(path: Path, pixel_aspects: PixelAspects | None = None) -> MediaFile | MediaError:
+def _probe_or_error(path: Path, pixel_aspects: PixelAspects | None = None) -> MediaFile | MediaError:
     try:
         media = cached_probe(path, pixel_aspects)
     except MediaError as error:

@@ -18,7 +18,7 @@ _AVCHD = re.compile(r"(\d{5})\.M2?TS", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
-class Footage:
+class Recording:
     """One unbroken recording."""
 
     chapters: tuple[MediaFile, ...]
@@ -40,7 +40,7 @@ class Footage:
         return _recorded_at(self.first)
 
 
-def join_chapters(files: Sequence[MediaFile]) -> list[Footage]:
+def join_chapters(files: Sequence[MediaFile]) -> list[Recording]:
     """Recordings, in the order in which their files were first given."""
     runs: list[list[MediaFile]] = []
     for media in sorted(
@@ -51,7 +51,7 @@ def join_chapters(files: Sequence[MediaFile]) -> list[Footage]:
         else:
             runs.append([media])
     given = {media.path: index for index, media in enumerate(files)}
-    return [Footage(tuple(run)) for run in sorted(runs, key=lambda run: min(given[m.path] for m in run))]
+    return [Recording(tuple(run)) for run in sorted(runs, key=lambda run: min(given[m.path] for m in run))]
 
 
 def _recorded_at(media: MediaFile) -> float | None:
@@ -71,7 +71,7 @@ def _is_next_chapter(earlier: MediaFile, later: MediaFile) -> bool:
     if (one := _AVCHD.fullmatch(earlier.path.name)) and (two := _AVCHD.fullmatch(later.path.name)):
         return int(one[1]) + 1 == int(two[1]) and continues(earlier, later)
     if (one := _DJI.fullmatch(earlier.path.stem)) and (two := _DJI.fullmatch(later.path.stem)):
-        # These number chapters like any other recording, so only the clock tells.
+        # DJI numbers chapters like separate recordings, so only the time shows that one continues another.
         start, next_start = _recorded_at(earlier), _recorded_at(later)
         if start is None or next_start is None:
             return False

@@ -5,29 +5,32 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from app.workflows.importing import names
-from app.workflows.importing.chapters import Footage
+from app.workflows.importing.chapters import Recording
 
-SLACK_SECONDS = 2  # Devices stamp whole seconds, or even ones.
+SLACK_SECONDS = 2  # Devices round their timestamps to one second, or to two.
 # A dashcam may start each file a few seconds before the last one ends.
 _LOOP_OVERLAP_SHARE, _LONGEST_LOOP_OVERLAP_SECONDS = 0.1, 6
 
 
 class Stamped(NamedTuple):
+    """A recording with the time at which it was made."""
+
     seconds: float
-    footage: Footage
+    recording: Recording
 
 
-def stamped(recordings: Sequence[Footage]) -> list[Stamped]:
-    """In order, by one clock that they all carry. Empty if there is none.
+def stamped(recordings: Sequence[Recording]) -> list[Stamped]:
+    """The recordings in time order, by one kind of clock that all of them have. Empty if there is none.
 
-    Names come first, because converting a file resets its tags.
+    A time in the name is preferred, because converting a file resets its tags.
     """
-    named = [names.named_time(footage.path) for footage in recordings]
-    tagged = [footage.recorded_at for footage in recordings]
+    named = [names.named_time(recording.path) for recording in recordings]
+    tagged = [recording.recorded_at for recording in recordings]
     timecodes = [None if (start := f.first.timecode) is None else float(start) for f in recordings]
     if None not in named and len(set(named)) > 1:
         times = named
-    elif None not in tagged or len(set(timecodes)) < len(timecodes):  # Equal timecodes are a preset.
+    # Equal timecodes are a default value, and not a clock.
+    elif None not in tagged or len(set(timecodes)) < len(timecodes):
         times = tagged
     else:
         times = timecodes
@@ -36,7 +39,7 @@ def stamped(recordings: Sequence[Footage]) -> list[Stamped]:
 
 
 def is_after(later_by_seconds: float, duration: Fraction) -> bool:
-    """Whether what is stamped so much later comes after a recording of this duration, and not beside it."""
+    """Whether a file stamped this much later follows a recording of this duration without overlap."""
     seconds = float(duration)
     slack = min(max(SLACK_SECONDS, _LOOP_OVERLAP_SHARE * seconds), _LONGEST_LOOP_OVERLAP_SECONDS, seconds / 2)
     return later_by_seconds >= seconds - slack

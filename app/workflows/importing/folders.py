@@ -64,7 +64,7 @@ def without_originals(small_copies: Iterable[Path], others: Sequence[Path]) -> l
 
 
 def _is_among_previews(folder: Path, within: Path) -> bool:
-    """Not if the user chose the folder of previews itself."""
+    """Whether the file is in a folder of previews, unless that is the folder that the user chose."""
     path = f"/{folder.absolute().name}/{within.as_posix()}"
     return any(match.end() > len(folder.absolute().name) + 2 for match in _PREVIEW_FOLDER.finditer(path))
 

@@ -7,7 +7,7 @@ from pathlib import Path
 GOPRO = re.compile(r"G(?:OPR|[PHXS](?P<chapter>\d\d))(?P<number>\d{4})", re.IGNORECASE)
 # In looping mode the letters, or on older cameras the first digits, name the recording.
 _GOPRO_LOOP = re.compile(r"G(?P<loop>[HX][A-Z]{2}|\d{3})(?P<number>\d{4})", re.IGNORECASE)
-# Numbered by a device or as parts. Not cam1 and cam2, or take1 and take2, which people number.
+# Names numbered by a device, or as parts of one recording. Not cam1 or take1, which people number.
 _SERIAL = re.compile(
     r"(G[OPHXS]|DJI_|IMG_|VID_|PXL_|MVI_|MOV_|MAH|DSC[_FN]?|ZOOM|P(?=\d{7})|C(?=\d{4})|(?=\d{5}))(PR)?\d"
     r"|(.*[^a-z])?(part|pt)[ _-]?\d+$",
@@ -58,7 +58,7 @@ def is_on_card(path: Path) -> bool:
 
 
 def device_folder(path: Path) -> Path:
-    """The same, but above the folders into which a dashcam sorts its files by lens and by mode."""
+    """Like `card_folder`, but above the folders into which a dashcam sorts its files by lens and by mode."""
     while is_timed_by_lens(path) and _DASHCAM_FOLDER.fullmatch(path.parent.name):
         path = path.parent.with_name(path.name)
     return card_folder(path)
@@ -69,6 +69,7 @@ def is_gopro(path: Path) -> bool:
 
 
 def is_serial(path: Path) -> bool:
+    """Whether the name was numbered automatically, as IMG_0001 is."""
     return is_gopro(path) or bool(_SERIAL.match(path.stem))
 
 
@@ -99,7 +100,7 @@ def is_timed_by_lens(path: Path) -> bool:
 
 
 def occasion(path: Path) -> tuple[int, ...]:
-    """The numbers by which the name says which take or day this is."""
+    """The take, day or date numbers in the name."""
     return tuple(
         int(number) for found in _OCCASION.findall(_without_time(path)) for number in found if number
     )
@@ -165,7 +166,7 @@ def loop(path: Path) -> str:
 
 
 def recording_order(path: Path) -> list[tuple[int, str]]:
-    """GoPro puts the chapter before the recording's number."""
+    """A sort key for the order of recording. GoPro's names put the chapter before the recording's number."""
     if gopro := _as_gopro(path):
         chapter = loop(path) or gopro["chapter"] or 0
         return natural_order(f"{path.parent.name}/gopro{gopro['number']}-{chapter}")

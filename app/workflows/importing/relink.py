@@ -20,7 +20,10 @@ def astray(project: Project, *, on_progress: OnProgress) -> list[Path]:
 
 
 def astray_at_a_glance(project: Project) -> tuple[list[Path], bool]:
-    """Without reading any file whole. Also whether that is all of them, or only `astray` can tell."""
+    """The files known to be missing or changed without reading any whole, and whether that is all of them.
+
+    If it may not be all, `astray` gives the full answer.
+    """
     held = {
         media: holds(media.path, media.identity, media.digest, read_whole=False) for media in project.media
     }
@@ -29,7 +32,7 @@ def astray_at_a_glance(project: Project) -> tuple[list[Path], bool]:
 
 
 def relinked(project: Project, folder: Path, *, on_progress: OnProgress) -> Project:
-    """With each file that is astray replaced by its content under `folder`, whatever its name is now."""
+    """The project with each missing or changed file replaced by one under `folder` with the same content."""
     lost = astray(project, on_progress=on_progress)
     missing: defaultdict[str, set[MediaFile]] = defaultdict(set)
     for media in project.media:

@@ -11,12 +11,12 @@ from app.base.progress import OnProgress
 from app.base.time import ZERO, clock_text
 from app.edit.take import Camera, Sync, from_zero
 from app.workflows.importing import placing
-from app.workflows.importing.cameras import Angle, as_angles, camera_names
-from app.workflows.importing.cards import find_footage, without_strays
-from app.workflows.importing.chapters import Footage, join_chapters
-from app.workflows.importing.lenses import is_a_dashcams_card, with_lenses_joined
-from app.workflows.importing.loose_ends import tie_up
+from app.workflows.importing.cameras import CameraRecordings, camera_names, split_by_camera
+from app.workflows.importing.cards import find_footage, without_copies_and_exports
+from app.workflows.importing.chapters import Recording, join_chapters
+from app.workflows.importing.dashcams import is_a_dashcams_card, with_lenses_joined
 from app.workflows.importing.placing import Placed
+from app.workflows.importing.unsynced import group_unsynced
 
 
 class Order(Enum):
@@ -55,28 +55,34 @@ def find_takes(
     `offsets` gives, by file name, how long after the first of the other files a file starts.
     """
     meant = [] if order is Order.FIND_OUT and not offsets else paths
-    recordings = join_chapters(without_strays(find_footage(paths, on_progress), meant, on_progress))
+    recordings = join_chapters(
+        without_copies_and_exports(find_footage(paths, on_progress), meant, on_progress)
+    )
     by_hand = placing.offsets_by_hand(offsets or {}, recordings)
     if order is Order.TOGETHER:
-        return _takes([[[Placed(footage, by_hand.get(footage, ZERO))] for footage in recordings]], recordings)
+        return _takes(
+            [[[Placed(recording, by_hand.get(recording, ZERO))] for recording in recordings]], recordings
+        )
     if order is Order.ONE_AFTER_ANOTHER:
         recordings = _end_to_end(recordings, by_hand)
 
-    others = [footage for footage in recordings if footage not in by_hand]
+    others = [recording for recording in recordings if recording not in by_hand]
     if len(others) > 1 and not is_a_dashcams_card(recordings):
         found = placing.lined_up(recordings, by_hand, on_progress)
     else:
-        found = [[Placed(footage)] for footage in recordings]
+        found = [[Placed(recording)] for recording in recordings]
     found = with_lenses_joined(found, by_hand)
-    loose = [group[0] for group in found if len(group) == 1 and group[0].footage not in by_hand]
-    groups = [group for group in found if len(group) > 1 or group[0].footage in by_hand] + tie_up(loose)
+    loose = [group[0] for group in found if len(group) == 1 and group[0].recording not in by_hand]
+    groups = [group for group in found if len(group) > 1 or group[0].recording in by_hand] + group_unsynced(
+        loose
+    )
     if by_hand:
         groups = placing.with_offsets(groups, by_hand, others[0] if others else None)
-    return _takes([as_angles(group) for group in groups], recordings)
+    return _takes([split_by_camera(group) for group in groups], recordings)
 
 
 def on_one_clock(takes: Sequence[Take]) -> tuple[Camera, ...]:
-    """Every camera. Those outside the take with the most cameras are unsure, and start with it."""
+    """The cameras of all the takes. Those outside the take with most cameras start with it, marked unsure."""
     main = max(takes, key=lambda take: (any(c.picture for c in take.cameras), len(take.cameras)))
     return tuple(
         camera
@@ -93,26 +99,28 @@ def require_picture(cameras: Sequence[Camera]) -> None:
         raise MediaError(f"{path} has sound but no picture. Add the video files that go with it.")
 
 
-def _end_to_end(recordings: list[Footage], by_hand: Mapping[Footage, Fraction]) -> list[Footage]:
-    """The videos as one recording. A recorder's file is still to be placed against it."""
-    rest = [footage for footage in recordings if footage not in by_hand]
-    chained = [footage for footage in rest if footage.first.picture] or rest
-    whole = [Footage(tuple(media for footage in chained for media in footage.chapters))] if chained else []
-    return whole + [footage for footage in recordings if footage not in chained]
+def _end_to_end(recordings: list[Recording], by_hand: Mapping[Recording, Fraction]) -> list[Recording]:
+    """The videos joined into one recording. A sound recorder's file stays apart, to be synced with it."""
+    rest = [recording for recording in recordings if recording not in by_hand]
+    chained = [recording for recording in rest if recording.first.picture] or rest
+    whole = (
+        [Recording(tuple(media for recording in chained for media in recording.chapters))] if chained else []
+    )
+    return whole + [recording for recording in recordings if recording not in chained]
 
 
-def _takes(takes: list[list[Angle]], recordings: Sequence[Footage]) -> list[Take]:
+def _takes(takes: list[list[CameraRecordings]], recordings: Sequence[Recording]) -> list[Take]:
     """Takes and their cameras come in the order in which their files were given."""
-    given = {footage: index for index, footage in enumerate(recordings)}
+    given = {recording: index for index, recording in enumerate(recordings)}
 
-    def first_given(angle: Angle) -> int:
-        return min(given[placed.footage] for placed in angle)
+    def first_given(one_camera: CameraRecordings) -> int:
+        return min(given[placed.recording] for placed in one_camera)
 
     takes = sorted((sorted(take, key=first_given) for take in takes), key=lambda take: first_given(take[0]))
-    names = iter(camera_names([angle for take in takes for angle in take]))
+    names = iter(camera_names([one_camera for take in takes for one_camera in take]))
     found = []
     for take in takes:
-        clips = [[clip for placed in angle for clip in placed.clips] for angle in take]
+        clips = [[clip for placed in one_camera for clip in placed.clips] for one_camera in take]
         if len(take) == 1:
             clips[0][0] = replace(clips[0][0], sync=Sync.REFERENCE)
         cameras = from_zero([Camera(next(names), tuple(of_camera)) for of_camera in clips])

@@ -29,9 +29,10 @@ def save_over(project: Project, path: Path, on_progress: OnProgress) -> None:
 
 
 def note_first_cut(path: Path) -> None:
-    """Remember that this file holds only suggestions, for as long as no byte of it changes.
+    """Remember that this file holds only suggestions, until any byte of it changes.
 
-    The project itself cannot show that: a corrected word, a split or a changed role looks like Cutaway's own.
+    The project itself cannot show that, since a corrected word, a split or a changed role looks like a
+    suggestion.
     """
     with suppress(OSError):
         cache.store(_first_cut_entry(path), {})
@@ -56,7 +57,7 @@ def _first_cut_entry(path: Path) -> Path:
 def _backed_up(path: Path) -> Path:
     backup = free_name(path.with_stem(f"{path.stem} backup"))
     try:
-        os.link(path, backup)  # It needs no space, and no leave to read the file.
+        os.link(path, backup)  # A hard link needs no space, and no permission to read the file.
     except OSError:  # Cards and some network drives have no links.
         with replacing(backup) as partial:
             shutil.copyfile(path, partial)

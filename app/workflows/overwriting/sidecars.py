@@ -19,9 +19,9 @@ _PROXY_FOLDERS = frozenset({"proxy", "proxies", "sub"})
 _CAMERA_XML = re.compile(r"<(NonRealTimeMeta|MediaProfile|P2Main|ClipContent|x:xmpmeta)\b|:professionalDisc:")
 # Some cameras write FCP7 XML too, but theirs lists clips or a bin.
 _SEQUENCE_XML = re.compile(r"<xmeml\b[^>]*>\s*<(sequence|project)\b")
-_CUE_TEXT = re.compile(r"-->.*\n((?:.+\n?)*)")
-# What an instrument writes and a speaker does not: a coordinate, a date, a time, "iso: 100" or "GPS(8".
-_READING = re.compile(r"\d\.\d{4}|\d{4}([-./])\d\d?\1\d|\d:\d\d:\d\d|[a-zA-Z]( ?[:=(]| : )[-+]?\d|\[\w+ ?:")
+_CAPTION_TEXT = re.compile(r"-->.*\n((?:.+\n?)*)")
+# Telemetry that speech never holds: a coordinate, a date, a time, "iso: 100" or "GPS(8".
+_TELEMETRY = re.compile(r"\d\.\d{4}|\d{4}([-./])\d\d?\1\d|\d:\d\d:\d\d|[a-zA-Z]( ?[:=(]| : )[-+]?\d|\[\w+ ?:")
 
 
 def is_sidecar(path: Path, footage: Iterable[Path]) -> bool:
@@ -41,10 +41,10 @@ def is_sidecar(path: Path, footage: Iterable[Path]) -> bool:
         head = _head(target)
         return not _SEQUENCE_XML.search(head) and (is_placed_like_one or bool(_CAMERA_XML.search(head)))
     if suffix in (".srt", ".vtt"):
-        cues = _CUE_TEXT.findall(_head(target))
-        is_telemetry = 2 * sum(bool(_READING.search(cue)) for cue in cues) > len(cues)
-        return is_telemetry or (is_placed_like_one and not cues)
-    # No export has such an ending, so `path` is a link to a file such as a thumbnail or a GPS track.
+        captions = _CAPTION_TEXT.findall(_head(target))
+        is_telemetry = 2 * sum(bool(_TELEMETRY.search(caption)) for caption in captions) > len(captions)
+        return is_telemetry or (is_placed_like_one and not captions)
+    # No export has the target's suffix, so `path` is a link to a file such as a thumbnail or a GPS track.
     return is_placed_like_one and suffix != path.suffix.lower()
 
 

@@ -1,4 +1,4 @@
-"""Results of slow work, kept by what they were made from. Losing any of it costs only time."""
+"""Results of slow work, stored under a hash of their inputs. Losing any of them costs only time."""
 
 import hashlib
 import os
@@ -26,10 +26,11 @@ type FileKey = tuple[object, ...]
 
 
 def entry(kind: str, *made_from: object, suffix: str = ".npz") -> Path:
-    """`made_from` names all that the result depends on: files, versions and settings.
+    """The path of a result. `made_from` names all that it depends on: files, versions and settings.
 
-    A file stands for its `file_key` at this moment, so no result outlives a change to it. Name the entry
-    before reading the file: if the file is then replaced, the result is not filed under the new content.
+    A MediaFile stands for its `file_key` at this moment, so no result outlives a change to the file. Call
+    this before reading the file. If the file is then replaced, the result is not stored under the new
+    content's key.
     """
     made_from = tuple(file_key(one) if isinstance(one, MediaFile) else one for one in made_from)
     return cache_folder() / kind / (hashlib.sha256(ascii(made_from).encode()).hexdigest()[:32] + suffix)
@@ -45,9 +46,9 @@ def load(path: Path) -> Arrays | None:
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as stored:
             arrays = dict(stored)
-            if stored.zip is None or stored.zip.comment != _seal(path, arrays):
+            if stored.zip is None or stored.zip.comment != _layout_hash(path, arrays):
                 return None
-    except Exception:  # Damage reaches zipfile and numpy in a dozen ways that share no base.
+    except Exception:  # For a damaged file, zipfile and NumPy raise many kinds with no other common base.
         return None
     touch(path)
     return arrays
@@ -55,11 +56,11 @@ def load(path: Path) -> Arrays | None:
 
 def store(path: Path, arrays: Arrays) -> None:
     with suppress(OutputError):
-        # Its checksums would show what a power cut had done, so it need not wait for the disk.
+        # No fsync is needed, since the checksums reveal an entry that a power cut has damaged.
         with replacing(path, make_folder=True, durable=False) as partial, partial.open("wb+") as file:
             np.savez(file, allow_pickle=False, **arrays)
             with zipfile.ZipFile(file, "a") as archive:
-                archive.comment = _seal(path, arrays)
+                archive.comment = _layout_hash(path, arrays)
         count(path)
 
 
@@ -99,9 +100,10 @@ def size_bytes() -> int:
 
 
 def count(path: Path) -> None:
-    """Count a new entry against the limit.
+    """Count a new entry against the size limit.
 
-    Every process adds marks to one tally, so that the whole cache is looked through only now and then.
+    Every process appends a byte to one tally file for each `_MARK_BYTES` that it stores. The whole cache is
+    scanned and trimmed only when that file grows long.
     """
     with suppress(OSError):
         with (cache_folder() / "tally").open("ab") as tally:
@@ -125,8 +127,11 @@ def trim(limit_bytes: int) -> None:
                 excess -= status.st_size
 
 
-def _seal(path: Path, arrays: Arrays) -> bytes:
-    """The archive's checksums cover the values. This covers which arrays there are, and whose they are."""
+def _layout_hash(path: Path, arrays: Arrays) -> bytes:
+    """A hash of the entry's name and its arrays' names, types and shapes.
+
+    Zip's checksums cover only values.
+    """
     layout = sorted(
         (name, array.dtype.str, array.shape) for name in arrays for array in [np.asarray(arrays[name])]
     )

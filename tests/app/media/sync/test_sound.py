@@ -9,7 +9,7 @@ import pytest
 from app.base.progress import ignore_progress
 from app.edit.take import Sync
 from app.media.reading.probe import probe
-from app.media.sync.evidence import Doubt
+from app.media.sync.findings import Doubt
 from app.media.sync.place import line_up
 from app.media.sync.records import Recording
 from benchmarks import rooms

@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from app.edit.take import Picture, Sync
-from app.media.sync.evidence import Doubt
+from app.media.sync.findings import Doubt
 from benchmarks import rooms
 from benchmarks.rooms import RATE
 from tests.app.media.sync.conftest import doubts, offsets

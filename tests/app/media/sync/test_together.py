@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from app.media.sync import pairs
-from app.media.sync.evidence import Doubt, Fit, Line, Link
+from app.media.sync.findings import Doubt, Fit, Line, Link
 from app.media.sync.solve import solve
 from tests.app.media.sync.conftest import doubts, offsets
 

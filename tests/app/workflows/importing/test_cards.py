@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from app.base.progress import ignore_progress
-from app.media.reading import opening
+from app.media.reading import stream_start
 from app.media.reading.probe import probe
 from app.media.sync import place
 from app.workflows.export import export
@@ -117,7 +117,7 @@ def test_each_avchd_file_has_its_own_pixel_shape_and_a_listing_decodes_one_of_ea
     assert [probe(Path(path)).picture.width for path in files] == [128, 96, 128]
 
     monkeypatch.setattr(cards, "in_threads", map)
-    monkeypatch.setattr(opening, "open_container", decoded := Mock(wraps=opening.open_container))
+    monkeypatch.setattr(stream_start, "open_container", decoded := Mock(wraps=stream_start.open_container))
     listed = cards.find_footage([Path(path) for path in files], ignore_progress)
     assert [media.picture.width for media in listed] == [128, 96, 128]
     assert [call.args[0].name for call in decoded.call_args_list] == ["0.MTS", "1.MTS"]

@@ -153,7 +153,7 @@ def test_two_days_of_equal_length_are_not_two_cameras(desk):
 
 
 def test_many_files_of_twins_whose_clocks_differ_are_still_listened_to(desk, monkeypatch):
-    monkeypatch.setattr(devices, "_MORE_THAN_ANY_RIG", 3)
+    monkeypatch.setattr(devices, "_MOST_CAMERAS_IN_A_RIG", 3)
     for name, take, at in (("0001", 1, 0), ("0002", 2, 60), ("0301", 1, 600), ("0302", 2, 660)):
         desk.put(f"GX01{name}.MP4", 6, take, at // 600, at=at)
     assert [

@@ -1,4 +1,4 @@
-"""What the stages of sync tell one another."""
+"""The records that the stages of sync pass to one another."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -13,7 +13,10 @@ Pair = tuple[int, int]  # Two recordings, a and b, by their indices.
 
 
 class Doubt(StrEnum):
-    """Why a recording has no place. Of several reasons, the first is given."""
+    """Why a recording could not be synced.
+
+    Where several reasons apply, the user gets the first listed here.
+    """
 
     CONTRADICTED = "fits the others in ways that contradict each other"
     JUMPS = "has sound that does not keep in step with the others"
@@ -59,8 +62,8 @@ class Fit:
 
 @dataclass(frozen=True)
 class Link:
-    """A finding that ties b to a."""
+    """Evidence that places recording b relative to recording a."""
 
     pair: Pair
     fit: Fit
-    strength: float  # Seconds of matching sound. A link that needs timecode has none.
+    strength: float  # Seconds of matching sound. 0 for a link that relies on timecode.

@@ -1,4 +1,4 @@
-"""A device that writes one file for each lens every minute or so, as a dashcam does, films a single take."""
+"""Joining a dashcam's files into one take. Such a device writes a file for each lens every minute or so."""
 
 from collections.abc import Container, Hashable, Sequence
 from dataclasses import replace
@@ -6,21 +6,25 @@ from itertools import pairwise
 
 from app.base.time import ZERO
 from app.workflows.importing import clocks, devices, names
-from app.workflows.importing.chapters import Footage
+from app.workflows.importing.chapters import Recording
 from app.workflows.importing.placing import Placed
 
 _SAME_MOMENT_SECONDS = 1  # One lens's file may be opened in the next second.
-_MOST_LISTENED_TO = 24
+_MOST_SYNCED_BY_SOUND = 24
 
 Group = list[Placed]  # On one clock.
 
 
-def with_lenses_joined(groups: Sequence[Group], by_hand: Container[Footage]) -> list[Group]:
-    """Files of one moment start together, unless their sound has placed them, and moments follow in turn."""
+def with_lenses_joined(groups: Sequence[Group], by_hand: Container[Recording]) -> list[Group]:
+    """The groups, with each dashcam's joined into one.
+
+    Files with the same time in their names start together, unless their sound has already synced them. Each
+    such set follows the one before.
+    """
 
     def device(group: Group) -> Hashable:
-        folders = {names.device_folder(placed.footage.path) for placed in group}
-        is_free = all(names.is_timed_by_lens(p.footage.path) and p.footage not in by_hand for p in group)
+        folders = {names.device_folder(placed.recording.path) for placed in group}
+        is_free = all(names.is_timed_by_lens(p.recording.path) and p.recording not in by_hand for p in group)
         return folders.pop() if is_free and len(folders) == 1 else None
 
     joined: list[Group] = []
@@ -30,14 +34,14 @@ def with_lenses_joined(groups: Sequence[Group], by_hand: Container[Footage]) -> 
     return joined
 
 
-def is_a_dashcams_card(recordings: Sequence[Footage]) -> bool:
-    """Whether names alone place them all, and they are too many to be worth listening to."""
-    alone = [[Placed(footage)] for footage in recordings]
-    return len(alone) > _MOST_LISTENED_TO and len(with_lenses_joined(alone, ())) == 1
+def is_a_dashcams_card(recordings: Sequence[Recording]) -> bool:
+    """Whether names alone place all the recordings, and there are too many to be worth syncing by sound."""
+    alone = [[Placed(recording)] for recording in recordings]
+    return len(alone) > _MOST_SYNCED_BY_SOUND and len(with_lenses_joined(alone, ())) == 1
 
 
 def _start(group: Group) -> float:
-    return min(names.named_time(placed.footage.path) or 0 for placed in group)
+    return min(names.named_time(placed.recording.path) or 0 for placed in group)
 
 
 def _moments(groups: Sequence[Group]) -> list[Group]:
@@ -47,18 +51,20 @@ def _moments(groups: Sequence[Group]) -> list[Group]:
             moments.append([])
         earliest = min(placed.offset for placed in group)
         moments[-1] += [
-            replace(p, offset=p.offset - earliest) if len(group) > 1 else Placed(p.footage) for p in group
+            replace(p, offset=p.offset - earliest) if len(group) > 1 else Placed(p.recording) for p in group
         ]
     return moments
 
 
 def _are_in_turn(moments: Sequence[Group]) -> bool:
-    """Not if one lens would have filmed two things at once, as when two dashcams share a folder."""
-    by_lens = (devices.grouped(moment, lambda placed: names.lens(placed.footage.path)) for moment in moments)
+    """Whether the moments follow one another, and no lens has two files at once, as two dashcams would."""
+    by_lens = (
+        devices.grouped(moment, lambda placed: names.lens(placed.recording.path)) for moment in moments
+    )
     return all(
         len({placed.offset for placed in files}) == len(files) for lenses in by_lens for files in lenses
     ) and all(
-        clocks.is_after(_start(later) - _start(earlier), min(placed.footage.duration for placed in earlier))
+        clocks.is_after(_start(later) - _start(earlier), min(placed.recording.duration for placed in earlier))
         for earlier, later in pairwise(moments)
     )
 
