@@ -15,7 +15,7 @@ _QUIETEST_LUFS = -30.0  # A quieter cut is mostly hiss, so the music is matched 
 
 
 def music_for(project: Project, path: Path, *, on_progress: OnProgress) -> Music:
-    """The music, with its gain matched to the cut's loudness, so that a level means the same for any track."""
+    """The music, with a gain that matches the cut's loudness, so a level means the same for any track."""
     on_progress(Progress("Reading the music", 0))
     media = cached_probe(path)
     digest = digest_of(media)

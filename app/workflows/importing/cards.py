@@ -85,7 +85,7 @@ def first_video(paths: Sequence[Path]) -> MediaFile | None:
 def without_copies_and_exports(
     files: Sequence[MediaFile], requested: Sequence[Path], on_progress: OnProgress
 ) -> list[MediaFile]:
-    """Without copies and earlier exports, which would look like extra cameras, unless they are in `requested`."""
+    """Without copies and earlier exports, which would look like extra cameras, unless `requested`."""
     keep = {path.absolute() for path in requested}
     has_originals = any(media.picture and media.device != EXPORT_MARK for media in files)
     filmed = {media.path.with_suffix("") for media in files if media.picture}

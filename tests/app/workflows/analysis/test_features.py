@@ -1,4 +1,3 @@
-import threading
 from fractions import Fraction
 
 import numpy as np
@@ -6,7 +5,6 @@ import pytest
 
 from app.base.errors import MediaError
 from app.base.progress import Progress, ignore_progress
-from app.base.read_ahead import read_ahead
 from app.base.time import Span
 from app.media.reading.probe import probe
 from app.workflows.analysis import features, sampler
@@ -70,14 +68,3 @@ def test_footage_that_goes_away_partway_is_not_cached_as_damaged(tmp_path, monke
     monkeypatch.undo()
     path.write_bytes(whole)
     assert len(picture_features([media], ignore_progress)[media.path].times) >= 3
-
-
-def test_a_caller_that_leaves_early_leaves_no_producer_running():
-    def endless():
-        while True:
-            yield 1
-
-    before = threading.active_count()
-    with read_ahead((endless() for _ in range(9)), threads=3, ahead=5) as items:
-        assert next(items) == 1
-    assert threading.active_count() == before

@@ -1,5 +1,7 @@
 """An edit that was finished elsewhere comes back as the user's own decisions."""
 
+# ruff: noqa: F811 - The `take` fixture is imported, and then named as a parameter.
+
 from dataclasses import replace
 from fractions import Fraction
 from xml.etree import ElementTree
@@ -12,7 +14,7 @@ from app.base.time import Span
 from app.edit.project import Status
 from app.edit.project_file import broken_rule
 from app.workflows.read_back import read_back
-from tests.app.interchange.conftest import RATES, notices, written
+from tests.app.interchange.conftest import RATES, notices, take, written  # noqa: F401
 from tests.footage import make_clip, make_project
 
 

@@ -16,7 +16,7 @@ from app.media.picture.framed import monitor_target
 from app.media.picture.frames import TakeReader
 from app.workflows.analysis.subjects import find_subjects
 from tests.app.media.checks import export, finished
-from tests.app.media.picture.test_picture import set_display_matrix
+from tests.app.media.picture.test_conform import set_display_matrix
 from tests.footage import decode_frames, ffmpeg, make_project
 
 RATE, WIDTH, HEIGHT = 10, 256, 144
@@ -70,7 +70,7 @@ def test_the_crop_holds_still_then_pans_smoothly_after_the_subject(tmp_path, pan
     assert all(0.12 < subject_across(image) < 0.88 for image in images)
 
 
-def test_each_shot_has_its_own_steady_crop_which_can_be_moved_by_hand(tmp_path, output):
+def test_each_shot_has_its_own_steady_crop_which_can_be_moved_by_hand(tmp_path):
     places = np.repeat([0.25, 0.7], 40) + 0.03 * np.sin(np.arange(80) / 6)
     project = vertical(scene(tmp_path / "a.mp4", places), keeps=[(0, 3.9), (4, 8)])
     assert not framing.unseen(project)
@@ -105,11 +105,11 @@ def test_a_turned_camera_that_fills_the_frame_can_be_moved_by_hand(tmp_path):
     )
 
 
-def test_the_export_of_a_turned_camera_is_what_the_monitor_shows(tmp_path, output):
+def test_the_export_of_a_turned_camera_is_what_the_monitor_shows(tmp_path):
     clip = scene(tmp_path / "a.mp4", [0.25] * 10, options="-vf transpose=cclock")
     set_display_matrix(clip, 0, 1, -1, 0)
     project = vertical(clip, keeps=[(0.4, 0.6)])
-    export(project, output)
+    export(project, output := tmp_path / "export.mp4")
     (shown,) = monitored(project, [Fraction(2, 5)])
     assert subject_across(shown) == pytest.approx(0.5, abs=0.15)
     assert np.abs(decode_frames(output, (90, 160))[0].astype(int) - shown).mean() < 4
