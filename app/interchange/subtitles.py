@@ -19,8 +19,8 @@ def write_srt(project: Project, _title: str) -> str:
 
 
 def write_vtt(project: Project, _title: str) -> str:
-    cues = (f"{_times(one, '.')}\n{html.escape(_text(one), quote=False)}\n\n" for one in captions(project))
-    return "WEBVTT\n\n" + "".join(cues)
+    blocks = (f"{_times(one, '.')}\n{html.escape(_text(one), quote=False)}\n\n" for one in captions(project))
+    return "WEBVTT\n\n" + "".join(blocks)
 
 
 def _text(caption: Caption) -> str:

@@ -11,7 +11,7 @@ from app.media.reading.container import fraction
 from app.media.reading.decoder import TimedFrame, TimedPacket, VideoDecoder
 
 STEP_SECONDS = 1
-# How much earlier or later than a sample is due a keyframe may be, and still be used as that sample.
+# A keyframe is used as a sample if it comes at most this much before or after the sample is due.
 _EARLY_SECONDS, LATE_SECONDS = Fraction(2, 5), Fraction(1, 4)
 LOOKAHEAD_SECONDS = Fraction(1, 2)
 

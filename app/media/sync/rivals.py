@@ -113,7 +113,7 @@ def _spans_period(found: Match, period: float) -> bool:
 
 
 def _uniqueness(a: Sound, b: Sound, found: Match, period: float) -> float:
-    """How surely, in standard deviations, the match holds sound that does not come again after `period`.
+    """The evidence, in standard deviations, that the match holds sound which does not repeat after `period`.
 
     Take two moments a period apart in each recording, and compare them straight and crosswise. If only a
     loop is shared, both products of scores are the same, however much other sound covers any of the four.
