@@ -74,4 +74,4 @@ def test_a_changed_source_is_noticed_never_analysed_as_the_old_one_and_can_be_re
     assert astray(project, on_progress=ignore_progress) == [changed]
     with pytest.raises(MediaError, match=r"front-1\.mp4 has changed"):
         cut_again(project, on_progress=ignore_progress)
-    assert not astray(relinked(project, RELEASED, on_progress=ignore_progress))
+    assert not astray(relinked(project, RELEASED, on_progress=ignore_progress), on_progress=ignore_progress)

@@ -15,10 +15,9 @@ from app.edit.take import MediaFile
 from app.media.reading.decoder import VideoDecoder
 
 _OPENING_PACKETS = 4
-_NEARBY_SECONDS = 1
 _REORDERED_FRAMES = 4  # The large packet of a cut can be shown this many frames after it.
-_FEW_FRAMES = 8  # Among so few, no packet stands out, and decoding them all costs little.
-_LARGER = 1.3  # Than nine in ten of the packets nearby.
+_LEAST_FRAMES = 8
+_LARGER = 1.1  # Set by hand, on jump cuts made in three real clips.
 
 
 @dataclass(frozen=True)
@@ -35,18 +34,19 @@ class Packets:
 
         A cut that falls exactly on a keyframe that was due anyway leaves no sign.
         """
-        start, end = float(source_span.start), float(source_span.end)
-        before, first, last, after = np.searchsorted(
-            self.times, [start - _NEARBY_SECONDS, start, end, end + _NEARBY_SECONDS]
-        )
-        if after - before < 3 * _FEW_FRAMES:
-            return True
-        within = slice(first, last + _REORDERED_FRAMES)
-        predicted, nearby = (
-            self.sizes[rows][~self.is_keyframe[rows]] for rows in (within, slice(before, after))
-        )
-        is_large = len(nearby) > 0 and predicted.max(initial=0) > _LARGER * np.quantile(nearby, 0.9)
-        return bool(is_large or self._is_early_keyframe[within].any())
+        first, end = np.searchsorted(self.times, [float(source_span.start), float(source_span.end)]).tolist()
+        last, width = end + _REORDERED_FRAMES, max(end - first, _LEAST_FRAMES) + _REORDERED_FRAMES
+        # Encoders repeat a pattern of sizes, so the largest packet is compared with the largest nearby.
+        starts = (first - 2 * width, first - width, last, last + width)
+        nearby = [
+            self._largest(start, start + width) for start in starts if 0 <= start <= len(self.times) - width
+        ]
+        is_large = len(nearby) < 2 or self._largest(first, last) > _LARGER * np.median(nearby)
+        return bool(is_large or self._is_early_keyframe[first:last].any())
+
+    def _largest(self, first: int, end: int) -> float:
+        """Of the packets that are no keyframes."""
+        return float(self.sizes[first:end][~self.is_keyframe[first:end]].max(initial=0))
 
     @cached_property
     def _is_early_keyframe(self) -> NDArray[np.bool_]:

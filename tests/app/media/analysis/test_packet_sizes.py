@@ -10,9 +10,14 @@ from tests.footage import ffmpeg, make_clip
 
 
 @pytest.mark.parametrize("keyframes", ["-g 30 -sc_threshold 0", "-g 30 -sc_threshold 0 -bf 0", "-g 250"])
-def test_a_jump_cut_shows_in_the_packets_and_most_other_seconds_do_not(tmp_path, keyframes):
-    jump = "-vf \"scale=256:144,select='lt(n,136)+gt(n,400)',setpts=N/30/TB\""
-    ffmpeg("-i", SAMPLE_TAKE[0], f"{jump} -t 10 -an -preset veryfast {keyframes}", tmp_path / "a.mp4")
+def test_a_cut_shows_in_the_packets_and_an_even_pan_does_not(tmp_path, keyframes):
+    pan = "trim=end_frame=1,loop=300:1,setpts=N/30/TB,scale=1024:576,crop=256:144:n:'gte(n,136)*300'"
+    ffmpeg(
+        "-i",
+        SAMPLE_TAKE[0],
+        f'-vf "{pan},noise=alls=8:allf=t" -t 10 -an -preset veryfast {keyframes}',
+        tmp_path / "a.mp4",
+    )
     packets = read_packets(probe(tmp_path / "a.mp4"))
     suspected = [
         start for start in range(10) if packets.may_hold_a_cut(Span(Fraction(start), Fraction(start + 1)))
