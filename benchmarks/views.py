@@ -1,18 +1,26 @@
 """The first cut's choice of camera, on real takes under neutral names.
 
-CUTAWAY_TEST_DATA=FOLDER python -m benchmarks.views [roles classifier narration tripods faults]
+CUTAWAY_TEST_DATA=FOLDER python -m benchmarks.views [roles classifier narration tripods faults ablation]
+
+`ablation` runs only when it is named.
 """
 
+import math
 import shutil
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from functools import partial
+from itertools import cycle
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 
+from app.base.batches import in_batches
 from app.base.progress import ignore_progress
 from app.base.time import Span, total_duration
 from app.edit.project import Project
@@ -22,17 +30,18 @@ from app.media.reading.probe import probe
 from app.workflows.analysis.features import picture_features
 from app.workflows.brief import Brief
 from app.workflows.first_cut import first_cut
+from app.workflows.scoring.roles import are_first_person
+from benchmarks.views_ablation import ablated, share_changed
 from benchmarks.views_built import Line, share_following, write_captions
 from benchmarks.views_labels import ACCEPTABLE_TRIPODS, WORDING
 from inference.backbones.dinov2 import Dinov2
 from inference.backbones.hub import DINOV2
 from inference.heads import head_scores
 from inference.learning.metrics import pair_accuracy
-from inference.view_switch.roles import are_first_person
 from tests.footage import data_folder, ffmpeg
 
-SPOILED = Span(Fraction("11.4"), Fraction("18.7"))
-_WHEN = f"between(t,{float(SPOILED.start)},{float(SPOILED.end)})"
+FAULTY = Span(Fraction("11.4"), Fraction("18.7"))
+_WHEN = f"between(t,{float(FAULTY.start)},{float(FAULTY.end)})"
 FAULTS = {
     "black": f"drawbox=c=black:t=fill:enable='{_WHEN}'",
     "covered by a hand": f"gblur=sigma=40:enable='{_WHEN}',drawbox=c=0x502018@0.8:t=fill:enable='{_WHEN}'",
@@ -40,6 +49,11 @@ FAULTS = {
     "blown out": f"lutyuv=y='min(val*3,255)':enable='{_WHEN}'",
     "swinging": f"crop=iw*0.75:ih*0.75:'iw/8*(1+{_WHEN}*sin(9*t))':'ih/8*(1+{_WHEN}*cos(7*t))'",
 }
+
+
+class Trial(NamedTuple):
+    project: Project  # The first cut.
+    measure: Callable[[Project], float]  # The benchmark's figure, for any cut of the same take.
 
 
 def take(name: str, kind: str = "") -> list[Path]:
@@ -84,7 +98,7 @@ def classifier(_: Path) -> None:
     model, scores = Dinov2(DINOV2.fetch(lambda _: None)), {}
     for kind in ("head_worn", "close_up", "presenter"):
         paths = sorted((data_folder() / "views" / kind).glob("*.jpg"))
-        batches = ([cv2.imread(str(p))[..., ::-1] for p in paths[i : i + 8]] for i in range(0, len(paths), 8))
+        batches = in_batches((cv2.imread(str(path))[..., ::-1] for path in paths), 8)
         scores[kind] = head_scores(
             "first_person", np.concatenate([rows for _, rows in model.device.run(model.embed, batches)])
         )
@@ -93,60 +107,102 @@ def classifier(_: Path) -> None:
         print(f"Classifier, {kind}: AUC {pair_accuracy(ego, presenter):.3f}")
 
 
-def narration(scratch: Path) -> None:
+def narration_trials(scratch: Path, talk_and_work: Sequence[Sequence[str]]) -> Iterator[Trial]:
     """Captions that alternate every 6 s. Each take is cut twice, with talk and work swapped."""
-    for language, kinds in WORDING.items():
-        shares, said = [], [0, 0]
-        for name in ACCEPTABLE_TRIPODS:
-            for phase in (0, 1):
-                lines = []
-                for start in range(0, int(probe(take(name)[0]).duration) - 5, 6):
-                    is_ego = (start // 6 + phase) % 2
-                    lines.append(
-                        Line(start, start + 6, kinds[is_ego][said[is_ego] % len(kinds[is_ego])], bool(is_ego))
-                    )
-                    said[is_ego] += 1
-                project = cut(
-                    take(name), scratch, Brief(transcript=write_captions(scratch / "said.srt", lines))
-                )
-                shares.append(share_following(project, lines))
+    wording = [cycle(texts) for texts in talk_and_work]
+    for name in ACCEPTABLE_TRIPODS:
+        for phase in (0, 1):
+            lines = []
+            for start in range(0, int(probe(take(name)[0]).duration) - 5, 6):
+                is_ego = (start // 6 + phase) % 2
+                lines.append(Line(start, start + 6, next(wording[is_ego]), bool(is_ego)))
+            project = cut(take(name), scratch, Brief(transcript=write_captions(scratch / "said.srt", lines)))
+            yield Trial(project, partial(share_following, lines=lines))
+
+
+def narration(scratch: Path) -> None:
+    for language, wording in WORDING.items():
+        shares = [trial.measure(trial.project) for trial in narration_trials(scratch, wording)]
         print(f"Fitting kind of camera, {language}: {np.mean(shares):.0%} (worst {min(shares):.0%})")
 
 
+def acceptable_tripods(name: str) -> dict[Span, list[int]]:
+    """For each labelled cell of a take, the numbers of the tripods that are acceptable in it."""
+    seconds, labels = ACCEPTABLE_TRIPODS[name]
+    return {
+        Span(Fraction(i * seconds), Fraction((i + 1) * seconds)): [
+            number for number, file in enumerate(take(name, "exo")) if file.stem[-1] in good
+        ]
+        for i, good in enumerate(labels)
+    }
+
+
+def seconds_on_tripods(project: Project, name: str) -> float:
+    return sum(seconds_on(project, range(len(take(name, "exo"))), span) for span in acceptable_tripods(name))
+
+
+def tripod_trial(scratch: Path, name: str, *, with_egos: bool) -> Trial:
+    def share_acceptable(project: Project) -> float:
+        good = sum(seconds_on(project, cameras, span) for span, cameras in acceptable_tripods(name).items())
+        return good / shown if (shown := seconds_on_tripods(project, name)) else math.nan
+
+    return Trial(cut(take(name, "exo") + (take(name, "ego") if with_egos else []), scratch), share_acceptable)
+
+
 def tripods(scratch: Path) -> None:
-    for name, (cell, labels) in ACCEPTABLE_TRIPODS.items():
-        exos = take(name, "exo")
-        cells = {
-            Span(Fraction(i * cell), Fraction((i + 1) * cell)): [
-                n for n, f in enumerate(exos) if f.stem[-1] in good
-            ]
-            for i, good in enumerate(labels)
-        }
-        chance = np.mean([len(good) for good in cells.values()]) / len(exos)
-        for which, files in (("whole take", exos + take(name, "ego")), ("tripods alone", exos)):
-            project = cut(files, scratch)
-            good = sum(seconds_on(project, cameras, span) for span, cameras in cells.items())
-            shown = sum(seconds_on(project, range(len(exos)), span) for span in cells)
-            print(f"Good tripod, {name}, {which}: {good / shown:.0%} of {shown:.0f} s (chance {chance:.0%})")
+    for name in ACCEPTABLE_TRIPODS:
+        chance = np.mean([len(good) for good in acceptable_tripods(name).values()]) / len(take(name, "exo"))
+        for which, with_egos in (("whole take", True), ("tripods alone", False)):
+            project, measure = tripod_trial(scratch, name, with_egos=with_egos)
+            share, shown = measure(project), seconds_on_tripods(project, name)
+            print(f"Good tripod, {name}, {which}: {share:.0%} of {shown:.0f} s (chance {chance:.0%})")
+
+
+def fault_trials(scratch: Path, filters: str) -> Iterator[Trial]:
+    """One of two cameras has the fault, and it is the one that the user asked to see most."""
+    brief = Brief(view_taste=ViewTaste(shares=frozendict({"0": 1, "1": -1})))
+    for name in ("table_group", "basketball"):
+        pair = [take(name, "ego")[0], take(name, "exo")[-1]]
+        for faulty, other in (pair, pair[::-1]):
+            files = [filtered(faulty, f"trim=0:30,{filters}", scratch / "faulty.mp4"), other]
+            yield Trial(
+                cut(files, scratch, brief),
+                lambda project: seconds_on(project, [0], FAULTY) / float(FAULTY.duration),
+            )
 
 
 def faults(scratch: Path) -> None:
-    """One of two cameras is spoiled, and it is the one that the user asked to see most."""
     for fault, filters in FAULTS.items():
-        shares = []
-        for name in ("table_group", "basketball"):
-            pair = [take(name, "ego")[0], take(name, "exo")[-1]]
-            for spoilt, other in (pair, pair[::-1]):
-                files = [filtered(spoilt, f"trim=0:30,{filters}", scratch / "spoilt.mp4"), other]
-                project = cut(
-                    files, scratch, Brief(view_taste=ViewTaste(shares=frozendict({"0": 1, "1": -1})))
-                )
-                shares.append(seconds_on(project, [0], SPOILED) / float(SPOILED.duration))
+        shares = [trial.measure(trial.project) for trial in fault_trials(scratch, filters)]
         print(f"Shown while {fault}: {np.mean(shares):.1%} (each: {', '.join(f'{s:.0%}' for s in shares)})")
 
 
+def ablation(scratch: Path) -> None:
+    """The three benchmarks above without each cue or cost, as a Markdown table of means over their cuts."""
+    # These are generators, since each trial's files replace those of the one before.
+    columns = {
+        "Fitting kind": (trial for said in WORDING.values() for trial in narration_trials(scratch, said)),
+        "Good tripod, whole take": (tripod_trial(scratch, n, with_egos=True) for n in ACCEPTABLE_TRIPODS),
+        "Good tripod, tripods alone": (tripod_trial(scratch, n, with_egos=False) for n in ACCEPTABLE_TRIPODS),
+        "Fault shown": (trial for filters in FAULTS.values() for trial in fault_trials(scratch, filters)),
+    }
+    figures, changes = defaultdict(list), defaultdict(list)
+    for column, trials in columns.items():
+        for trial in trials:
+            for row, project in ablated(trial.project):
+                figures[row, column].append(trial.measure(project))
+                changes[row].append(share_changed(trial.project, project))
+    headings = ["Without", *columns, "Cuts changed", "Time changed"]
+    print("|", " | ".join(headings), "|\n" + "|---" * len(headings) + "|")
+    for row, changed in changes.items():
+        cells = [f"{np.nanmean(figures[row, column]):.1%}" for column in columns]
+        cells += [f"{np.count_nonzero(changed)} of {len(changed)}", f"{np.mean(changed):.1%}"]
+        print(f"| {row} |", " | ".join(cells), "|")
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (roles, classifier, narration, tripods, faults)}
-    for chosen in sys.argv[1:] or parts:
+    usual = (roles, classifier, narration, tripods, faults)
+    parts = {part.__name__: part for part in (*usual, ablation)}
+    for part in [parts[name] for name in sys.argv[1:]] or usual:
         with tempfile.TemporaryDirectory() as folder:
-            parts[chosen](Path(folder))
+            part(Path(folder))

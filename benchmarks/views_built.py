@@ -20,14 +20,8 @@ from app.workflows.brief import Brief
 from app.workflows.first_cut import first_cut
 from tests.footage import decode_frames, ffmpeg
 
-HOW_TOS = (
-    "VT1",
-    "VT2",
-    "GA2",
-    "GA3",
-    "MS1",
-    "MS3",
-)  # Those of TVSum that cut between presenter and close-up.
+# Those of TVSum that cut between presenter and close-up.
+HOW_TOS = ("VT1", "VT2", "GA2", "GA3", "MS1", "MS3")
 RATE = 3
 SIZE = (256, 144)
 
@@ -55,7 +49,7 @@ def frames_of(*paths: Path) -> np.ndarray:
 
 
 def script(random: np.random.Generator, exo: Sequence[str], ego: Sequence[str], seconds: float) -> list[Line]:
-    """Each line's kind is a toss of a coin, so neither the last view nor the clock foretells it."""
+    """Each line's kind is random, so neither the previous view nor the time predicts it."""
     lines, start = [], 0
     while start < seconds:
         is_ego, length = bool(random.integers(2)), int(random.integers(3, 7))

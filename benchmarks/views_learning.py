@@ -17,7 +17,7 @@ from app.workflows.first_cut import cut_again
 from app.workflows.learning.view_examples import from_videos
 from app.workflows.scoring.styles import DETECTOR_INPUTS
 from benchmarks import views_built as built
-from inference.view_switch.network import ego_log_odds, fitted
+from inference.view_switch.network import ego_log_odds, train_network
 from inference.view_switch.scoring import Figures, baselines, figures
 from inference.view_switch.windows import joined
 from tests.footage import data_folder
@@ -100,7 +100,7 @@ def planted(scratch: Path) -> None:
         ("selector, from that detector", "projects", []),
         ("selector, no pre-training", "projects", ["--from-scratch"]),
     ):
-        lesson = cutaway("learn", "views", scratch / f"taught {kind}", "--name", NAME, *options)
+        result = cutaway("learn", "views", scratch / f"taught {kind}", "--name", NAME, *options)
         (report,) = cutaway("evaluate", "views", scratch / f"held-out {kind}", "--style", NAME)
         share = built.share_following(
             cut_again(built.unlocked(take, NAME), on_progress=ignore_progress), lines
@@ -108,7 +108,7 @@ def planted(scratch: Path) -> None:
         row(title, Figures(**report["figures"]["model"]))
         row("  built-in cues", Figures(**report["figures"]["built-in cues"]))
         print(
-            f"    {report['windows']} windows, {report['switches']} switches; weight {lesson['weight']}; "
+            f"    {report['windows']} windows, {report['switches']} switches; weight {result['weight']}; "
             f"{share:.0%} of the new take follows"
         )
     (home() / "models" / "views" / f"{NAME}.safetensors").unlink()
@@ -122,7 +122,7 @@ def ablations(scratch: Path) -> None:
     )
     print("The detector on the planted style, trained from nothing on some of its inputs:")
     for inputs in (*([name] for name in DETECTOR_INPUTS), DETECTOR_INPUTS):
-        log_odds = ego_log_odds(fitted(taught.only(inputs), None), held_out.only(inputs))
+        log_odds = ego_log_odds(train_network(taught.only(inputs), None), held_out.only(inputs))
         row(", ".join(inputs), figures(log_odds, held_out))
 
 
@@ -130,7 +130,7 @@ def how_tos(_: Path) -> None:
     paths = [data_folder() / "tvsum" / f"{name}.mp4" for name in built.HOW_TOS]
     videos = [source.examples for source in from_videos(paths, "", ignore_progress)]
     log_odds = [
-        ego_log_odds(fitted(joined(videos[:left_out] + videos[left_out + 1 :]), None), video)
+        ego_log_odds(train_network(joined(videos[:left_out] + videos[left_out + 1 :]), None), video)
         for left_out, video in enumerate(videos)
     ]
     every = joined(videos)

@@ -1,4 +1,4 @@
-"""Array types and the small sums that the models share."""
+"""Array types and the small functions that the models share."""
 
 import numpy as np
 from numpy.typing import NDArray

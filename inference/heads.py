@@ -1,4 +1,4 @@
-"""The small heads that ship with Cutaway. They run in NumPy, so that cached footage needs no torch."""
+"""The linear heads that ship with Cutaway. They run in NumPy, so that cached footage needs no torch."""
 
 from functools import cache
 
@@ -15,15 +15,16 @@ MEANING_HEAD = HEADS / "view_meaning.safetensors"
 def head_scores(name: str, embeddings: FloatArray) -> FloatArray:
     """One score for each row of a backbone's features.
 
-    first_person, hands: of DINOv2's, in standard deviations of the training pictures.
-    facing: of SigLIP2's, in hundredths of a cosine. work: of a sentence's, as log-odds.
+    `first_person` and `hands` take DINOv2's, and give standard deviations of the training pictures' scores.
+    `facing` takes SigLIP2's, and gives hundredths of a cosine.
+    `work` takes a sentence's, and gives the log-odds that it is about the work in hand.
     """
-    weights = _weights()
+    tensors = _tensors()
     return np.asarray(
-        np.asarray(embeddings, np.float32) @ weights[f"{name}/weight"] + weights[f"{name}/bias"]
+        np.asarray(embeddings, np.float32) @ tensors[f"{name}/weight"] + tensors[f"{name}/bias"]
     )
 
 
 @cache
-def _weights() -> dict[str, np.ndarray]:
+def _tensors() -> dict[str, np.ndarray]:
     return dict(load_file(LINEAR_HEADS) | load_file(MEANING_HEAD))

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class ViewTaste:
     shot_seconds: float = 6.0  # The usual length of a shot.
-    # By camera: -1 is rarely, 0 as it earns, 1 mostly.
+    # By camera: -1 shows it rarely, 0 leaves it to its score, and 1 shows it mostly.
     shares: frozendict[str, float] = frozendict()
-    style: str = ""  # A learned style's name. Empty for the one that ships.
+    style: str = ""  # A taught style's name. Empty for the one that ships.
 
     def __post_init__(self) -> None:
         if not self.shot_seconds > 0 or not all(-1 <= share <= 1 for share in self.shares.values()):
@@ -17,11 +17,11 @@ class ViewTaste:
 
 @dataclass(frozen=True)
 class Switching:
-    """What the models think of cutting from one camera to another."""
+    """The evidence about cuts themselves: between which cameras, and when."""
 
     # For pairs of cameras that show nearly the same picture, how nearly: from 0 to 1.
     alike: frozendict[str, frozendict[str, float]] = frozendict()
-    # At the start of each step, what the style charges for a change of kind. It may be below 0.
+    # At the start of each step, the style's cost for a cut between ego and exo. Below 0, it favours one.
     reluctance: tuple[float, ...] = ()
 
     def __post_init__(self) -> None:

@@ -1,1 +1,1 @@
-"""Which camera is which, and which to show."""
+"""The models for choosing the camera: Switch-a-View's network and inputs, and finding subject and speech."""

@@ -12,13 +12,13 @@ from inference.arrays import FloatArray
 from inference.learning.loop import one_thread, train, weights
 from inference.view_switch.windows import INPUT_OF_TOKEN, INPUTS, PICTURE_TOKENS, TIME_BINS, Windows
 
-Weights = Mapping[str, FloatArray]
+Tensors = Mapping[str, FloatArray]
 
 _WIDTH, _HEADS, _LAYERS = 32, 2, 8
 _PICTURE_FEATURES, _USUAL_SENTENCE_FEATURES = 768, 384
 _BATCH_ROWS, _EPOCH_BATCHES = 32, 20
-_LEAST_EPOCHS, _MOST_EPOCHS, _ROWS_AN_EPOCH = 6, 300, 60
-_INPUT_DROPOUT = 0.2  # Of a whole input at a time, so that a silent take is nothing new.
+_LEAST_EPOCHS, _MOST_EPOCHS, _ROWS_PER_EXTRA_EPOCH = 6, 300, 60
+_INPUT_DROPOUT = 0.2  # Of a whole input at a time, so that the network also learns to do without narration.
 _SCORING_ROWS = 512
 _SENTENCE_LAYER = "sentence.1.weight"
 
@@ -26,7 +26,7 @@ _SENTENCE_LAYER = "sentence.1.weight"
 class SwitchNetwork(nn.Module):
     def __init__(self, sentence_features: int) -> None:
         super().__init__()
-        # A few videos are easily told apart by their looks, so pictures are dropped out hardest.
+        # With few videos, the network could memorise their pictures. So those get the most dropout.
         self.picture = nn.Sequential(nn.Dropout(0.5), nn.Linear(_PICTURE_FEATURES, _WIDTH))
         self.sentence = nn.Sequential(nn.Dropout(0.2), nn.Linear(sentence_features, _WIDTH))
         self.view = nn.Embedding(3, _WIDTH)
@@ -46,9 +46,9 @@ class SwitchNetwork(nn.Module):
         """(rows, 2): the logits of exo and of ego."""
         pictures, sentences = np.split(batch.sources, [PICTURE_TOKENS], axis=1)
         content = torch.zeros(*batch.sources.shape, _WIDTH)
-        content[:, :PICTURE_TOKENS] = self.picture(_standard(batch.frames[pictures]) / 2)
+        content[:, :PICTURE_TOKENS] = self.picture(_normalised(batch.frames[pictures]) / 2)
         if len(batch.sentences):
-            content[:, PICTURE_TOKENS:] = self.sentence(_standard(batch.sentences[sentences]))
+            content[:, PICTURE_TOKENS:] = self.sentence(_normalised(batch.sentences[sentences]))
         tokens = (
             content
             + self.view(torch.from_numpy(batch.views))
@@ -64,25 +64,28 @@ class SwitchNetwork(nn.Module):
         return logits
 
 
-def fitted(
+def train_network(
     examples: Windows,
-    start: Weights | None,
+    start: Tensors | None,
     *,
     seed: int = 0,
     checkpoint: Path | None = None,
     on_fraction: Callable[[float], None] = lambda _: None,
 ) -> dict[str, FloatArray]:
-    """Trained from `start`, or from nothing. A model that has never met narration stays deaf to it."""
+    """Trained from `start`, or from nothing. If it has never been trained on narration, it will ignore it."""
     torch.manual_seed(seed)
     network = SwitchNetwork(examples.sentences.shape[1] or _sentence_features(start or {}))
-    network.load_state_dict(_tensors(start or {}), strict=False)
+    network.load_state_dict(_to_torch(start or {}), strict=False)
     optimiser = torch.optim.AdamW(network.parameters(), 1e-3, weight_decay=0.1, fused=True)
-    # Most windows hold the view, and would teach only that. So each of the four cases comes equally often.
+    # Most windows hold the view, so the network would learn only to hold it. Each of the four pairs of
+    # previous and next view is therefore drawn equally often.
     cases = 2 * examples.was_ego + examples.is_ego
-    chances = 1 / np.bincount(cases)[cases]
+    frequencies = 1 / np.bincount(cases)[cases]
 
     def losses(random: np.random.Generator) -> Iterator[torch.Tensor]:
-        for rows in random.choice(len(examples), (_EPOCH_BATCHES, _BATCH_ROWS), p=chances / chances.sum()):
+        for rows in random.choice(
+            len(examples), (_EPOCH_BATCHES, _BATCH_ROWS), p=frequencies / frequencies.sum()
+        ):
             batch = examples.rows(rows)
             dropped = random.random((_BATCH_ROWS, len(INPUTS))) < _INPUT_DROPOUT
             batch.present[dropped[:, INPUT_OF_TOKEN]] = False
@@ -90,24 +93,24 @@ def fitted(
                 network(batch), torch.from_numpy(batch.is_ego).long(), label_smoothing=0.1
             )
 
-    epochs = min(_LEAST_EPOCHS + len(examples) // _ROWS_AN_EPOCH, _MOST_EPOCHS)
+    epochs = min(_LEAST_EPOCHS + len(examples) // _ROWS_PER_EXTRA_EPOCH, _MOST_EPOCHS)
     train(
         network, optimiser, losses, epochs=epochs, seed=seed, checkpoint=checkpoint, on_fraction=on_fraction
     )
-    hears = len(examples.sentences) or _SENTENCE_LAYER in (start or {})
-    return weights(network) if hears else deaf(weights(network))
+    knows_sentences = len(examples.sentences) or _SENTENCE_LAYER in (start or {})
+    return weights(network) if knows_sentences else without_sentence_layer(weights(network))
 
 
-def deaf(trained: Weights) -> dict[str, FloatArray]:
+def without_sentence_layer(trained: Tensors) -> dict[str, FloatArray]:
     """Without the layer that reads sentences, which fits only the encoder that it was trained on."""
     return {name: values for name, values in trained.items() if not name.startswith("sentence.")}
 
 
 @one_thread()
 @torch.inference_mode()
-def ego_log_odds(trained: Weights, moments: Windows) -> FloatArray:
+def ego_log_odds(trained: Tensors, moments: Windows) -> FloatArray:
     network = SwitchNetwork(_sentence_features(trained)).eval()
-    network.load_state_dict(_tensors(trained), strict=_SENTENCE_LAYER in trained)
+    network.load_state_dict(_to_torch(trained), strict=_SENTENCE_LAYER in trained)
     if _SENTENCE_LAYER not in trained:
         moments = replace(moments.only(["frames", "candidates"]), sentences=np.zeros((0, 0)))
     firsts = range(0, len(moments), _SCORING_ROWS)
@@ -115,13 +118,13 @@ def ego_log_odds(trained: Weights, moments: Windows) -> FloatArray:
     return (logits[:, 1] - logits[:, 0]).numpy()
 
 
-def _sentence_features(trained: Weights) -> int:
+def _sentence_features(trained: Tensors) -> int:
     return trained[_SENTENCE_LAYER].shape[1] if _SENTENCE_LAYER in trained else _USUAL_SENTENCE_FEATURES
 
 
-def _tensors(trained: Weights) -> dict[str, torch.Tensor]:
+def _to_torch(trained: Tensors) -> dict[str, torch.Tensor]:
     return {name: torch.tensor(values) for name, values in trained.items()}
 
 
-def _standard(features: FloatArray) -> torch.Tensor:
+def _normalised(features: FloatArray) -> torch.Tensor:
     return nn.functional.layer_norm(torch.from_numpy(features).float(), features.shape[-1:])

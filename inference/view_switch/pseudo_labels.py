@@ -1,4 +1,4 @@
-"""The views of a finished video, with nobody to label them."""
+"""Labels each shot of a finished video as ego or exo, so that a style can be taught with no annotation."""
 
 import numpy as np
 
@@ -7,30 +7,37 @@ from inference.heads import head_scores
 from inference.measures import Pictures
 from inference.view_switch.windows import AHEAD_SECONDS, Views
 
+# Set by hand. Evidence is in standard deviations of the `first_person` head's score.
+_FIXED_TO_MOVING = (0.005, 0.05)  # Camera motion, in picture widths a second.
+_MOTION_EVIDENCE = 1.3
+_EGO_THRESHOLD = 0.85
+_LOG_ODDS_PER_EVIDENCE = 3
 
-def ego_chance(pictures: Pictures) -> FloatArray:
+
+def ego_probability(pictures: Pictures) -> FloatArray:
     """For each picture, from 0 to 1. A close-up counts as ego.
 
-    A head camera that looks across the room looks like a tripod, so it is told by how it moves.
+    A head camera that looks across the room looks like a tripod, so its motion counts too.
     """
-    moving = np.interp(pictures.measure("camera_motion"), (0.005, 0.05), (0, 1))
-    return sigmoid(3 * (head_scores("first_person", pictures.embeddings) + 1.3 * moving - 0.85))
+    moving = np.interp(pictures.measure("camera_motion"), _FIXED_TO_MOVING, (0, 1))
+    evidence = head_scores("first_person", pictures.embeddings) + _MOTION_EVIDENCE * moving
+    return sigmoid(_LOG_ODDS_PER_EVIDENCE * (evidence - _EGO_THRESHOLD))
 
 
 def pseudo_labels(pictures: Pictures, cuts: FloatArray) -> Views:
     """Each shot takes the mean of its frames. One too brief to have been sampled joins the shot before it."""
     shots = np.searchsorted(cuts, pictures.times + 1e-3, "right")
     sampled, shot_of_frame = np.unique(shots, return_inverse=True)
-    means = np.bincount(shot_of_frame, ego_chance(pictures)) / np.bincount(shot_of_frame)
+    means = np.bincount(shot_of_frame, ego_probability(pictures)) / np.bincount(shot_of_frame)
     is_ego = means > 0.5
     if is_ego.any() and not is_ego.all():
-        # A doubtful shot goes to the kind that it is nearer to in this video.
+        # Videos differ, so the threshold moves to halfway between this video's two kinds of shot.
         is_ego = means > (means[is_ego].mean() + means[~is_ego].mean()) / 2
     return Views(np.append([0], cuts)[sampled], is_ego)
 
 
 def moments_within(starts: FloatArray, ends: FloatArray) -> FloatArray:
-    """Windows laid from the start of each shot, so that no switch falls inside one."""
+    """The start times of windows, laid from the start of each shot, so that no switch falls inside one."""
     found = [
         np.arange(start, end - AHEAD_SECONDS / 2, AHEAD_SECONDS)
         for start, end in zip(starts, ends, strict=True)

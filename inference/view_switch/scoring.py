@@ -1,4 +1,4 @@
-"""How well a model foresees the view, by the paper's measures."""
+"""How well a model predicts the view, by the paper's measures."""
 
 from dataclasses import dataclass
 
@@ -22,14 +22,16 @@ def figures(log_odds: FloatArray, examples: Windows) -> Figures:
     """The mean over windows that hold the view and those that switch, so that holding scores a half."""
     groups = [group for group in (examples.switches, ~examples.switches) if group.any()]
     return Figures(
-        *np.mean([_of(log_odds[group], examples.is_ego[group]) for group in groups], axis=0).tolist()
+        *np.mean(
+            [_figures_of_group(log_odds[group], examples.is_ego[group]) for group in groups], axis=0
+        ).tolist()
     )
 
 
 def baselines(examples: Windows) -> dict[str, Figures]:
     draws = np.random.default_rng(0).standard_normal((_RANDOM_DRAWS, len(examples)))
     return {
-        "built-in cues": figures(examples.cues, examples),
+        "built-in cues": figures(examples.baseline, examples),
         "random": Figures(
             *np.mean([list(vars(figures(d, examples)).values()) for d in draws], axis=0).tolist()
         ),
@@ -38,7 +40,7 @@ def baselines(examples: Windows) -> dict[str, Figures]:
     }
 
 
-def _of(log_odds: FloatArray, is_ego: Mask) -> tuple[float, float, float]:
+def _figures_of_group(log_odds: FloatArray, is_ego: Mask) -> tuple[float, float, float]:
     accuracy = float(np.mean(np.where(log_odds == 0, 0.5, (log_odds > 0) == is_ego)))
     if is_ego.all() or not is_ego.any():
         return accuracy, 0.5, 0.5
@@ -46,8 +48,8 @@ def _of(log_odds: FloatArray, is_ego: Mask) -> tuple[float, float, float]:
     return accuracy, pair_accuracy(log_odds[is_ego], log_odds[~is_ego]), precision
 
 
-def _average_precision(scores: FloatArray, wanted: Mask) -> float:
-    """Equal scores are taken together, so that order in time never decides."""
-    found = np.sort(scores[wanted])
+def _average_precision(scores: FloatArray, is_positive: Mask) -> float:
+    """Tied scores share one rank, so that the order of the windows cannot affect the result."""
+    found = np.sort(scores[is_positive])
     at_least = len(scores) - np.searchsorted(np.sort(scores), found)
     return float(np.mean((len(found) - np.searchsorted(found, found)) / at_least))

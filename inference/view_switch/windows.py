@@ -31,7 +31,7 @@ class Narration(NamedTuple):
 
 @dataclass(frozen=True)
 class Track:
-    """A finished video, or a take as its best camera of each kind."""
+    """The embeddings of a finished video, or of a take's best camera of each kind, with the narration."""
 
     times: FloatArray
     frames: FloatArray  # (kinds, times, features): the one picture of a video, or exo and then ego.
@@ -51,7 +51,7 @@ class Views:
 
 @dataclass(frozen=True)
 class Windows:
-    """A row for each moment. Its tokens point into the two tables, which the rows share."""
+    """A row of tokens for each moment. A token is an index into `frames` or `sentences`."""
 
     frames: FloatArray
     sentences: FloatArray
@@ -60,8 +60,8 @@ class Windows:
     time_bins: Indices
     present: Mask
     was_ego: Mask  # (rows,), like the next two.
-    is_ego: Mask  # The answer, which no token holds.
-    cues: FloatArray  # How far the built-in cues lean towards ego: what a model has to beat.
+    is_ego: Mask  # The label to predict. No token reveals it.
+    baseline: FloatArray  # How much the built-in cues favour ego. A model has to do better than this.
 
     def __len__(self) -> int:
         return len(self.is_ego)
@@ -81,28 +81,29 @@ class Windows:
 _BY_ROW = [field.name for field in fields(Windows)][2:]
 
 
-def windows(track: Track, views: Views, moments: FloatArray, cues: FloatArray) -> Windows:
+def windows(track: Track, views: Views, moments: FloatArray, baseline: FloatArray) -> Windows:
     now = moments[:, None]
     parts = [_frames(track, views, now), _candidates(track, now), *_narration(track.narration, views, now)]
-    sources, seen_from, times, present = (
+    sources, token_views, times, present = (
         np.concatenate(column, axis=1) for column in zip(*parts, strict=True)
     )
     return Windows(
         frames=track.frames.reshape(-1, track.frames.shape[2]),
         sentences=track.narration.vectors,
         sources=sources * present,
-        views=seen_from,
+        views=token_views,
         time_bins=np.clip(np.floor(times - now + 0.25) + NARRATION_SECONDS, 0, TIME_BINS - 1).astype(
             np.int64
         ),
         present=present,
         was_ego=views.at(moments - 1e-3),
         is_ego=views.at(moments + 1e-3),
-        cues=cues,
+        baseline=baseline,
     )
 
 
 def joined(parts: Sequence[Windows]) -> Windows:
+    """All of their rows, with each token's index moved to its place in the joined tables."""
     is_picture = np.arange(len(INPUT_OF_TOKEN)) < PICTURE_TOKENS
     shifted, frames, sentences = [], 0, 0
     for part in parts:
@@ -138,7 +139,7 @@ def _candidates(track: Track, now: FloatArray) -> _Tokens:
 
 def _narration(narration: Narration, views: Views, now: FloatArray) -> tuple[_Tokens, _Tokens]:
     """The past sentences, and the one that fills most of the time ahead."""
-    # A sentence that never starts stands in for each that is missing.
+    # A dummy sentence in the far future is appended, for the tokens that have no sentence to point to.
     starts, ends = np.concatenate([narration.times, [[1e9, 1e9]]]).T
     begun = np.searchsorted(starts, now - 0.25)
     past = np.maximum(begun + np.arange(-INPUTS["narration"], 0), -1)

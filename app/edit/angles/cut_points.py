@@ -6,11 +6,7 @@ from numpy.typing import NDArray
 from app.base.arrays import FloatArray
 from app.edit.curves import STEP_SECONDS
 from app.edit.project import Project
-
-_PAUSE_SECONDS = 0.16  # Between two words. A shorter gap is part of the phrase.
-_NEAR_SECONDS = 1.0
-# In the unit of a score: one is a perfect camera for a second.
-_PAUSE_BONUS, _SENTENCE_BONUS, _PHRASE_COST = 0.6, 0.3, 1.0
+from app.edit.weights import views as weights
 
 Frames = NDArray[np.int64]
 
@@ -22,8 +18,9 @@ def cut_points(project: Project, steps: int) -> tuple[Frames, FloatArray]:
     if project.words:
         times, bonus = _around_words(project, grid, pauses)
     else:
-        times, bonus = np.concatenate([grid, pauses]), np.repeat([0, _PAUSE_BONUS], [len(grid), len(pauses)])
-    # The search costs time for each point, so a step keeps only its best. Of equals, the latest.
+        times = np.concatenate([grid, pauses])
+        bonus = np.repeat([0, weights.PAUSE_BONUS], [len(grid), len(pauses)])
+    # Each point slows the search, so only the best in each step is kept, and the latest if they tie.
     cells = np.floor(times / STEP_SECONDS + 0.5)
     order = np.lexsort((times, bonus, cells))
     best = order[np.diff(cells[order], append=np.inf) > 0]
@@ -31,30 +28,34 @@ def cut_points(project: Project, steps: int) -> tuple[Frames, FloatArray]:
 
 
 def _around_words(project: Project, grid: FloatArray, pauses: FloatArray) -> tuple[FloatArray, FloatArray]:
+    """Times and bonuses: every pause, and points inside speech wherever no pause is near."""
     starts = np.sort([word.start for word in project.words])
     ends = np.maximum.accumulate([word.end for word in project.words])
-    stops = np.array([word.ends_sentence for word in project.words])[:-1]
+    ends_sentence = np.array([word.ends_sentence for word in project.words])[:-1]
     gaps = starts[1:] - ends[:-1]
-    # A little before the next word, so that the new picture is there when it is spoken.
-    between = starts[1:] - np.minimum(gaps / 2, 0.25)
-    breathes = (gaps >= _PAUSE_SECONDS) | stops
+    between = starts[1:] - np.minimum(gaps / 2, weights.CUT_BEFORE_WORD_SECONDS)
+    is_pause = (gaps >= weights.PAUSE_SECONDS) | ends_sentence
 
-    spoken = np.searchsorted(starts, grid + _PAUSE_SECONDS / 2)
-    silent = grid[(spoken == 0) | (ends[spoken - 1] + _PAUSE_SECONDS / 2 < grid)]
-    # A quiet moment inside a word is a stop consonant, or a caption's guess at the word's time.
+    margin = weights.PAUSE_SECONDS / 2
+    words_begun = np.searchsorted(starts, grid + margin)
+    silent = grid[(words_begun == 0) | (ends[words_begun - 1] + margin < grid)]
+    # A dip in the sound inside a word earns no bonus. It is either a stop consonant, or a real pause
+    # where the word's time was only estimated from a caption.
     latest = np.maximum(np.searchsorted(starts, pauses) - 1, 0)
     in_word = (starts[latest] < pauses) & (pauses < ends[latest])
-    quiet = np.concatenate([between[breathes], silent, pauses])
+    quiet = np.concatenate([between[is_pause], silent, pauses])
     bonus = np.concatenate(
         [
-            _PAUSE_BONUS + _SENTENCE_BONUS * stops[breathes],
-            np.full(len(silent), _PAUSE_BONUS),
-            0.5 * _PAUSE_BONUS * ~in_word,
+            weights.PAUSE_BONUS + weights.SENTENCE_END_BONUS * ends_sentence[is_pause],
+            np.full(len(silent), weights.PAUSE_BONUS),
+            weights.QUIET_SOUND_BONUS * ~in_word,
         ]
     )
 
-    others = np.concatenate([between[~breathes], grid])
-    ordered = np.sort(quiet)
-    far = np.searchsorted(ordered, others - _NEAR_SECONDS) == np.searchsorted(ordered, others + _NEAR_SECONDS)
-    cost = np.repeat([_PHRASE_COST, 3 * _PHRASE_COST], [len(others) - len(grid), len(grid)])
-    return np.concatenate([quiet, others[far]]), np.concatenate([bonus, -cost[far]])
+    in_speech = np.concatenate([between[~is_pause], grid])
+    ordered, reach = np.sort(quiet), weights.PAUSE_REACH_SECONDS
+    far = np.searchsorted(ordered, in_speech - reach) == np.searchsorted(ordered, in_speech + reach)
+    cost = np.repeat(
+        [weights.MID_PHRASE_COST, weights.MID_WORD_COST], [len(in_speech) - len(grid), len(grid)]
+    )
+    return np.concatenate([quiet, in_speech[far]]), np.concatenate([bonus, -cost[far]])

@@ -10,12 +10,12 @@ import numpy as np
 from app.base.time import Span
 from app.edit.angles.terms import ViewTerms
 from app.edit.project import Angle
-
-_CLEAR_LEAD = 0.4  # In score. It gives a confidence of three quarters.
-_SLIGHTEST_LEAD = 0.01
+from app.edit.weights import views as weights
 
 
 class Run(NamedTuple):
+    """A stretch on one camera."""
+
     start: int  # In timeline frames.
     end: int
     camera: int
@@ -24,50 +24,51 @@ class Run(NamedTuple):
 class _Rival(NamedTuple):
     camera: int
     margin: float  # By how much the chosen camera scored higher.
-    deciding: str  # The term that gave most of that.
+    deciding: str  # The reason of the term that gave most of that.
     hindered: bool  # By a fault, or by not rolling for all of the shot.
     same_kind: bool
 
 
-def explained(runs: Sequence[Run], terms: ViewTerms, opening: int | None) -> Iterator[Angle]:
+def angles_with_reasons(runs: Sequence[Run], terms: ViewTerms, opening: int | None) -> Iterator[Angle]:
     for row, (run, rivals) in enumerate(zip(runs, _rivals(runs, terms), strict=True)):
-        clear = [rival for rival in rivals if not rival.hindered]
+        usable = [rival for rival in rivals if not rival.hindered]
         neighbours = {other.camera for other in runs[max(row - 1, 0) : row + 2]}
         opens_wide = run.start == opening and bool(terms.is_wide[run.camera])
         yield Angle(
             Span(*(Fraction(frame * terms.rate.denominator, terms.rate.numerator) for frame in run[:2])),
             terms.names[run.camera],
             _reason(terms, run, rivals, neighbours, opens_wide) if rivals else "No other camera is rolling.",
-            runner_up=terms.names[(clear or rivals)[0].camera] if rivals else None,
-            confidence=round(math.tanh(max(clear[0].margin, 0) / _CLEAR_LEAD), 2) if clear else 1.0,
+            runner_up=terms.names[(usable or rivals)[0].camera] if rivals else None,
+            confidence=round(math.tanh(max(usable[0].margin, 0) / weights.CLEAR_LEAD), 2) if usable else 1.0,
         )
 
 
 def _reason(terms: ViewTerms, run: Run, rivals: list[_Rival], neighbours: set[int], opens_wide: bool) -> str:
-    """Why this kind of camera, and then why this one of its kind. At most one part is about a rival."""
-    said: list[str] = []
+    """Why this kind of camera, and then why this one of its kind. At most one sentence names a rival."""
+    sentences: list[str] = []
     named_a_rival = False
     for same_kind in (False, True):
         of_kind = [rival for rival in rivals if rival.same_kind == same_kind]
-        clear = next((rival for rival in of_kind if not rival.hindered), None)
-        if not clear and of_kind and of_kind[0].margin > _CLEAR_LEAD / 2:
-            clear, of_kind = of_kind[0], []  # It would have lost anyway, which says more than its fault does.
-        if opens_wide and not same_kind and not (clear and clear.margin > _CLEAR_LEAD):
-            said.append("Opens on a wide shot.")
-        elif of_kind and of_kind[0].hindered and (of_kind[0].margin < 0 or not (clear or said)):
-            said += [] if named_a_rival else [_hindrance(terms, of_kind[0].camera, run)]
+        usable = next((rival for rival in of_kind if not rival.hindered), None)
+        if not usable and of_kind and of_kind[0].margin > weights.LEAD_OVER_FAULT:
+            # It would have lost even without its fault, so the deciding cue is the more useful reason.
+            usable, of_kind = of_kind[0], []
+        if opens_wide and not same_kind and not (usable and usable.margin > weights.CLEAR_LEAD):
+            sentences.append("Opens on a wide shot.")
+        elif of_kind and of_kind[0].hindered and (of_kind[0].margin < 0 or not (usable or sentences)):
+            sentences += [] if named_a_rival else [_hindrance(terms, of_kind[0].camera, run)]
             named_a_rival = True
-        elif clear and clear.margin > _SLIGHTEST_LEAD:
-            said.append(clear.deciding)
-        elif clear and clear.margin < -_SLIGHTEST_LEAD and not named_a_rival:
-            name, changes = terms.names[clear.camera], clear.camera in neighbours
-            said.append(
+        elif usable and usable.margin > weights.SMALLEST_LEAD:
+            sentences.append(usable.deciding)
+        elif usable and usable.margin < -weights.SMALLEST_LEAD and not named_a_rival:
+            name, changes = terms.names[usable.camera], usable.camera in neighbours
+            sentences.append(
                 f"A change from {name}, to keep the pace."
                 if changes
                 else f"Cuts more smoothly than {name} would."
             )
             named_a_rival = True
-    return " ".join(dict.fromkeys(filter(None, said))) or "No other camera is better here."
+    return " ".join(dict.fromkeys(filter(None, sentences))) or "No other camera is better here."
 
 
 def _rivals(runs: Sequence[Run], terms: ViewTerms) -> Iterator[list[_Rival]]:
@@ -79,8 +80,9 @@ def _rivals(runs: Sequence[Run], terms: ViewTerms) -> Iterator[list[_Rival]]:
     deciding = np.where(terms.applies[chosen, None], leads, -np.inf).argmax(axis=2).tolist()
     faulty = terms.fault_cost_until(ends) - terms.fault_cost_until(starts)
     absent = terms.absent_until(ends) - terms.absent_until(starts)
-    # A camera that starts or stops a moment apart from the others is still a fair rival.
-    hindered = ((absent > frames // 10) | (faulty > faulty[rows, chosen, None] + 1e-3)).tolist()
+    # A camera that starts or stops a moment apart from the others still counts as usable.
+    missing = absent > frames * weights.TOLERATED_ABSENCE
+    hindered = (missing | (faulty > faulty[rows, chosen, None] + 1e-3)).tolist()
     is_wide, rolls = terms.is_wide.tolist(), (absent < frames).tolist()
     for row, margins in enumerate(leads.sum(axis=2).tolist()):
         own = runs[row].camera

@@ -1,4 +1,4 @@
-"""The narration as sentences, and what each of them means."""
+"""The narration as sentences, each with an embedding of its meaning."""
 
 import re
 from collections.abc import Sequence
@@ -19,15 +19,14 @@ from inference.backbones.hub import ModelUnavailableError
 from inference.backbones.sentences import SENTENCES, SentenceEncoder
 from inference.view_switch.windows import Narration
 
-_BREATH_SECONDS = 1.0
-_LONGEST_SECONDS = 9.0
+_SENTENCE_GAP_SECONDS = 1.0  # A longer silence ends a sentence, whatever the punctuation.
+_LONGEST_SENTENCE_SECONDS = 9.0
+_COMMA_SECONDS = 0.2  # In splitting a long sentence, a comma counts as this much more silence.
 _STAGE = "Following the narration"
 _HUB_NAME = re.compile(r"(?=.{1,96}$)\w+([-.]\w+)*(/\w+([-.]\w+)*)?", re.ASCII)
 
-_loaded = lru_cache(maxsize=1)(SentenceEncoder)  # Teaching reads many videos' narration in turn.
 
-
-def understood(words: Sequence[Word], on_progress: OnProgress, encoder: str = "") -> Narration:
+def embed_narration(words: Sequence[Word], on_progress: OnProgress, encoder: str = "") -> Narration:
     found = sentences(words)
     times = np.array([(sentence[0].start, sentence[-1].end) for sentence in found]).reshape(-1, 2)
     texts = ["".join(word.text for word in sentence).strip() for sentence in found]
@@ -35,18 +34,18 @@ def understood(words: Sequence[Word], on_progress: OnProgress, encoder: str = ""
 
 
 def sentences(words: Sequence[Word]) -> list[Sequence[Word]]:
-    """Split at stops and silences. Whatever is still too long is split at its best breath."""
+    """Split at full stops and silences. Whatever is still too long is split at its longest pause."""
     words = [word for word in words if word.text.strip()]
     breaks = [
         index
         for index, (word, following) in enumerate(pairwise(words), 1)
-        if word.ends_sentence or following.start - word.end > _BREATH_SECONDS
+        if word.ends_sentence or following.start - word.end > _SENTENCE_GAP_SECONDS
     ]
     return [
         part
         for start, end in pairwise([0, *breaks, len(words)])
         if words
-        for part in _short(words[start:end])
+        for part in _split_if_long(words[start:end])
     ]
 
 
@@ -56,7 +55,8 @@ def sentence_vectors(texts: Sequence[str], on_progress: OnProgress, encoder: str
 
     def embed(folder: Path) -> cache.Arrays:
         on_progress(Progress(_STAGE, 0))
-        return {"vectors": _loaded(folder).embed(texts, lambda done: on_progress(Progress(_STAGE, done)))}
+        vectors = _load_encoder(folder).embed(texts, lambda done: on_progress(Progress(_STAGE, done)))
+        return {"vectors": vectors}
 
     def fetch_and_embed() -> cache.Arrays:
         if Path(encoder).is_absolute():
@@ -75,15 +75,22 @@ def sentence_vectors(texts: Sequence[str], on_progress: OnProgress, encoder: str
     return np.asarray(cache.cached(path, fetch_and_embed)["vectors"])
 
 
-def _short(words: Sequence[Word]) -> list[Sequence[Word]]:
-    if len(words) < 4 or words[-1].end - words[0].start <= _LONGEST_SECONDS:
+@lru_cache(maxsize=1)
+def _load_encoder(folder: Path) -> SentenceEncoder:
+    """The last one stays loaded, since teaching embeds the narration of many videos in turn."""
+    return SentenceEncoder(folder)
+
+
+def _split_if_long(words: Sequence[Word]) -> list[Sequence[Word]]:
+    if len(words) < 4 or words[-1].end - words[0].start <= _LONGEST_SENTENCE_SECONDS:
         return [words]
 
-    def breath(index: int) -> tuple[float, float]:
+    def pause_before(index: int) -> tuple[float, float]:
+        """Of equal pauses, the one nearest to the middle ranks highest."""
         before = words[index - 1]
-        gap = words[index].start - before.end + 0.2 * before.text.endswith((",", "，", "、"))
+        gap = words[index].start - before.end + _COMMA_SECONDS * before.text.endswith((",", "，", "、"))
         return round(gap, 2), -abs(index - len(words) / 2)
 
     margin = max(len(words) // 6, 2)
-    split = max(range(margin, len(words) - margin + 1), key=breath)
-    return _short(words[:split]) + _short(words[split:])
+    split = max(range(margin, len(words) - margin + 1), key=pause_before)
+    return _split_if_long(words[:split]) + _split_if_long(words[split:])

@@ -20,7 +20,7 @@ from app.workflows.scoring import taught_models
 from app.workflows.scoring.styles import VERSION, Style, digest, load_style, save_style, style_names
 from inference.view_switch.scoring import Figures, baselines, figures
 from inference.view_switch.windows import Windows, joined
-lazy from inference.view_switch.network import deaf, fitted
+lazy from inference.view_switch.network import train_network, without_sentence_layer
 
 LEAST_SWITCHES = 8
 _HELD_OUT_ONE_IN = 4
@@ -37,7 +37,7 @@ class Report:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TeachingResult:
     name: str
     weight: float
     reports: tuple[Report, ...]
@@ -61,7 +61,7 @@ def learn_views(
     encoder: str = "",
     from_scratch: bool = False,
     on_progress: OnProgress,
-) -> Lesson:
+) -> TeachingResult:
     """Videos train the detector, and projects the selector. If stopped, the same call goes on from there.
 
     Projects alone add to the detector of the style called `name`, if there is one.
@@ -71,7 +71,9 @@ def learn_views(
     if not videos and not projects:
         raise ModelError("There is nothing to learn from. Choose finished videos, or projects.")
     style = (
-        Style({}, {}, 0) if from_scratch else _start(name, has_videos=bool(videos), on_progress=on_progress)
+        Style({}, {}, 0)
+        if from_scratch
+        else _starting_style(name, has_videos=bool(videos), on_progress=on_progress)
     )
     encoder = str(Path(encoder).resolve()) if encoder and Path(encoder).is_dir() else encoder or style.encoder
     stages = {}
@@ -83,26 +85,27 @@ def learn_views(
     if encoder != style.encoder and any(
         len(s.examples.sentences) for found in stages.values() for s in found
     ):
-        style = Style(deaf(style.detector), deaf(style.selector), 0, encoder, style.seen)
+        detector, selector = map(without_sentence_layer, (style.detector, style.selector))
+        style = Style(detector, selector, 0, encoder, style.seen)
 
     reports, checkpoints = [], []
     for stage, sources in reversed(stages.items()):
-        taught, held_out, seen = _split(sources)
+        training, held_out, identities = _split(sources)
         start = style.detector if stage == "detector" else style.selector or style.detector
-        checkpoints.append(cache.entry("training", digest(taught, start), VERSION))
+        checkpoints.append(cache.entry("training", digest(training, start), VERSION))
 
         def report(fraction: float, stage: str = stage) -> None:
             on_progress(Progress(f"Training the {stage}", fraction))
 
-        weights = fitted(taught, start, checkpoint=checkpoints[-1], on_fraction=report)
-        detector, selector = (weights, {}) if stage == "detector" else (style.detector, weights)
-        style = replace(style, detector=detector, selector=selector, seen=style.seen | seen)
+        trained = train_network(training, start, checkpoint=checkpoints[-1], on_fraction=report)
+        detector, selector = (trained, {}) if stage == "detector" else (style.detector, trained)
+        style = replace(style, detector=detector, selector=selector, seen=style.seen | identities)
         reports.append(_report(stage, style, held_out))
-    style = replace(style, weight=_merit(reports[-1]))
+    style = replace(style, weight=_earned_weight(reports[-1]))
     save_style(name, style)
     for checkpoint in checkpoints:
         checkpoint.unlink(missing_ok=True)
-    return Lesson(name, style.weight, tuple(reports))
+    return TeachingResult(name, style.weight, tuple(reports))
 
 
 def evaluate_views(paths: Sequence[Path], name: str = "", *, on_progress: OnProgress) -> list[Report]:
@@ -120,7 +123,7 @@ def evaluate_views(paths: Sequence[Path], name: str = "", *, on_progress: OnProg
     return reports
 
 
-def _start(name: str, *, has_videos: bool, on_progress: OnProgress) -> Style:
+def _starting_style(name: str, *, has_videos: bool, on_progress: OnProgress) -> Style:
     shipped = load_style("")
     if has_videos or name not in style_names():
         return shipped
@@ -136,13 +139,16 @@ def _start(name: str, *, has_videos: bool, on_progress: OnProgress) -> Style:
 
 
 def _split(sources: Sequence[Source]) -> tuple[Windows, Windows, frozenset[str]]:
-    """What to train on, what to hold out, and whose the first is. Of few sources, the ends are held out."""
+    """The examples to train on, those to hold out, and the identities of the sources that are trained on.
+
+    With too few sources to hold out a whole one, the last third of each is held out.
+    """
     if len(sources) >= _HELD_OUT_ONE_IN:
         ordered = sorted(sources, key=lambda source: (-source.examples.switches.sum(), source.identity))
         held = ordered[1::_HELD_OUT_ONE_IN]
-        taught = [source for index, source in enumerate(ordered) if index % _HELD_OUT_ONE_IN != 1]
-        seen = frozenset(source.identity for source in taught)
-        return joined([s.examples for s in taught]), joined([s.examples for s in held]), seen
+        training = [source for index, source in enumerate(ordered) if index % _HELD_OUT_ONE_IN != 1]
+        identities = frozenset(source.identity for source in training)
+        return joined([s.examples for s in training]), joined([s.examples for s in held]), identities
     parts = [(source.examples, len(source.examples) * 2 // 3) for source in sources]
     return (
         joined([examples.rows(slice(end)) for examples, end in parts]),
@@ -156,7 +162,10 @@ def _report(stage: str, style: Style, examples: Windows) -> Report:
     return Report(stage, len(examples), int(examples.switches.sum()), rows)
 
 
-def _merit(report: Report) -> float:
-    """By its lead over the cues that it would displace. A cut there and back is one independent example."""
+def _earned_weight(report: Report) -> float:
+    """By the style's lead over the built-in cues, which it would displace.
+
+    A cut to ego and the cut back are not independent, so two switches count as one example.
+    """
     to_beat = max(report.figures["built-in cues"].auc, 0.5)
     return round(taught_models.merit(report.figures["model"].auc, report.switches // 2, chance=to_beat), 2)

@@ -18,13 +18,14 @@ from app.edit.take import MediaFile, Role
 from app.workflows.analysis import transcripts
 from app.workflows.analysis.existing_cuts import cached_cuts
 from app.workflows.analysis.features import in_take_time, picture_features
-from app.workflows.analysis.meaning import understood
+from app.workflows.analysis.meaning import embed_narration
 from app.workflows.analysis.narration import Listener
 from app.workflows.learning.library import readable_features, readable_projects, videos_in
 from app.workflows.scoring.steps import Steps
 from app.workflows.scoring.styles import take_track
-from app.workflows.scoring.view_curves import kind_terms
-from inference.view_switch.cues import about_the_work
+from app.workflows.scoring.view_curves import kind_terms, take_evidence
+from app.workflows.scoring.view_evidence import CameraEvidence
+from app.workflows.scoring.view_measures import about_the_work
 from inference.view_switch.pseudo_labels import moments_within, pseudo_labels
 from inference.view_switch.windows import AHEAD_SECONDS, Track, Views, Windows, windows
 
@@ -33,6 +34,8 @@ _CUTS_BLOCK_SECONDS = 60  # Each is cached by itself, so that a cancelled search
 
 @dataclass(frozen=True)
 class Source:
+    """One video or project, with the examples that it gives."""
+
     path: Path
     identity: str
     examples: Windows
@@ -48,29 +51,32 @@ def videos_and_projects(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
 def from_videos(paths: Sequence[Path], encoder: str, on_progress: OnProgress) -> list[Source]:
     """Of videos and folders. Those that cannot be read, or never change view, are named and left out."""
     videos = videos_in(paths, on_progress)
-    # Before the slow work, since one may be at fault.
+    # Captions are read first, so that a damaged file is reported before the slow analysis.
     captions = {media: _captions(media) for media in videos}
     features = readable_features(videos, on_progress)
     listener, sources = Listener(on_progress), []
-    for media, cuts in zip(features, list(_cuts(list(features), on_progress)), strict=True):
+    for media, cuts in zip(features, list(_existing_cuts(list(features), on_progress)), strict=True):
         pictures = features[media]
         views = pseudo_labels(pictures, cuts)
         if views.is_ego.all() or not views.is_ego.any():
-            fault = "never cuts between the presenter and a close-up" if len(cuts) else "has no cuts"
-            on_progress(Notice(f"{media.path} {fault}, so it is left out."))
+            problem = "never cuts between the presenter and a close-up" if len(cuts) else "has no cuts"
+            on_progress(Notice(f"{media.path} {problem}, so it is left out."))
             continue
         words: Sequence[Word] = captions[media]
         if not words and media.tracks:
             words = listener.words(media, 0, range(math.ceil(media.duration)))
         moments = moments_within(views.starts, np.append(views.starts[1:], float(media.duration)))
-        track = Track(pictures.times, pictures.embeddings[None], understood(words, on_progress, encoder))
-        cues = about_the_work(understood(words, on_progress), moments + AHEAD_SECONDS / 2)
-        sources.append(Source(media.path, media.identity, windows(track, views, moments, cues)))
+        track = Track(pictures.times, pictures.embeddings[None], embed_narration(words, on_progress, encoder))
+        baseline = about_the_work(embed_narration(words, on_progress), moments + AHEAD_SECONDS / 2)
+        sources.append(Source(media.path, media.identity, windows(track, views, moments, baseline)))
     return sources
 
 
 def from_projects(paths: Sequence[Path], encoder: str, on_progress: OnProgress) -> list[Source]:
-    """The accepted and overridden shots, wherever there was a choice. Of one take's projects, the fullest."""
+    """The accepted and overridden shots, wherever cameras of both kinds were rolling.
+
+    Of several projects of one take, only the one with the most examples is used.
+    """
     sources: dict[str, Source] = {}
     for path, project in readable_projects(paths, on_progress).items():
         is_ego = {camera.name: camera.role is Role.EGO for camera in project.picture_cameras}
@@ -85,19 +91,23 @@ def from_projects(paths: Sequence[Path], encoder: str, on_progress: OnProgress) 
             Steps(project.camera(name), pictures, len(scores[name]))
             for name, pictures in in_take_time(project.picture_cameras, features).items()
         ]
-        egos = [steps for steps in cameras if is_ego[steps.camera.name]]
-        for_ego, for_exo = kind_terms(project, egos, on_progress, draft=False)
-        exos = [steps for steps in cameras if steps not in egos]
-        both = np.any([s.seen for s in egos], axis=0) & np.any([s.seen for s in exos], axis=0)
+        narration = embed_narration(project.words, on_progress)
+        evidence = [CameraEvidence(steps, project.words, narration) for steps in cameras]
+        take = take_evidence(evidence, project.words, narration)
+        for_ego, for_exo = kind_terms(take)
+        ego_rolls, exo_rolls = (
+            np.any([c.steps.seen for c in kind], axis=0) for kind in (take.egos, take.exos)
+        )
+        both = ego_rolls & exo_rolls
         moments = moments_within(*np.array([(span.start, span.end) for span in locked], float).T)
         steps = np.minimum(np.searchsorted(cameras[0].middles, moments + 0.5), len(both) - 1)
         views = Views(
             np.array([angle.span.start for angle in project.angles], float),
             np.array([is_ego[angle.camera] for angle in project.angles]),
         )
-        cues = np.sum(list(for_ego.values()), axis=0) - np.sum(list(for_exo.values()), axis=0)
-        track = take_track(cameras, scores, understood(project.words, on_progress, encoder))
-        examples = windows(track, views, moments, cues[steps]).rows(np.flatnonzero(both[steps]))
+        baseline = np.sum(list(for_ego.values()), axis=0) - np.sum(list(for_exo.values()), axis=0)
+        track = take_track(cameras, scores, embed_narration(project.words, on_progress, encoder))
+        examples = windows(track, views, moments, baseline[steps]).rows(np.flatnonzero(both[steps]))
         identity = "+".join(sorted(media.identity for media in project.videos))
         if len(examples) > (len(sources[identity].examples) if identity in sources else 0):
             sources[identity] = Source(path, identity, examples)
@@ -139,7 +149,7 @@ def _captions(media: MediaFile) -> tuple[Word, ...]:
     return transcripts.read_transcript(path, float(media.duration)) if path else ()
 
 
-def _cuts(videos: Sequence[MediaFile], on_progress: OnProgress) -> Iterator[FloatArray]:
+def _existing_cuts(videos: Sequence[MediaFile], on_progress: OnProgress) -> Iterator[FloatArray]:
     total, done = sum(media.duration for media in videos), Fraction(0)
     for media in videos:
         cuts = []

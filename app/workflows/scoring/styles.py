@@ -1,4 +1,4 @@
-"""Cutting styles: the one that ships, those that the user taught, and what they make of a take."""
+"""Cutting styles: the one that ships, those that the user taught, and their predictions for a take."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
@@ -20,26 +20,27 @@ from resources import HEADS
 lazy from inference.view_switch.network import ego_log_odds
 
 SHIPPED_STYLE = HEADS / "view_style.safetensors"
-VERSION = f"1 {DINOV2.revision}"  # A release that changes it must still read this one.
+VERSION = f"1 {DINOV2.revision}"  # A release that changes this must still load older styles.
 DETECTOR_INPUTS = [name for name in INPUTS if name != "candidates"]
 
-Weights = dict[str, FloatArray]
+Tensors = dict[str, FloatArray]
 
 
 @dataclass(frozen=True)
 class Style:
-    detector: Weights  # Empty if it was taught from projects alone, with no pre-training.
-    selector: Weights  # Empty until it is taught from projects.
+    detector: Tensors  # Empty if it was taught from projects alone, with no pre-training.
+    selector: Tensors  # Empty until it is taught from projects.
     weight: float  # How much it counts in the cut, from 0 to 1.
     encoder: str = ""  # Of sentences. Empty for the usual one.
-    seen: frozenset[str] = frozenset()  # The identities of what it was trained on.
+    seen: frozenset[str] = frozenset()  # The identities of the videos and takes that it was trained on.
 
     def log_odds(self, moments: Windows) -> FloatArray:
-        """For ego: by the selector where it has candidates to compare, and otherwise by the detector."""
-        detected = moments.only(DETECTOR_INPUTS)
-        if self.selector and not (self.detector and np.array_equal(detected.present, moments.present)):
+        """Of ego: by the selector where it has candidates to compare, and otherwise by the detector."""
+        without_candidates = moments.only(DETECTOR_INPUTS)
+        has_candidates = not np.array_equal(without_candidates.present, moments.present)
+        if self.selector and (has_candidates or not self.detector):
             return ego_log_odds(self.selector, moments)
-        return ego_log_odds(self.detector, detected)
+        return ego_log_odds(self.detector, without_candidates)
 
 
 def style_names() -> list[str]:
@@ -58,7 +59,7 @@ def load_style(name: str) -> Style:
 
 def save_style(name: str, style: Style) -> None:
     parts = {"detector": style.detector, "selector": style.selector}
-    tensors = {f"{part}/{key}": values for part, weights in parts.items() for key, values in weights.items()}
+    tensors = {f"{part}/{key}": values for part, network in parts.items() for key, values in network.items()}
     about = {"encoder": style.encoder, "seen": " ".join(sorted(style.seen))}
     taught_models.save("views", name, taught_models.Learned(tensors, style.weight, about), version=VERSION)
 
@@ -73,7 +74,9 @@ def take_track(cameras: Sequence[Steps], scores: Mapping[str, FloatArray], narra
     return Track(middles, np.array(frames), narration)
 
 
-def leanings(style: Style, track: Track, on_progress: OnProgress) -> tuple[FloatArray, FloatArray]:
+def log_odds_after_each_kind(
+    style: Style, track: Track, on_progress: OnProgress
+) -> tuple[FloatArray, FloatArray]:
     """For each step, the log-odds of ego: if an exo camera has been shown until then, and if an ego one."""
     starts = track.times - STEP_SECONDS / 2
     after = [
@@ -85,19 +88,20 @@ def leanings(style: Style, track: Track, on_progress: OnProgress) -> tuple[Float
         on_progress(Progress("Applying the style", 0))
         return {"log_odds": style.log_odds(moments)}
 
-    path = cache.entry("leanings", digest(moments, style.selector or style.detector), VERSION)
+    path = cache.entry("style_log_odds", digest(moments, style.selector or style.detector), VERSION)
     after_exo, after_ego = np.split(cache.cached(path, score)["log_odds"], 2)
     return after_exo, after_ego
 
 
-def digest(moments: Windows, weights: Weights) -> str:
+def digest(moments: Windows, tensors: Tensors) -> str:
+    """A cache key for what a network with these tensors makes of these windows."""
     found = hashlib.sha256()
-    for values in (*vars(moments).values(), *(weights[key] for key in sorted(weights))):
+    for values in (*vars(moments).values(), *(tensors[key] for key in sorted(tensors))):
         found.update(values.tobytes())
     return found.hexdigest()
 
 
-def _style(tensors: Weights, weight: float, about: Mapping[str, str]) -> Style:
+def _style(tensors: Tensors, weight: float, about: Mapping[str, str]) -> Style:
     detector, selector = (
         {key.removeprefix(part): values for key, values in tensors.items() if key.startswith(part)}
         for part in ("detector/", "selector/")

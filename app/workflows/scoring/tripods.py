@@ -1,4 +1,4 @@
-"""How well each of several tripods sees the presenter. It takes a second, closer look at a few pictures."""
+"""Where each of several tripods sees the presenter, and from which side. The side needs a second model."""
 
 import hashlib
 from collections.abc import Sequence
@@ -19,10 +19,8 @@ from app.workflows.runtime import cache
 from app.workflows.runtime.models import fetched
 from app.workflows.scoring.steps import Steps
 from inference.backbones.hub import SIGLIP2
-from inference.faults import spoiled
 from inference.heads import head_scores
 from inference.measures import MEASURES_VERSION
-from inference.view_switch.cues import frontness, largeness
 from inference.view_switch.subject import CROP_PIXELS, subject_boxes, subject_crop
 lazy from inference.backbones.siglip import SiglipPictures
 
@@ -31,46 +29,52 @@ _STAGE = "Comparing the tripods"
 
 
 @dataclass(frozen=True)
-class _Look:
-    """The few samples of one file that are looked at again."""
+class Subject:
+    """The presenter, as one camera sees them."""
+
+    boxes: FloatArray  # (samples, 4), as `subject_boxes` gives them.
+    # The take times of the large frames, and the `facing` head's score for each. Empty without the model.
+    facing_times: FloatArray
+    facing_scores: FloatArray
+
+
+@dataclass(frozen=True)
+class _Crops:
+    """The subject's crops that are wanted from the large frames of one file."""
 
     media: MediaFile
-    rows: NDArray[np.int64]  # Of the camera's samples.
+    rows: NDArray[np.int64]  # Among all of the camera's samples.
     source_times: FloatArray
     boxes: FloatArray
 
 
-def front_and_size(
-    tripods: Sequence[Steps], on_progress: OnProgress, *, draft: bool
-) -> list[tuple[FloatArray, FloatArray]]:
-    """For each tripod and step, from 0 to 1: how surely it sees the subject from the front, and how large."""
-    seen = [_subject(steps, draft=draft) for steps in tripods]
-    facing = {} if draft else _facing([look for _, looks in seen for look in looks], on_progress)
-    found = []
-    for steps, (boxes, looks) in zip(tripods, seen, strict=True):
-        times = steps.pictures.times
-        large = largeness(steps.pictures, boxes) * ~np.any(list(spoiled(steps.pictures).values()), axis=0)
-        front = np.full(len(times), 0.5)
-        if facing and looks:
-            scores = np.concatenate([facing[look.media.path] for look in looks])
-            front = np.interp(times, times[np.concatenate([look.rows for look in looks])], frontness(scores))
-        # A distant or half-hidden figure passes for facing the camera, and would be no use if it did.
-        found.append((steps.of(front * np.sqrt(large)), steps.of(large)))
-    return found
+def find_subjects(tripods: Sequence[Steps], on_progress: OnProgress, *, draft: bool) -> dict[Steps, Subject]:
+    """A draft gets the boxes alone."""
+    located = {steps: _locate(steps, draft=draft) for steps in tripods}
+    wanted = [crops for _, files in located.values() for crops in files]
+    facing = {} if draft else _facing_scores(wanted, on_progress)
+    subjects = {}
+    for steps, (boxes, files) in located.items():
+        times = scores = np.zeros(0)
+        if facing and files:
+            times = steps.pictures.times[np.concatenate([crops.rows for crops in files])]
+            scores = np.concatenate([facing[crops.media.path] for crops in files])
+        subjects[steps] = Subject(boxes, times, scores)
+    return subjects
 
 
-def _subject(steps: Steps, *, draft: bool) -> tuple[FloatArray, list[_Look]]:
-    """File by file, so that a change of sync changes nothing that is cached."""
+def _locate(steps: Steps, *, draft: bool) -> tuple[FloatArray, list[_Crops]]:
+    """Every sample's box, and the crops to score. File by file, so that a new sync keeps what is cached."""
     pictures, clips = steps.pictures, steps.camera.clips
     starts = np.searchsorted(pictures.times, [float(clip.offset) - 1e-6 for clip in clips[1:]])
-    all_boxes, looks = [], []
+    all_boxes, files = [], []
     for clip, rows in zip(clips, np.split(np.arange(len(pictures.times)), starts), strict=True):
         if len(rows):
             all_boxes.append(boxes := (subject_boxes if draft else _cached_boxes)(pictures.thumbnails[rows]))
             source_times = (pictures.times[rows] - float(clip.offset)) / float(clip.stretch)
             chosen = np.logical_and(boxes.any(axis=1), list(map(is_due, source_times.tolist())))
-            looks.append(_Look(clip.media, rows[chosen], source_times[chosen], boxes[chosen]))
-    return np.concatenate(all_boxes), [look for look in looks if len(look.rows)]
+            files.append(_Crops(clip.media, rows[chosen], source_times[chosen], boxes[chosen]))
+    return np.concatenate(all_boxes), [crops for crops in files if len(crops.rows)]
 
 
 def _cached_boxes(thumbnails: Image) -> FloatArray:
@@ -78,20 +82,21 @@ def _cached_boxes(thumbnails: Image) -> FloatArray:
     return np.asarray(cache.cached(path, lambda: {"boxes": subject_boxes(thumbnails)})["boxes"])
 
 
-def _facing(looks: Sequence[_Look], on_progress: OnProgress) -> dict[Path, FloatArray]:
-    """Empty where the model cannot be had, since size alone still makes a fair choice."""
+def _facing_scores(files: Sequence[_Crops], on_progress: OnProgress) -> dict[Path, FloatArray]:
+    """Empty if the model is unavailable, since the subject's size alone still makes a fair choice."""
     paths = {
-        look.media.path: cache.entry(
-            "facing", look.media, look.boxes.tobytes(), SIGLIP2.revision, MEASURES_VERSION, _VERSION
+        crops.media.path: cache.entry(
+            "facing", crops.media, crops.boxes.tobytes(), SIGLIP2.revision, MEASURES_VERSION, _VERSION
         )
-        for look in looks
+        for crops in files
     }
     found = {file: arrays["scores"] for file, path in paths.items() if (arrays := cache.load(path))}
-    missing = list({look.media.path: look for look in looks if look.media.path not in found}.values())
+    missing = list({crops.media.path: crops for crops in files if crops.media.path not in found}.values())
     if not missing:
         return found
-    done, total = 0, sum(len(look.rows) for look in missing)
-    with large_frames([(look.media, look.source_times.tolist()) for look in missing], OF_A_TRIPOD) as images:
+    done, total = 0, sum(len(crops.rows) for crops in missing)
+    wanted = [(crops.media, crops.source_times.tolist()) for crops in missing]
+    with large_frames(wanted, OF_A_TRIPOD) as images:
         try:
             with fetched(SIGLIP2, on_progress) as folder:
                 on_progress(Progress(_STAGE, 0))
@@ -101,15 +106,14 @@ def _facing(looks: Sequence[_Look], on_progress: OnProgress) -> dict[Path, Float
                 Notice(f"{error} Until then, tripods are compared only by how large they see the presenter.")
             )
             return {}
-        crops = map(subject_crop, images, np.concatenate([look.boxes for look in missing]), strict=False)
-        batches = in_batches(crops, model.device.batch_size)
-        results = model.device.run(model.embed, batches)
+        cropped = map(subject_crop, images, np.concatenate([crops.boxes for crops in missing]), strict=False)
+        results = model.device.run(model.embed, in_batches(cropped, model.device.batch_size))
         scores = (score for _, vectors in results for score in head_scores("facing", vectors))
-        for look in missing:
+        for crops in missing:
             of_file = []
-            for score in islice(scores, len(look.rows)):
+            for score in islice(scores, len(crops.rows)):
                 of_file.append(score)
                 on_progress(Progress(_STAGE, (done := done + 1) / total))
-            found[look.media.path] = np.array(of_file)
-            cache.store(paths[look.media.path], {"scores": found[look.media.path]})
+            found[crops.media.path] = np.array(of_file)
+            cache.store(paths[crops.media.path], {"scores": found[crops.media.path]})
     return found

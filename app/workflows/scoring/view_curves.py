@@ -1,133 +1,134 @@
-"""Each camera's score through the take."""
+"""Each camera's score through the take: the evidence is gathered, and the cues are weighted and added."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
 from app.base.arrays import FloatArray
 from app.base.progress import OnProgress
 from app.edit.curves import Fault, Score
-from app.edit.project import Project
+from app.edit.project import Project, Word
 from app.edit.switching import Switching
 from app.edit.take import Role
-from app.workflows.analysis.meaning import understood
-from app.workflows.scoring.steps import Steps, cues
-from app.workflows.scoring.styles import Style, leanings, load_style, take_track
-from app.workflows.scoring.tripods import front_and_size
-from inference.faults import blocked, flawed, spoiled
-from inference.view_switch.cues import about_the_work, hands_at_work, likeness, steadiness
+from app.edit.weights import views as weights
+from app.workflows.analysis.meaning import embed_narration
+from app.workflows.scoring import view_cues
+from app.workflows.scoring.cue import Cue, as_terms, weighted
+from app.workflows.scoring.faults import blocked, visible_faults
+from app.workflows.scoring.steps import Steps
+from app.workflows.scoring.styles import Style, load_style, log_odds_after_each_kind, take_track
+from app.workflows.scoring.tripods import find_subjects
+from app.workflows.scoring.view_evidence import CameraEvidence, TakeEvidence
+from app.workflows.scoring.view_measures import picture_similarity
+from inference.view_switch.windows import Narration
 
-# A score runs from about 0 to 1.
-_HANDS, _NARRATION = 0.8, 0.9
-_NARRATION_OVERRULES = 0.8  # How much of the pictures' say a clear sentence takes away.
-_FRONT, _LARGE, _STEADY = 0.55, 0.35, 0.3
-_MOST_RELUCTANCE = 2.0
-_STYLE_VOTES = 3  # A weight is already a lead over the cues, so from a quarter it outvotes them.
-
-Terms = dict[str, FloatArray]  # By what a high value means.
+Terms = dict[Cue[Any], FloatArray]  # What each cue adds to a score, at each step.
 
 
 def view_curves(
     project: Project, cameras: Sequence[Steps], on_progress: OnProgress, *, draft: bool
 ) -> tuple[dict[str, Score], Switching]:
-    """A draft is scored while analysis still runs: quickly, and on the cameras seen so far."""
-    egos = [steps for steps in cameras if steps.camera.role is Role.EGO]
+    """A draft is scored while analysis still runs: with no further model, on the cameras analysed so far."""
     exos = [steps for steps in cameras if steps.camera.role is not Role.EGO]
-    terms = _among_egos(egos) | _among_exos(exos, on_progress, draft=draft)
-    reluctance = np.zeros(0)
-    if egos and exos:
-        for_ego, for_exo = kind_terms(project, egos, on_progress, draft=draft)
+    has_both_kinds = 0 < len(exos) < len(cameras)
+    subjects = find_subjects(exos, on_progress, draft=draft) if len(exos) > 1 else {}
+    narration = embed_narration(project.words if has_both_kinds and not draft else (), on_progress)
+    evidence = [CameraEvidence(steps, project.words, narration, subjects.get(steps)) for steps in cameras]
+    terms, reluctance = _within_kinds(evidence), np.zeros(0)
+    if has_both_kinds:
+        take = take_evidence(evidence, project.words, narration)
         if not draft and (style := _style(project)).weight:
-            among = {steps.camera.name: np.sum(list(terms[steps].values()), axis=0) for steps in cameras}
-            track = take_track(cameras, among, understood(project.words, on_progress, style.encoder))
-            after_exo, after_ego = leanings(style, track, on_progress)
-            # What both answers share is a liking for a view. What parts them is a liking for holding it.
-            liking = style.weight * np.tanh((after_ego + after_exo) / 3)
-            holding = style.weight * (after_ego - after_exo) / 2
-            reluctance = np.clip(holding - holding.mean(), -_MOST_RELUCTANCE, _MOST_RELUCTANCE)
-            for_ego = _with_style(for_ego, liking, "The style goes close here.")
-            for_exo = _with_style(for_exo, -liking, "The style goes wide here.")
-        for steps in cameras:
-            terms[steps] = (for_ego if steps in egos else for_exo) | terms[steps]
+            preference, reluctance = _consult_style(style, terms, project.words, on_progress)
+            take = replace(take, style_preference=preference)
+        for_ego, for_exo = kind_terms(take)
+        terms = {camera: (for_ego if camera.is_ego else for_exo) | terms[camera] for camera in evidence}
     scores = {
-        steps.camera.name: Score(
-            cues([(reason, values * steps.seen) for reason, values in terms[steps].items()]),
-            _faults(steps),
+        camera.steps.camera.name: Score(
+            as_terms({cue: values * camera.steps.seen for cue, values in terms[camera].items()}),
+            _faults(camera),
         )
-        for steps in cameras
+        for camera in evidence
     }
-    return scores, Switching(
-        frozendict() if draft else _alike(cameras), tuple(reluctance.astype(float).round(2).tolist())
+    alike = frozendict() if draft else _similar_pairs(cameras)
+    return scores, Switching(alike, tuple(reluctance.astype(float).round(2).tolist()))
+
+
+def take_evidence(
+    cameras: Sequence[CameraEvidence], words: Sequence[Word], narration: Narration
+) -> TakeEvidence:
+    egos = [camera for camera in cameras if camera.is_ego]
+    return TakeEvidence(egos, [camera for camera in cameras if not camera.is_ego], words, narration)
+
+
+def kind_terms(take: TakeEvidence) -> tuple[Terms, Terms]:
+    """The terms that every ego camera gets, and those that every exo camera gets."""
+
+    def terms(cues: Sequence[Cue[TakeEvidence]], style_cue: Cue[TakeEvidence]) -> Terms:
+        built_in = weighted(cues, weights.CUE_WEIGHTS, take)
+        reduced = {cue: values * (1 - take.style_share) for cue, values in built_in.items()}
+        return reduced | weighted([style_cue], weights.CUE_WEIGHTS, take)
+
+    return (
+        terms(view_cues.FOR_EGO, view_cues.STYLE_FOR_EGO),
+        terms(view_cues.FOR_EXO, view_cues.STYLE_FOR_EXO),
     )
 
 
-def kind_terms(
-    project: Project, egos: Sequence[Steps], on_progress: OnProgress, *, draft: bool
-) -> tuple[Terms, Terms]:
-    """What speaks for a head or close-up camera, and what for a tripod."""
-    work = np.max([_work(steps) for steps in egos], axis=0)
-    said = about_the_work(understood(() if draft else project.words, on_progress), egos[0].middles)
-    pictures_say = _HANDS * (1 - _NARRATION_OVERRULES * np.abs(said))
-    for_ego = {"The hands are at work.": pictures_say * work}
-    for_exo = {"No close work to show, so the wider view.": pictures_say * (1 - work)}
-    if said.any():
-        for_ego["The narration is about the work in hand."] = _NARRATION * np.maximum(said, 0)
-        for_exo["The presenter is talking to the viewer."] = _NARRATION * np.maximum(-said, 0)
-    return for_ego, for_exo
+def _within_kinds(cameras: Sequence[CameraEvidence]) -> dict[CameraEvidence, Terms]:
+    """The terms that choose among the ego cameras, and among the exo cameras."""
+    terms: dict[CameraEvidence, Terms] = {}
+    for is_ego, cues in ((True, view_cues.AMONG_EGOS), (False, view_cues.AMONG_EXOS)):
+        if kind := [camera for camera in cameras if camera.is_ego == is_ego]:
+            found = [weighted(cues, weights.CUE_WEIGHTS, camera) for camera in kind]
+            terms |= zip(kind, _relative_to_best(found, len(kind[0].steps.middles)), strict=True)
+    return terms
 
 
-def _faults(steps: Steps) -> tuple[Fault, ...]:
-    """Hands are meant to fill a close-up, so only a tripod can be blocked."""
-    in_the_way = {} if steps.camera.role is Role.EGO else {"blocked": blocked(steps.pictures)}
-    return steps.faults_in(flawed(steps.pictures) | in_the_way)
+def _relative_to_best(cameras: Sequence[Terms], step_count: int) -> list[Terms]:
+    """Less the terms of the best camera at each step. It then has 0, so these never favour its kind."""
+    cues = list(dict.fromkeys(cue for terms in cameras for cue in terms))
+    values = np.zeros((len(cameras), len(cues), step_count))
+    for rows, terms in zip(values, cameras, strict=True):
+        for cue, added in terms.items():
+            rows[cues.index(cue)] = added
+    best = np.take_along_axis(values, values.sum(axis=1).argmax(axis=0)[None, None], axis=0)
+    return [dict(zip(cues, rows, strict=True)) for rows in values - best]
 
 
 def _style(project: Project) -> Style:
-    """A taught style that has earned no weight leaves the cut as it would have been."""
+    """The chosen style, or the shipped one if the chosen one has earned no weight."""
     chosen = load_style(project.view_taste.style)
     return chosen if chosen.weight else load_style("")
 
 
-def _with_style(terms: Terms, liking: FloatArray, reason: str) -> Terms:
-    """The style displaces the cues as far as it is both trusted and sure."""
-    say = _STYLE_VOTES * np.abs(liking) / (_STYLE_VOTES * np.abs(liking) + 1 - np.abs(liking))
-    return {named: values * (1 - say) for named, values in terms.items()} | {reason: say * (liking > 0)}
+def _consult_style(
+    style: Style, within_kinds: Mapping[CameraEvidence, Terms], words: Sequence[Word], on_progress: OnProgress
+) -> tuple[FloatArray, FloatArray]:
+    """For each step: the style's preference for ego, and its reluctance to change the kind of camera."""
+    scores = {c.steps.camera.name: np.sum(list(terms.values()), axis=0) for c, terms in within_kinds.items()}
+    narration = embed_narration(words, on_progress, style.encoder)
+    track = take_track([camera.steps for camera in within_kinds], scores, narration)
+    after_exo, after_ego = log_odds_after_each_kind(style, track, on_progress)
+    # The mean of the two answers is a preference for ego, whatever is on screen. Half of their difference
+    # is a preference for whatever is on screen.
+    preference = style.weight * np.tanh((after_ego + after_exo) / (2 * weights.STYLE_LOG_ODDS))
+    holding = style.weight * (after_ego - after_exo) / 2
+    return preference, np.clip(holding - holding.mean(), -weights.MOST_RELUCTANCE, weights.MOST_RELUCTANCE)
 
 
-def _work(ego: Steps) -> FloatArray:
-    fit = ~np.any(list(spoiled(ego.pictures).values()), axis=0)
-    return ego.of(hands_at_work(ego.pictures) * (0.3 + 0.7 * steadiness(ego.pictures)) * fit)
+def _faults(camera: CameraEvidence) -> tuple[Fault, ...]:
+    """Hands are meant to fill a close-up, so only an exo camera can be blocked."""
+    pictures = camera.steps.pictures
+    in_the_way = {} if camera.is_ego else {"blocked": blocked(pictures)}
+    return camera.steps.faults_in(visible_faults(pictures) | in_the_way)
 
 
-def _among_egos(egos: Sequence[Steps]) -> dict[Steps, Terms]:
-    return _behind_the_best({steps: {"Sees the hands best.": _HANDS * _work(steps)} for steps in egos})
-
-
-def _among_exos(exos: Sequence[Steps], on_progress: OnProgress, *, draft: bool) -> dict[Steps, Terms]:
-    terms = {steps: {"The steadiest view.": _STEADY * steps.of(steadiness(steps.pictures))} for steps in exos}
-    if len(exos) > 1:
-        for steps, (front, large) in zip(exos, front_and_size(exos, on_progress, draft=draft), strict=True):
-            terms[steps]["Sees the presenter from the front."] = _FRONT * front
-            terms[steps]["Sees the presenter larger and less hidden."] = _LARGE * large
-    return _behind_the_best(terms)
-
-
-def _behind_the_best(terms: dict[Steps, Terms]) -> dict[Steps, Terms]:
-    """Measured from the best camera of the kind at each step, so that they never tip ego against exo."""
-    if not terms:
-        return {}
-    values = np.array([list(named.values()) for named in terms.values()])  # (cameras, terms, steps)
-    best = np.take_along_axis(values, values.sum(axis=1).argmax(axis=0)[None, None], axis=0)
-    return {
-        steps: dict(zip(terms[steps], rows, strict=True))
-        for steps, rows in zip(terms, values - best, strict=True)
-    }
-
-
-def _alike(cameras: Sequence[Steps]) -> frozendict[str, frozendict[str, float]]:
-    alike: dict[str, dict[str, float]] = {}
+def _similar_pairs(cameras: Sequence[Steps]) -> frozendict[str, frozendict[str, float]]:
+    similar: dict[str, dict[str, float]] = {}
     for one, other in combinations(cameras, 2):
-        if amount := round(likeness(one.pictures, other.pictures), 2):
-            alike.setdefault(one.camera.name, {})[other.camera.name] = amount
-    return frozendict({name: frozendict(others) for name, others in alike.items()})
+        if amount := round(picture_similarity(one.pictures, other.pictures), 2):
+            similar.setdefault(one.camera.name, {})[other.camera.name] = amount
+    return frozendict({name: frozendict(others) for name, others in similar.items()})

@@ -35,9 +35,9 @@ def examples(folder: Path, head: str) -> Examples:
 def fit(videos: Examples, ridge: float) -> tuple[np.ndarray, float]:
     features, scores = (np.concatenate(column) for column in zip(*videos.values(), strict=True))
     centred, target = features - features.mean(axis=0), (scores - scores.mean()) / scores.std()
-    spread = centred.T @ centred / len(centred)
-    penalty = ridge * np.trace(spread) / len(spread) * np.eye(len(spread))
-    weight = np.linalg.solve(spread + penalty, centred.T @ target / len(centred))
+    covariance = centred.T @ centred / len(centred)
+    penalty = ridge * np.trace(covariance) / len(covariance) * np.eye(len(covariance))
+    weight = np.linalg.solve(covariance + penalty, centred.T @ target / len(centred))
     return weight, float(-features.mean(axis=0) @ weight)
 
 

@@ -1,5 +1,6 @@
-"""What the teacher is asked. A head's target is the mean match of its first list minus that of its second.
+"""The text prompts for SigLIP2, the teacher from which the heads are distilled.
 
+A head's target is a picture's mean similarity to its first list, minus that to its second.
 No human rating went into choosing these.
 """
 
@@ -34,7 +35,7 @@ PROMPTS = {
     ),
 }
 
-# Asked of the teacher itself, about a crop of the subject. A head on DINOv2 cannot tell front from back.
+# Not distilled, since a head on DINOv2 cannot tell front from back. SigLIP2 scores a crop of the subject.
 FACING = (
     [
         "a person facing the camera",

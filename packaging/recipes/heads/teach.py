@@ -12,6 +12,7 @@ import numpy as np
 from prompts import FACING, PROMPTS
 from safetensors.numpy import save_file
 
+from app.base.batches import in_batches
 from app.base.folders import cache_folder
 from app.media.analysis.sampling import samples
 from app.media.reading.decoder import VideoDecoder
@@ -28,8 +29,7 @@ def embedded(video: Path, model: SiglipPictures) -> cache.Arrays:
     def embed() -> cache.Arrays:
         with closing(VideoDecoder(media, draft=True)) as decoder:
             chosen = list(islice(samples(decoder, longest_side=400), 0, None, 2))
-        size = model.device.batch_size
-        batches = ([sample.image for sample in chosen[i : i + size]] for i in range(0, len(chosen), size))
+        batches = in_batches((sample.image for sample in chosen), model.device.batch_size)
         vectors = [found for _, found in model.device.run(model.embed, batches)]
         return {"times": [sample.source_time for sample in chosen], "vectors": np.concatenate(vectors)}
 

@@ -22,14 +22,14 @@ def fit(vectors: np.ndarray, is_work: np.ndarray) -> np.ndarray:
     """Logistic regression by Newton's method. The last column of `vectors` is all ones."""
     weight = np.zeros(vectors.shape[1])
     for _ in range(12):
-        chance = sigmoid(vectors @ weight)
-        curvature = vectors.T * (chance * (1 - chance)) @ vectors + RIDGE * np.eye(len(weight))
-        weight -= np.linalg.solve(curvature, vectors.T @ (chance - is_work) + RIDGE * weight)
+        probability = sigmoid(vectors @ weight)
+        hessian = vectors.T * (probability * (1 - probability)) @ vectors + RIDGE * np.eye(len(weight))
+        weight -= np.linalg.solve(hessian, vectors.T @ (probability - is_work) + RIDGE * weight)
     return weight
 
 
 def main() -> None:
-    # Transcripts do not always have capitals and stops.
+    # Transcripts do not always have capitals and punctuation, so each sentence is also given without.
     texts = [*WORK, *TALK]
     bare = [text.lower().replace(",", "").rstrip(".?") for text in texts]
     vectors = sentence_vectors([*texts, *bare], ignore_progress).astype(np.float64)

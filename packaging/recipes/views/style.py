@@ -18,18 +18,18 @@ from app.media.reading.probe import probe
 from app.workflows.analysis.features import picture_features
 from app.workflows.scoring.styles import SHIPPED_STYLE
 from benchmarks.views_built import HOW_TOS, RATE, Stock, frames_of, script, write_project, write_video
-from inference.view_switch.pseudo_labels import ego_chance
+from inference.view_switch.pseudo_labels import ego_probability
 
 NAME = "shipped-rebuild"
 VIDEO_SECONDS, TAKE_SECONDS = 100, 60
 
 
 def stock(video: Path) -> Stock:
-    """The video's surest frames of each kind."""
+    """The video's frames that are most clearly exo, and most clearly ego."""
     media, frames = probe(video), frames_of(video)
     pictures = picture_features([media], ignore_progress)[media.path]
-    chance = np.interp(np.arange(len(frames)) / RATE, pictures.times, ego_chance(pictures))
-    return Stock(frames[chance < 0.2], frames[chance > 0.85])
+    probability = np.interp(np.arange(len(frames)) / RATE, pictures.times, ego_probability(pictures))
+    return Stock(frames[probability < 0.2], frames[probability > 0.85])
 
 
 def main(tvsum: Path) -> None:

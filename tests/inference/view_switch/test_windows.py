@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from inference.view_switch.network import ego_log_odds, fitted
+from inference.view_switch.network import ego_log_odds, train_network
 from inference.view_switch.scoring import baselines, figures
 from inference.view_switch.windows import (
     EGO_VIEW,
@@ -83,7 +83,7 @@ def test_the_selector_learns_from_the_candidates_and_ignores_narration_that_it_n
         track, starts = Track(np.arange(120) + 0.5, frames, narration), np.arange(0.0, 120, 2)
         return windows(track, Views(starts, busy), starts[1:], np.zeros(59))
 
-    trained = fitted(take(0), None)
+    trained = train_network(take(0), None)
     log_odds = ego_log_odds(trained, take(1))
     assert figures(log_odds, take(1)).auc > 0.9
     narrated = take(1, Narration(np.array([[3.0, 50]]), np.ones((1, 5))))

@@ -8,11 +8,11 @@ import pytest
 
 from app.base.progress import ignore_progress
 from app.edit.project import Word
-from app.workflows.analysis.meaning import sentences, understood
+from app.workflows.analysis.meaning import embed_narration, sentences
 from app.workflows.analysis.narration import narration
 from app.workflows.analysis.transcripts import read_transcript
+from app.workflows.scoring.view_measures import about_the_work
 from inference.backbones.hub import HubModel
-from inference.view_switch.cues import about_the_work
 from resources import SAMPLE_TAKE
 from tests.footage import SAMPLE_RATE, data_folder, decode_sound, make_clip, make_project, noise
 
@@ -53,7 +53,7 @@ def test_words_are_timed_on_the_takes_clock_across_a_change_of_source(tmp_path, 
 def test_no_model_is_fetched_where_nobody_speaks(tmp_path, no_models, sound):
     no_models()
     words = heard(make_project(make_clip(tmp_path / "a.mp4", 4, rate=5, sound=sound)))
-    assert words == () and not len(understood(words, ignore_progress).times)
+    assert words == () and not len(embed_narration(words, ignore_progress).times)
 
 
 def test_a_tune_is_given_no_words(tmp_path):
@@ -86,7 +86,7 @@ def test_narration_is_judged_by_meaning_in_any_language():
         " Coupez le poireau en rondelles.": 1,
     }
     words = [Word(4 * i, 4 * i + 3, text) for i, text in enumerate(said)]
-    leaning = about_the_work(understood(words, ignore_progress), np.array([1.0, 5, 9, 13, 40]))
+    leaning = about_the_work(embed_narration(words, ignore_progress), np.array([1.0, 5, 9, 13, 40]))
     assert leaning.round().tolist() == [*said.values(), 0]
     corrected = [replace(words[0], text=" Slice the leek thinly."), *words[1:]]
-    assert about_the_work(understood(corrected, ignore_progress), np.array([1.0])) > 0.5
+    assert about_the_work(embed_narration(corrected, ignore_progress), np.array([1.0])) > 0.5

@@ -1,0 +1,171 @@
+"""Every weight and threshold in the choice of camera, and where each came from.
+
+None has been fitted, and none is taken from a paper or a standard. Where a heading names footage, the numbers
+under it were chosen while looking at results on that footage, so those results are not held out. The takes
+are those of `benchmarks/views.py`.
+
+Two units recur. A camera's *score* for a step runs from about 0 to 1. The search adds scores up over time, so
+its costs and bonuses are in *score-seconds*: 1 is a perfect camera for a second.
+
+Read a number as `weights.NAME` when it is needed, so that a benchmark or a test can replace it.
+"""
+
+from app.edit.weights import BY_HAND, Weight
+
+_ON_COOKING = f"{BY_HAND}, on the cooking take"
+
+# By the id of a cue in app/workflows/scoring/view_cues.py: the score that it adds at full strength.
+CUE_WEIGHTS: frozendict[str, Weight] = frozendict(
+    # Ego against exo.
+    hands_at_work=Weight(0.8, BY_HAND),
+    no_close_work=Weight(0.8, BY_HAND),
+    narration_about_work=Weight(0.9, BY_HAND),
+    narration_to_viewer=Weight(0.9, BY_HAND),
+    style_close=Weight(1.0, BY_HAND),
+    style_wide=Weight(1.0, BY_HAND),
+    # Among ego cameras.
+    best_view_of_hands=Weight(0.8, BY_HAND),
+    # Among exo cameras.
+    steady=Weight(0.3, BY_HAND),
+    presenter_front=Weight(0.55, _ON_COOKING),
+    presenter_large=Weight(0.35, _ON_COOKING),
+)
+
+# ---- Hands and steadiness. Set by hand. ----
+
+HANDS_SLOPE = 2.5  # Log-odds of hands at work, for each standard deviation of the `hands` head's score.
+HANDS_MEDIAN_BIAS = 0.2  # In standard deviations: the most that the camera's own median score adds or takes.
+UNSTEADY_HANDS_SHARE = 0.3  # The share of the hands' activity that still counts while the camera swings.
+# Steadiness is a half at the greater of these two speeds.
+UNSTEADY_MOTION = 0.3  # In picture widths a second.
+UNSTEADY_TIMES_MEDIAN = 2.0  # Times the camera's median motion.
+
+# ---- Narration. Set by hand. ----
+
+NARRATION_OVERRULES = 0.8  # The share of the two cues about hands that a clear sentence takes away.
+TOPIC_LOG_ODDS = 1.3  # The `work` head's score at which a sentence's topic is 0.58 of the way to certain.
+TOPIC_FROM_NEIGHBOURS = 0.5  # The share of its neighbours' topic that a wholly ambiguous sentence takes.
+NEIGHBOUR_GAP_SECONDS = 3.0  # Sentences that are further apart are not neighbours.
+TOPIC_LEAD_IN_SECONDS = 0.25  # A sentence counts from this long before its first word.
+# A sentence counts for this long after its last word. Work lasts longer: it goes on after it is named.
+WORK_LINGERS_SECONDS = 5.0
+TALK_LINGERS_SECONDS = 3.0
+TOPIC_FADE_SHARE = 0.5  # The last part of that time, over which the sentence fades out.
+
+# ---- The presenter, as a tripod sees them. Set by hand, on the cooking take. ----
+
+SIDE_ON_FACING = 1.7  # The `facing` head's score halfway between a back and a face, in 100ths of a cosine.
+FACING_PER_LOG_ODDS = 0.9  # In the same unit.
+UNKNOWN_FRONTNESS = 0.5  # From 0 to 1, for a camera whose facing scores are missing.
+FRONT_SIZE_EXPONENT = 0.5  # Frontness is multiplied by the subject's size to this power.
+FULL_SUBJECT_HEIGHT = 0.6  # A share of the picture's height. A taller subject is no better.
+AT_EDGE_SIZE_FACTOR = 0.75  # For a subject that touches the left or right edge.
+BOX_MOTION_LIMIT = 0.02  # In picture widths a second. A camera that moves faster gives no usable box.
+UNKNOWN_SUBJECT_SIZE = 0.6  # From 0 to 1, for such a camera.
+
+# ---- A taught style. Set by hand. ----
+
+STYLE_LOG_ODDS = 1.5  # The log-odds of ego at which a style's preference is 0.76 of its weight.
+MOST_RELUCTANCE = 2.0  # In score-seconds: the most that a style charges, or pays, for a change of kind.
+
+# ---- A taught style. Set by hand, on the planted style of benchmarks/views_learning.py. ----
+
+# The style has this many votes to the cues' one. A style's weight already measures its lead over the cues,
+# so it should outvote them well before 1: with 3 votes, from a quarter.
+STYLE_VOTES = 3.0
+
+# ---- Two cameras with nearly the same picture. Set by hand. ----
+
+# Each pair is where the similarity starts to count, and where it counts in full.
+SIMILAR_LAYOUT = (0.75, 0.88)  # The correlation of their thumbnails.
+SIMILAR_CONTENT = (0.8, 0.9)  # The cosine of their embeddings.
+SIMILAR_SHIFT_PIXELS = (2, 3)  # Of a thumbnail, down and across: how far one picture may be shifted.
+SIMILAR_ZOOM = 0.85  # How far one picture may be shrunk to match the other.
+
+# ---- Roles. Set by hand, on the cooking, basketball, table_group and lego takes. ----
+
+# The unit of evidence is a standard deviation of the `first_person` head's score.
+ROLE_MOVING_MOTION = 0.01  # In picture widths a second. Above it, the camera is moving.
+ROLE_MOTION_EVIDENCE = 1.0  # Added for a camera that always moves, and taken for one that never does.
+ROLE_CLEAR_GAP = 0.5  # In evidence. A wider gap between two cameras divides ego from exo.
+ROLE_OFF_CENTRE_PENALTY = 0.5  # Taken from a gap for each unit that its middle lies from zero.
+
+# ---- Faults. Set by hand, on faults of the kinds that benchmarks/views.py builds. ----
+# The highlight job also uses those of black, covered, severely blurred and severely blown-out pictures.
+
+USUAL_QUANTILE = 0.7  # A camera's usual brightness, contrast or sharpness is this quantile of its samples.
+BLACK_BRIGHTNESS = 0.07  # From 0 to 1.
+BLANK_CONTRAST = 0.02  # From 0 to 1.
+# The next seven are shares of the camera's usual value.
+COVERED_CONTRAST = 0.2
+DARK_COVER_BRIGHTNESS = 0.45  # A picture is also covered if it is below both this and the next.
+DARK_COVER_CONTRAST = 0.4
+SEVERE_BLUR_SHARPNESS = 0.45
+BLUR_SHARPNESS = 0.5
+LASTING_BLUR_SHARPNESS = 0.78
+BLUR_EDGE_SHARPNESS = 0.85  # For the samples next to a blurred one.
+# A picture is blown out if its share of pure white exceeds both a limit, and the usual share by a rise.
+USUAL_WHITE_QUANTILE = 0.2
+SEVERE_WHITE_SHARE = 0.5
+SEVERE_WHITE_RISE = 0.3
+WHITE_SHARE = 0.3
+WHITE_RISE = 0.25
+USUAL_MOTION_QUANTILE = 0.4
+FIXED_CAMERA_MOTION = 0.005  # In picture widths a second. A camera that usually moves less is on a tripod.
+FIXED_SWING_MOTION = 0.06  # In picture widths a second. Above it, such a camera is swinging.
+# Any other camera is swinging above the greater of these two speeds.
+WORN_SWING_MOTION = 0.6  # In picture widths a second.
+WORN_SWING_TIMES_USUAL = 2.2
+SWING_SUBJECT_FACTOR = 2.0  # How many times the subject's motion is added to such a camera's own.
+SWING_EDGE_SHARE = 0.5  # Of the limit, for the samples next to a swinging one.
+LASTING_SAMPLES = 3  # A slight blur or a swing is a fault only if it lasts for this many.
+FAULT_EDGE_SAMPLES = 2  # How far a fault may extend into the milder samples on each side of it.
+
+# ---- A blocked tripod. Set by hand, and checked on the cooking, basketball and table_group takes. ----
+
+BACKGROUND_SAMPLES = 25  # The background is the median of this many samples around a picture.
+FOREGROUND_GREY_LEVELS = 25  # A pixel that differs more from the background is foreground.
+# A picture is blocked if its share of foreground exceeds both of the next two.
+BLOCKED_SHARE = 0.2
+BLOCKED_TIMES_USUAL = 2.5
+USUAL_FOREGROUND_QUANTILE = 0.7
+BLOCKED_EDGE_SHARE = 0.75  # Of the limit, for the samples next to a blocked one.
+
+# ---- The search. Set by hand. Costs and bonuses are in score-seconds. ----
+
+MIN_SHOT_SECONDS = 2
+SLOWEST_PACE_SECONDS = 60
+SHOT_SPREAD = 0.55  # The standard deviation of the logarithm of a shot's length, which is taken as normal.
+LONGEST_SEGMENT_PACES = 4  # Times the pace. A longer shot is several segments on one camera.
+HOLD_COST = 2.0  # For staying on a camera from one segment to the next.
+SAME_KIND_COST = 0.6  # For a cut between two cameras of one kind, which shows less that is new.
+SAME_PICTURE_COST = 8.0  # For a cut between nearly identical pictures, which looks like a jump cut.
+WIDE_OPENING_BONUS = 4.0
+FULL_SHARE_SCORE = 0.9  # Added to the score of a camera whose share the user set to 1.
+# These four rank what cannot always be avoided. A faulty picture is better than too short a shot, and too
+# short a shot is better than no picture.
+FAULT_COST_PER_SECOND = 100.0
+TOO_SHORT_COST = 1e3
+NO_PICTURE_COST_PER_FRAME = 1e4
+NOT_ROLLING_COST = 1e9
+
+# ---- Where a cut falls. Set by hand. Costs and bonuses are in score-seconds. ----
+
+PAUSE_SECONDS = 0.16  # A shorter gap between two words is part of the phrase.
+CUT_BEFORE_WORD_SECONDS = 0.25  # So that the new picture is there when the next word is spoken.
+PAUSE_REACH_SECONDS = 1.0  # Within this of a pause, no cut is offered inside a phrase.
+PAUSE_BONUS = 0.6
+SENTENCE_END_BONUS = 0.3  # On top of the pause's.
+QUIET_SOUND_BONUS = 0.3  # In a take with words, for a dip in the sound's level that is outside every word.
+MID_PHRASE_COST = 1.0  # Between two words of a phrase.
+MID_WORD_COST = 3.0
+# At the edge of a fault, keep or clip, a cut costs this much more than at the worst ordinary point.
+FORCED_CUT_COST = 0.3
+FORCED_CUT_SPEECH_COST = 2.0  # Added in a take with words.
+
+# ---- A shot's reason and confidence. Set by hand. These change no cut. Leads are in score. ----
+
+CLEAR_LEAD = 0.4  # It gives a confidence of three quarters.
+LEAD_OVER_FAULT = 0.2  # With a greater lead, the reason names the cue and not the other camera's fault.
+SMALLEST_LEAD = 0.01
+TOLERATED_ABSENCE = 0.1  # A camera that misses no more than this share of a shot is still a full rival.
