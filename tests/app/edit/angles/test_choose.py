@@ -3,52 +3,19 @@ import random
 from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-from app.base.time import Span, merged, total_duration
+from app.base.time import merged
 from app.edit.angles.choose import choose_angles
-from app.edit.curves import Curves, Fault, Score, Term
+from app.edit.curves import Fault, Score, Term
 from app.edit.operations import choose_camera
-from app.edit.project import Keep, Project, Timeline, Word
+from app.edit.project import Word
 from app.edit.project_file import broken_rule
 from app.edit.switching import Switching, ViewTaste
-from app.edit.take import Camera, Clip, MediaFile, Picture, Role
+from tests.app.edit.angles.hand_made import cut, cuts, share, span
 from tests.app.edit.takes import random_project
-
-RATE = Fraction(25)
-
-
-def span(start, end):
-    return Span(Fraction(str(start)), Fraction(str(end)))
-
-
-def cut(scores, seconds=60, faults=None, switching=None, **fields):
-    """`scores` maps names to a value, to values, or to those by reason. A camera called head is ego."""
-    media = MediaFile(Path("a.mp4"), "", Fraction(0), Fraction(seconds), Picture(0, 64, 36, RATE))
-    views = {}
-    for name, named in scores.items():
-        named = named if isinstance(named, dict) else {"Good.": named}
-        cues = tuple(Term(why, tuple(np.broadcast_to(v, seconds).tolist())) for why, v in named.items())
-        views[name] = Score(cues, tuple((faults or {}).get(name, ())))
-    project = Project(
-        timeline=Timeline(RATE, 64, 36),
-        cameras=tuple(Camera(n, (Clip(media),), Role.EGO if n == "head" else Role.EXO) for n in scores),
-        keeps=(Keep(span(0, seconds)),),
-        curves=Curves(views[name], frozendict(views), switching=switching or Switching()),
-        **fields,
-    )
-    return choose_angles(project)
-
-
-def share(project, name):
-    return total_duration(a.span for a in project.angles if a.camera == name) / project.take_duration
-
-
-def cuts(project):
-    return [float(angle.span.start) for angle in project.angles[1:]]
 
 
 @pytest.mark.parametrize("seed", range(60))
@@ -188,3 +155,20 @@ def test_a_locked_shot_stays_and_keeps_its_cuts():
 def test_damaged_values_are_refused(make):
     with pytest.raises(ValueError, match="impossible"):
         make()
+
+
+def test_terms_are_matched_by_their_cue_and_by_their_reason_only_where_they_have_no_id():
+    def reason(front, back):
+        """Front's greatest lead is in its first term, unless that is set against back's first."""
+        project = cut({"front": 0, "back": 0}, 6)
+        views = {
+            "front": Score((Term(front[0], (0.9,) * 6, front[1]), Term("Faces us.", (0.6,) * 6, "faces"))),
+            "back": Score((Term(back[0], (0.9,) * 6, back[1]),)),
+        }
+        (angle,) = choose_angles(replace(project, curves=replace(project.curves, views=views))).angles
+        return angle.reason.removeprefix("Opens on a wide shot. ")
+
+    assert reason(("Large.", "size"), ("Reworded.", "size")) == "Faces us."
+    assert reason(("Large.", "size"), ("Large.", "other")) == "Large."
+    assert reason(("Large.", ""), ("Large.", "")) == "Faces us."
+    assert reason(("Large.", ""), ("Steady.", "")) == "Large."
