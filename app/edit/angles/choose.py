@@ -34,7 +34,7 @@ def choose_angles(project: Project) -> Project:
     search, keep_edges = _Search(project, terms, np.concatenate([free, keeps])), np.unique(keeps)
     runs = []
     for first, last in free.tolist():
-        # Each keep is solved by itself, so that its edges cut no shot below the minimum.
+        # Each keep is solved by itself, so that its edges never trim a shot below the minimum length.
         edges = [first, *keep_edges[(first < keep_edges) & (keep_edges < last)].tolist(), last]
         segments = [
             segment
@@ -66,11 +66,8 @@ class _Search:
         # Where a camera is usable for little more than the shortest shot, no ordinary cut point may fit.
         # So the edges of faults, clips and keeps are offered too, and one shortest shot to each side.
         self._cuts = cuts = np.union1d(points, forced[:, None] + [-self._shortest, 0, self._shortest])
-        worst, speech_cost = (
-            min(float(bonuses.min()), 0),
-            weights.FORCED_CUT_SPEECH_COST * bool(project.words),
-        )
-        bonus = np.full(len(cuts), worst - weights.FORCED_CUT_COST - speech_cost)
+        speech_cost = weights.FORCED_CUT_SPEECH_COST * bool(project.words)
+        bonus = np.full(len(cuts), min(float(bonuses.min()), 0) - weights.FORCED_CUT_COST - speech_cost)
         bonus[np.searchsorted(cuts, points)] = bonuses
 
         # (cuts, cameras): the score up to each cut.

@@ -55,11 +55,12 @@ def find_subjects(tripods: Sequence[Steps], on_progress: OnProgress, *, draft: b
     facing = {} if draft else _facing_scores(wanted, on_progress)
     subjects = {}
     for steps, (boxes, files) in located.items():
-        times = scores = np.zeros(0)
         if facing and files:
             times = steps.pictures.times[np.concatenate([crops.rows for crops in files])]
             scores = np.concatenate([facing[crops.media.path] for crops in files])
-        subjects[steps] = Subject(boxes, times, scores)
+            subjects[steps] = Subject(boxes, times, scores)
+        else:
+            subjects[steps] = Subject(boxes, np.zeros(0), np.zeros(0))
     return subjects
 
 

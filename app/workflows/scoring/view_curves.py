@@ -37,7 +37,8 @@ def view_curves(
     subjects = find_subjects(exos, on_progress, draft=draft) if len(exos) > 1 else {}
     narration = embed_narration(project.words if has_both_kinds and not draft else (), on_progress)
     evidence = [CameraEvidence(steps, project.words, narration, subjects.get(steps)) for steps in cameras]
-    terms, reluctance = _within_kinds(evidence), np.zeros(0)
+    terms = _within_kinds(evidence)
+    reluctance: FloatArray = np.zeros(0)
     if has_both_kinds:
         take = take_evidence(evidence, project.words, narration)
         if not draft and (style := _style(project)).weight:
@@ -88,7 +89,7 @@ def _within_kinds(cameras: Sequence[CameraEvidence]) -> dict[CameraEvidence, Ter
 
 
 def _relative_to_best(cameras: Sequence[Terms], step_count: int) -> list[Terms]:
-    """Less the terms of the best camera at each step. It then has 0, so these never favour its kind."""
+    """Subtracts the best camera's terms at each step, so that these never favour one kind over the other."""
     cues = list(dict.fromkeys(cue for terms in cameras for cue in terms))
     values = np.zeros((len(cameras), len(cues), step_count))
     for rows, terms in zip(values, cameras, strict=True):
