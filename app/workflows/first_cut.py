@@ -35,10 +35,10 @@ from app.workflows.importing.takes import require_picture
 from app.workflows.runtime.preloading import import_models_beside
 from app.workflows.scoring.highlight_curves import highlight_curves
 from app.workflows.scoring.highlight_model import HighlightModel
+from app.workflows.scoring.roles import are_first_person
 from app.workflows.scoring.steps import Steps, step_count
 from app.workflows.scoring.styles import load_style
 from app.workflows.scoring.view_curves import view_curves
-from inference.view_switch.roles import are_first_person
 
 _DRAFT_EVERY_SECONDS = 2
 _FAULT_PENALTY = 2
