@@ -1,4 +1,4 @@
-"""How the editor feels, on an hour of four 1080p cameras. It needs a display, such as `xvfb-run`'s.
+"""How responsive the editor is, on an hour of four 1080p cameras. It needs a display, such as `xvfb-run`'s.
 
 python -m benchmarks.window FOLDER            the timings. FOLDER keeps the inputs and their cache
 python -m benchmarks.window FOLDER MINUTES    the memory, over so many minutes of use
@@ -32,7 +32,8 @@ from app.edit.project import Angle, Keep, Project
 from app.edit.take import Camera, Clip
 from app.media.reading.probe import probe
 from benchmarks.inputs import camera_file, data_folder, h264
-from ui.monitors.speaker import default_speaker
+from ui.decoding.pool import DecoderPool
+from ui.monitors.audio_output import default_audio_output
 from ui.window import Window
 lazy from app.workflows.brief import Brief
 lazy from app.workflows.first_cut import first_cut
@@ -40,11 +41,11 @@ lazy from app.workflows.first_cut import first_cut
 CAMERAS = "ego_aria", "exo_cam01", "exo_cam03", "exo_cam04"
 LAUNCH = """
 import os, sys, ui.main
-def warm_up(begin=ui.main.processes.warm_up):
-    begin()
+def warm_up(pool, begin=ui.main.DecoderPool.warm_up):
+    begin(pool)
     from ui.window import ProgramMonitor
     ProgramMonitor.paint_over = lambda self, _: self.image.isNull() or os._exit("torch" in sys.modules)
-ui.main.processes.warm_up = warm_up
+ui.main.DecoderPool.warm_up = warm_up
 ui.main.main()
 """
 
@@ -119,27 +120,27 @@ def play(window: Window, seconds: float) -> float:
 
 def against_the_sound(window: Window, seconds: float) -> str:
     """How far each picture is, when it is shown, from the position that the sound device reports."""
-    speakers, gaps, start = [], [], window.session.playhead
-    window.player.open_speaker = lambda: speakers.append(default_speaker()) or speakers[0]
+    audio_outputs, gaps, start = [], [], window.session.playhead
+    window.player.open_audio_output = lambda: audio_outputs.append(default_audio_output()) or audio_outputs[0]
 
     def note(_) -> None:
-        if speakers[0] and speakers[0].seconds_played():
-            gaps.append(abs(speakers[0].seconds_played() - float(window.session.playhead - start)))
+        if audio_outputs[0] and audio_outputs[0].seconds_played():
+            gaps.append(abs(audio_outputs[0].seconds_played() - float(window.session.playhead - start)))
 
     window.player.picture_due.connect(note)
     play(window, seconds)
     window.player.picture_due.disconnect(note)
-    window.player.open_speaker = default_speaker
+    window.player.open_audio_output = default_audio_output
     if not gaps:
         return "not measured, since there is no sound device"
     return "median {:.0f} ms, 99th percentile {:.0f} ms".format(*1000 * np.quantile(gaps, [0.5, 0.99]))
 
 
-def opened(folder: Path) -> Window:
+def opened(folder: Path, decoders: DecoderPool) -> Window:
     path = folder / "hour.cutaway"
     if not path.exists():
         subprocess.run([sys.executable, "-m", "benchmarks.window", folder, "build"], check=True)
-    window = Window()
+    window = Window(decoders)
     window.resize(1440, 860)
     window.show()
     window.documents.open([path])
@@ -245,13 +246,14 @@ def memory(window: Window, minutes: float) -> None:
 
 
 if __name__ == "__main__":
-    __spec__ = find_spec("ui.main")  # Workers import this first, as in the editor. Ours would load Qt.
+    __spec__ = find_spec("ui.main")  # A worker imports the main module, and this one would load Qt.
     os.environ["CUTAWAY_HOME"] = str(Path(sys.argv[1]) / "home")
     if sys.argv[2:] == ["build"]:
         hour(Path(sys.argv[1]))
     else:
         start_log("the benchmark")
-        application = QApplication()
-        editor = opened(Path(sys.argv[1]))
+        application, decoders = QApplication(), DecoderPool()
+        editor = opened(Path(sys.argv[1]), decoders)
         memory(editor, float(sys.argv[2])) if sys.argv[2:] else timings(editor, Path(sys.argv[1]))
         editor.close_now()
+        decoders.stop()

@@ -2,15 +2,47 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Protocol
 
 from ui.actions import Action, Needs
+from ui.commands import Commands
+from ui.docks import Docks
+from ui.documents import Documents
+from ui.exports import Exports
+from ui.monitors.player import Player
+from ui.panels.cameras import Cameras
+from ui.panels.panel import Panel
+from ui.session import Session
 from ui.theme import LIGHT, theme
-lazy from ui.window import Window
+from ui.timeline.view import TimelineView
+from ui.tools import Tools
 
 _ALWAYS, _OPEN = Needs.NOTHING, Needs.PROJECT
 
 
-def action_table(window: Window) -> list[Action]:
+class Editor(Protocol):
+    """The parts and methods of the window that actions call."""
+
+    session: Session
+    documents: Documents
+    exports: Exports
+    tools: Tools
+    commands: Commands
+    player: Player
+    timeline: TimelineView
+    cameras: Cameras
+    docks: Docks
+
+    def close(self) -> bool: ...
+    def escape(self) -> None: ...
+    def go_to_panel(self, panel: Panel) -> None: ...
+    def name_marker(self) -> None: ...
+    def set_theme(self, light: bool) -> None: ...
+    def show_keys(self) -> None: ...
+    def toggle_full_screen(self) -> None: ...
+
+
+def action_table(window: Editor) -> list[Action]:
     """Each menu is a list of groups."""
     session, files, do = window.session, window.documents, window.commands
     player, timeline = window.player, window.timeline
@@ -54,7 +86,7 @@ def action_table(window: Window) -> list[Action]:
             [
                 Action("mark_in", "Mark in", "I", do.mark_in, _OPEN, "contain-start"),
                 Action("mark_out", "Mark out", "O", do.mark_out, _OPEN, "contain-end"),
-                Action("unmark", "Clear the marks", "Esc Alt+X", window.let_go, _OPEN),
+                Action("unmark", "Clear the marks", "Esc Alt+X", window.escape, _OPEN),
                 Action("keep", "Keep the marked range", "F", do.keep, icon="plus-box-outline"),
                 Action("marker", "Add or remove a marker", "M", do.toggle_marker, icon="map-marker-outline"),
                 Action("name_marker", "Add a marker with a note…", "Shift+M", window.name_marker),
@@ -204,22 +236,24 @@ def action_table(window: Window) -> list[Action]:
         "&Tools": [
             [Action("line_up", "Line up by hand…", "", window.cameras.line_up_by_hand)],
             [
-                Action("teach_views", "Teach a cutting style…", "", partial(window.teach, "views"), _ALWAYS),
+                Action(
+                    "teach_views", "Teach a cutting style…", "", partial(window.tools.teach, "views"), _ALWAYS
+                ),
                 Action(
                     "teach_highlights",
                     "Teach a taste in highlights…",
                     "",
-                    partial(window.teach, "highlights"),
+                    partial(window.tools.teach, "highlights"),
                     _ALWAYS,
                 ),
             ],
-            [Action("clear_cache", "Clear the cache…", "", window.clear_cache, _ALWAYS)],
+            [Action("clear_cache", "Clear the cache…", "", window.tools.clear_cache, _ALWAYS)],
         ],
         "&Help": [
             [Action("keys", "Keys…", "F1 ?", window.show_keys, _ALWAYS, "keyboard-outline")],
             [
-                Action("diagnostics", "Copy diagnostics", "", window.copy_diagnostics, _ALWAYS),
-                Action("log", "Show the log file", "", window.show_log, _ALWAYS),
+                Action("diagnostics", "Copy diagnostics", "", window.tools.copy_diagnostics, _ALWAYS),
+                Action("log", "Show the log file", "", window.tools.show_log, _ALWAYS),
             ],
         ],
     }

@@ -1,4 +1,4 @@
-"""Actions as records. One table of them makes the menus, the keys and the sheet of keys."""
+"""Actions as records. One table of them makes the menus, the shortcuts and the list of shortcuts."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -23,12 +23,12 @@ from PySide6.QtWidgets import (
 from ui.session import Session
 from ui.settings import settings
 from ui.theme import icon
-from ui.widgets import caption, tooltip
+from ui.widgets import escape_ampersands, tooltip
 
 
 class Needs(Enum):
     NOTHING = auto()
-    PROJECT = auto()  # To look at, perhaps while it is analysed.
+    PROJECT = auto()  # One that is shown, even if it is still being analysed.
     SAVABLE = auto()
     EDITABLE = auto()
 
@@ -61,7 +61,7 @@ class Actions(dict[str, QAction]):
                 menus[top].addSeparator()
             menus[action.menu] = menus.get(action.menu) or menus[top].addMenu(inner)
             menus[action.menu].addAction(made)
-            window.addAction(made)  # Its keys work on in full screen, where there are no menus.
+            window.addAction(made)  # So that its keys still work in full screen, where there are no menus.
         self._bind()
         session.changed.connect(self._follow_session)
         self._follow_session()
@@ -103,7 +103,7 @@ class Actions(dict[str, QAction]):
         enabled["export"] = session.editable and bool(session.committed.keeps)
         history = session.history
         for name, step in (("undo", history and history.undo_name), ("redo", history and history.redo_name)):
-            self[name].setText(caption(f"{name.title()} {step or ''}".strip()))
+            self[name].setText(escape_ampersands(f"{name.title()} {step or ''}".strip()))
             enabled[name] &= bool(step)
         for name, is_enabled in enabled.items():
             self[name].setEnabled(is_enabled)

@@ -1,4 +1,4 @@
-"""News that should stay until it is read, without stopping the work."""
+"""Messages that stay until they are dismissed, without stopping the work."""
 
 from collections.abc import Callable, Mapping
 

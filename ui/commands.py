@@ -13,7 +13,7 @@ from ui.timeline.gestures import edge_near
 
 _REPLAY_SECONDS = Fraction(2)
 _KEEP_AROUND_SECONDS = 2
-_SCRAP_SECONDS = Fraction(1, 2)
+_FLASH_SECONDS = Fraction(1, 2)
 _CROP_STEP = 0.05  # Of the export's frame.
 
 
@@ -49,7 +49,7 @@ class Commands:
             self._choose(shot.span, shot.angle.runner_up)
             now = self._session.shot
             if now and now.camera != shot.angle.runner_up and now.span.end < shot.span.end:
-                self._session.seek(now.span.end)  # Where it starts rolling.
+                self._session.seek(now.span.end)  # Where the runner-up starts rolling.
         elif shot:
             self._session.said.emit("No other camera is offered for this shot.")
 
@@ -66,11 +66,11 @@ class Commands:
         shown = session.shot or session.project.angle_at(session.playhead)
         if (name := self._camera_name(index)) and shown:
             start, end = session.playhead, shown.span.end
-            # Nobody hits a frame on the fly, and a scrap of a shot would only flash by.
+            # A key pressed during playback is not frame-accurate, so avoid leaving a very short shot.
             if self._player.speed:
-                start = shown.span.start if start - shown.span.start < _SCRAP_SECONDS else start
+                start = shown.span.start if start - shown.span.start < _FLASH_SECONDS else start
                 following = session.project.angle_at(end)
-                end = following.span.end if following and end - start < _SCRAP_SECONDS else end
+                end = following.span.end if following and end - start < _FLASH_SECONDS else end
             self._choose(Span(start, end), name)
 
     def drop(self) -> None:
@@ -104,7 +104,7 @@ class Commands:
             self._session.edit("Reorder", partial(operations.move_keep, moved=shot.keep, by=by))
 
     def nudge(self, frames: int) -> None:
-        """The edge nearest to the playhead, which then sits on it."""
+        """Move the edge nearest to the playhead, and put the playhead on it."""
         session = self._session
         if edge := edge_near(session.project, float(session.playhead) + 1e-6):
             to = edge.time + frames / session.project.timeline.rate
@@ -145,7 +145,7 @@ class Commands:
         self._session.seek(self._session.playhead + seconds + frames / self._session.project.timeline.rate)
 
     def go_to_cut(self, *, forwards: bool, ends_too: bool = False) -> None:
-        """Markers are stops too."""
+        """Go to the next or previous cut or marker."""
         project, now = self._session.project, self._session.playhead
         beyond = partial(review.edge_after if forwards else review.edge_before, project)
         edge = beyond(now)

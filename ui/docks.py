@@ -30,9 +30,9 @@ class Docks:
             dock = self._docks[panel] = configured(QDockWidget(panel.title), objectName=panel.title)
             dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetMovable)
             dock.setWidget(panel)
-            dock.visibilityChanged.connect(panel.set_in_sight)
-            dock.dockLocationChanged.connect(self._title_the_lone)
-            dock.topLevelChanged.connect(self._title_the_lone)
+            dock.visibilityChanged.connect(panel.set_on_top)
+            dock.dockLocationChanged.connect(self._update_title_bars)
+            dock.topLevelChanged.connect(self._update_title_bars)
             window.addDockWidget(_RIGHT, dock)
             if panel is not panels[0]:
                 window.tabifyDockWidget(self._docks[panels[0]], dock)
@@ -69,15 +69,15 @@ class Docks:
             self._window.resizeDocks(
                 [self._timeline], [round(self._window.height() * 0.37)], Qt.Orientation.Vertical
             )
-        self._title_the_lone()
+        self._update_title_bars()
 
     def _hide(self) -> None:
         self._shown = False
         for dock in (self._timeline, *self._docks.values()):
             dock.hide()
 
-    def _title_the_lone(self) -> None:
-        """A tab is title enough, and can be dragged."""
+    def _update_title_bars(self) -> None:
+        """Only a panel with no tab gets a title bar, since a tab names its panel and can be dragged."""
         for dock in self._docks.values():
             has_tab = bool(self._window.tabifiedDockWidgets(dock)) and not dock.isFloating()
             if has_tab != (dock.titleBarWidget() is not None):

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
@@ -15,37 +14,45 @@ from app.edit import project_file
 from app.edit.finish import Subject
 from app.edit.output import framing
 from app.edit.project import Project
-from app.edit.take import Camera, from_zero
-from app.workflows.brief import Brief
+from app.edit.take import Camera
 from app.workflows.importing.relink import astray_at_a_glance
 from app.workflows.importing.takes import Order, Take
-from app.workflows.runtime.jobs import Call
+from app.workflows.runtime.jobs import Task
 from resources import SAMPLE_TAKE
+from ui import tasks
+from ui.background_thread import BackgroundThread
 from ui.banner import Banners
-from ui.dialogs.messages import ask, choose_files, choose_folder, opened
+from ui.decoding.pool import DecoderPool
+from ui.dialogs.messages import ask, choose_files, choose_folder, first_and_count, opened
 from ui.dialogs.takes import TakesDialog
 from ui.jobs import Jobs, RunningJob
 from ui.recovery import Orphan, Recovery, orphans
 from ui.saving import Saving
 from ui.session import Origin, Session
 from ui.settings import remember_project
-from ui.workers import Worker
 
-_FIND_TAKES = "app.workflows.importing.takes.find_takes"
-_FIRST_CUT = "app.workflows.first_cut."
-_GLANCE_AFTER_MILLISECONDS = 2000
-_GLANCE_DRAFTS = 5  # By then its work has been stored once. Going on would only hold up the sync.
-_GLANCING = "This is the first video alone, without its sound. The rest follows once all are read and synced."
+_EARLY_DRAFT_AFTER_MILLISECONDS = 2000
+_MOST_EARLY_DRAFTS = 5  # By then some of the analysis is in the cache. Going on would only slow the sync.
+_EARLY_DRAFT_NOTE = (
+    "This is the first video alone, without its sound. The rest follows once all are read and synced."
+)
 
 
 class Documents(QObject):
     cut_made = Signal()
 
-    def __init__(self, window: QWidget, session: Session, jobs: Jobs, banners: Banners) -> None:
+    def __init__(
+        self, window: QWidget, session: Session, jobs: Jobs, banners: Banners, decoders: DecoderPool
+    ) -> None:
         super().__init__()
+        self._decoders = decoders
         self._window, self._session, self._jobs, self._banners = window, session, jobs, banners
-        self.saving, self._recovery = Saving(window, session, banners), Recovery(session)
-        self._checker = Worker("project file's footage")
+        text_cache = project_file.TextCache()
+        self.saving, self._recovery = (
+            Saving(window, session, banners, text_cache),
+            Recovery(session, text_cache),
+        )
+        self._checker = BackgroundThread("project file's footage")
         self._job: RunningJob | None = None
         self._framing: RunningJob | None = None
         session.edited.connect(self._follow_subjects)
@@ -73,11 +80,11 @@ class Documents(QObject):
             self._read(paths, Order.FIND_OUT)
 
     def open_dropped(self, paths: Sequence[Path]) -> None:
-        """A drop on an open project may be meant to add to it, or be a slip of the hand."""
+        """Asks before it replaces an open project, since the user may have meant to add to it, or slipped."""
         if not self._session.is_open:
             self.open(paths)
             return
-        dropped = paths[0].name + f" and {len(paths) - 1} more" * (len(paths) > 1)
+        dropped = first_and_count([path.name for path in paths])
         question = (
             f"Close this project and open {dropped} instead?\n\n"
             "What you dropped is not added to this project, and closing it ends its undo history."
@@ -98,11 +105,10 @@ class Documents(QObject):
     def find_footage(self) -> None:
         choose_folder(self._window, "Choose the folder that holds the footage", self._relink)
 
-    def rework(self, name: str, workflow: str, *arguments: object) -> None:
-        """Replace the project with what a workflow of first_cut makes, as one step that can be undone."""
+    def rework(self, name: str, task: Task[Project]) -> None:
+        """Replace the project with the task's result, as one step that can be undone."""
         if self._session.editable:
-            call = Call(_FIRST_CUT + workflow, arguments, uses_models=True)
-            self._start(name, call, partial(self._reworked, name))
+            self._start(name, task, partial(self._reworked, name))
 
     def _reworked(self, name: str, project: Project) -> None:
         before = self._session.committed
@@ -121,68 +127,71 @@ class Documents(QObject):
 
         project = self._session.committed
         if (not self._framing or self._framing.is_over) and framing.unseen(project):
-            call = Call("app.workflows.analysis.subjects.find_subjects", (project,))
-            self._framing = self._jobs.start("Following the subject", call, found, quiet=True)
+            self._framing = self._jobs.start(
+                "Following the subject", tasks.FindSubjects(project), found, quiet=True
+            )
 
-    def _start(self, title: str, call: Call, then: Callable[[Any], object]) -> RunningJob:
+    def _start[Result, Interim](
+        self,
+        title: str,
+        task: Task[Result, Interim],
+        then: Callable[[Result], object],
+        on_interim: Callable[[Interim], object] | None = None,
+    ) -> RunningJob:
+        """Start a job during which the project cannot be edited. It replaces any other such job."""
         if self._job:
             self._job.cancel()
-        self._job = self._jobs.start(title, call, then)
+        self._job = self._jobs.start(title, task, then, on_interim=on_interim)
         self._job.ended.connect(self._stop_waiting)
         self._session.set_busy(True)
         return self._job
 
     def _stop_waiting(self) -> None:
         self._session.busy = False
-        if not (self._session.shows_draft and self._job and self._job.succeeded):  # Its result takes over.
+        if not (self._session.shows_draft and self._job and self._job.succeeded):  # Else the cut replaces it.
             self._session.drop_draft()
 
     def _read(self, paths: Sequence[Path], order: Order) -> None:
-        call = Call(_FIND_TAKES, (list(paths), order))
-        reading = self._start("Reading the files", call, partial(self._takes_found, paths))
-        QTimer.singleShot(_GLANCE_AFTER_MILLISECONDS, self, partial(self._glance, paths, reading))
+        reading = self._start(
+            "Reading the files", tasks.FindTakes(paths, order), partial(self._takes_found, paths)
+        )
+        QTimer.singleShot(_EARLY_DRAFT_AFTER_MILLISECONDS, self, partial(self._draft_early, paths, reading))
 
-    def _glance(self, paths: Sequence[Path], reading: RunningJob) -> None:
+    def _draft_early(self, paths: Sequence[Path], reading: RunningJob) -> None:
         """Hours of several cameras are slow to sync. Meanwhile, the first video is shown and scored."""
         if reading.is_over or self._session.has_unsaved_edits:
             return
-        call = Call(
-            _FIRST_CUT + "first_glance", (list(paths),), callbacks=("on_draft",), niceness=5, uses_models=True
-        )
-        glancing = self._jobs.start("Watching the first file", call, lambda _: None, quiet=True)
-        self._jobs.warm_up()  # For the first cut.
         drafts = count(1)
 
         def show(draft: Project) -> None:
             if not self._session.shows_draft:
-                self._banners.say(_GLANCING)
+                self._banners.say(_EARLY_DRAFT_NOTE)
             self._session.show_draft(draft)
-            if next(drafts) == _GLANCE_DRAFTS:
-                glancing.cancel()
+            if next(drafts) == _MOST_EARLY_DRAFTS:
+                drafting.cancel()
 
-        glancing.sent.connect(show)
-        reading.ended.connect(glancing.cancel)
-        reading.ended.connect(partial(self._banners.withdraw, _GLANCING))
+        drafting = self._jobs.start(
+            "Watching the first file", tasks.DraftFirstVideo(paths), on_interim=show, quiet=True
+        )
+        self._jobs.warm_up()  # For the first cut.
+        reading.ended.connect(drafting.cancel)
+        reading.ended.connect(partial(self._banners.withdraw, _EARLY_DRAFT_NOTE))
 
     def _takes_found(self, paths: Sequence[Path], takes: list[Take]) -> None:
         if len(takes) == 1:
             self._cut(takes[0].cameras)
             return
         self._session.drop_draft()
-        dialog = TakesDialog(self._window, takes)
+        dialog = TakesDialog(self._window, takes, self._decoders)
         dialog.cameras_chosen.connect(self._cut)
         dialog.order_chosen.connect(partial(self._read, paths))
         opened(dialog)
 
     def _cut(self, cameras: Sequence[Camera]) -> None:
         def begin() -> None:
-            call = Call(
-                _FIRST_CUT + "first_cut",
-                (from_zero(cameras), Brief()),
-                callbacks=("on_progress", "on_draft"),
-                uses_models=True,
+            self._start(
+                "Making the first cut", tasks.FirstCut(cameras), self._show_new, self._session.show_draft
             )
-            self._start("Making the first cut", call, self._show_new).sent.connect(self._session.show_draft)
 
         self.saving.when_saved(begin)
 
@@ -194,7 +203,7 @@ class Documents(QObject):
         def readable(project: Project, state: FileState) -> None:
             if self._job:
                 self._job.cancel()
-            # Saving first may have written this very file.
+            # Saving the open project may change this very file, which must then be read again.
             self.saving.when_saved(
                 lambda: then(project, state) if file_state(path) == state else self.saving.read(path, then)
             )
@@ -219,30 +228,28 @@ class Documents(QObject):
         def say(paths: list[Path]) -> None:
             if not paths or self._session.committed.media != project.media:
                 return
-            others = f" and {len(paths) - 1} more" * (len(paths) > 1)
             state = "changed after the cut was made" if os.path.isfile(paths[0]) else "cannot be found"
             self._banners.say(
-                f"{paths[0]}{others} {state}. The edit is whole.",
+                f"{first_and_count(paths)} {state}. The edit is whole.",
                 {"Find the footage…": self.find_footage},
                 once=True,
             )
 
-        def glanced(found: tuple[list[Path], bool]) -> None:
-            paths, is_all = found
-            if paths or is_all:
+        def checked_quickly(found: tuple[list[Path], bool]) -> None:
+            paths, is_complete = found
+            if paths or is_complete:
                 say(paths)
             else:  # Files that were copied or touched are read whole, which can take minutes.
-                call = Call("app.workflows.importing.relink.astray", (project,), niceness=19)
-                self._jobs.start("Checking the footage", call, say, quiet=True)
+                self._jobs.start("Checking the footage", tasks.CheckFootage(project), say, quiet=True)
 
-        self._checker.run_latest(partial(astray_at_a_glance, project), glanced)
+        self._checker.run_latest(partial(astray_at_a_glance, project), checked_quickly)
 
     def _relink(self, folder: Path) -> None:
         def relinked(project: Project) -> None:
             self._session.edit("Relink", lambda _: project)
             self._check_footage(project)
 
-        call = Call("app.workflows.importing.relink.relinked", (self._session.committed, folder))
-        self._start("Looking for the footage", call, relinked).failed.connect(
+        task = tasks.Relink(self._session.committed, folder)
+        self._start("Looking for the footage", task, relinked).failed.connect(
             lambda: self._check_footage(self._session.committed)
         )

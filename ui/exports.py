@@ -1,4 +1,4 @@
-"""Exporting in the background, watching the result, and reading an edit back."""
+"""Exporting in the background, playing the result, and reading an edit back."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from app.edit.project import Project
 from app.media.export.render import CONTAINERS
-from app.workflows.runtime.jobs import Call
+from ui import tasks
 from ui.banner import Banners
 from ui.dialogs.export import ask_export
 from ui.dialogs.messages import ask, choose_files
@@ -47,9 +47,8 @@ class Exports(QObject):
             question = f"{path.name} is being written by another export."
             ask(self._window, question, {"Choose another name…": self.ask})
             return
-        arguments = self._session.committed, path
-        call = Call("app.workflows.export.export", arguments, {"overwrite": True}, uses_models=True)
-        self._latest[path.resolve()] = self._jobs.start("Exporting", call, lambda _: self._announce(path))
+        task = tasks.Export(self._session.committed, path)
+        self._latest[path.resolve()] = self._jobs.start("Exporting", task, lambda _: self._announce(path))
 
     def read_timeline(self) -> None:
         kinds = "Timelines (*.otio *.xml)"
@@ -65,8 +64,7 @@ class Exports(QObject):
             elif self._session.edit(f"Read {path.name}", lambda project: replace(project, **cut)):
                 self._banners.say(f"This is now the cut of {path.name}. Undo brings yours back.")
 
-        call = Call("app.workflows.read_back.read_back", (self._session.committed, path))
-        self._jobs.start("Reading the timeline", call, adopt)
+        self._jobs.start("Reading the timeline", tasks.ReadBack(self._session.committed, path), adopt)
 
     def play_source(self) -> None:
         project, time = self._session.project, self._session.playhead

@@ -1,36 +1,40 @@
-"""Long work in other processes, and the strip that shows it."""
+"""Starting jobs from the window, and showing their progress in the status bar."""
 
 import threading
 import time
 from collections.abc import Callable
-from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from app.base.progress import Notice, Progress
-from app.workflows.runtime.jobs import Call, Failed, Finished, IdleWorker, Job
+from app.workflows.runtime.jobs import Failed, Finished, Job, Task, idle_worker
+from app.workflows.runtime.worker import Worker
 from ui.widgets import button, configured, label, row
+
+_PROGRESS_EVERY_SECONDS = 0.1
 
 
 class RunningJob(QObject):
+    """A job's events, as signals on the window's thread."""
+
     progressed = Signal(object)
-    sent = Signal(object)  # Anything else that the workflow passes to its callbacks.
-    ended = Signal()  # However it did, and before `finished`.
+    interim_result = Signal(object)
+    ended = Signal()  # Whether it finished, failed or was cancelled. It comes before `finished` and `failed`.
     finished = Signal(object)
     failed = Signal(object)
-    noticed = Signal(str)
-    mentioned = Signal(str)
-    runs_on = Signal(str)
+    notice = Signal(str)
+    minor_notice = Signal(str)
+    device_changed = Signal(str)
     _arrived = Signal(object)
 
-    def __init__(self, title: str, call: Call, worker: IdleWorker | None) -> None:
+    def __init__(self, title: str, task: Task[object, object], worker: Worker | None) -> None:
         super().__init__()
         self.title, self.is_over, self.succeeded = title, False, False
-        self.uses_models = call.uses_models
-        self._job = Job(call, worker)
+        self.uses_models = task.uses_models
+        self._job = Job(task, worker)
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        self._thread = threading.Thread(target=self._listen, name="job", daemon=True)
+        self._thread = threading.Thread(target=self._relay_events, name="job", daemon=True)
         self._thread.start()
 
     @property
@@ -45,11 +49,11 @@ class RunningJob(QObject):
     def wait(self) -> None:
         self._thread.join()
 
-    def _listen(self) -> None:
+    def _relay_events(self) -> None:
         last, last_time = None, 0.0
         for event in self._job.events():
             if isinstance(event, Progress) and event.stage:
-                if event.stage == last and time.monotonic() < last_time + 0.1:
+                if event.stage == last and time.monotonic() < last_time + _PROGRESS_EVERY_SECONDS:
                     continue
                 last, last_time = event.stage, time.monotonic()
             self._arrived.emit(event)
@@ -59,11 +63,11 @@ class RunningJob(QObject):
             return
         match event:
             case Progress(device=device) if device:
-                self.runs_on.emit(device)
+                self.device_changed.emit(device)
             case Progress():
                 self.progressed.emit(event)
             case Notice(message, is_minor):
-                (self.mentioned if is_minor else self.noticed).emit(message)
+                (self.minor_notice if is_minor else self.notice).emit(message)
             case Finished(result):
                 self.succeeded = True
                 self._end()
@@ -72,7 +76,7 @@ class RunningJob(QObject):
                 self._end()
                 self.failed.emit(event)
             case _:
-                self.sent.emit(event)
+                self.interim_result.emit(event)
 
     def _end(self) -> None:
         self.is_over = True
@@ -83,13 +87,13 @@ class Jobs(QWidget):
     """Starts jobs, and shows each with its stage, the time left and a way to cancel."""
 
     failed = Signal(object)
-    noticed = Signal(str)
-    mentioned = Signal(str)
+    notice = Signal(str)
+    minor_notice = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
         self._started: list[RunningJob] = []
-        self._warm: IdleWorker | None = None
+        self._warm: Worker | None = None
         self._keeps_warm = False
         self.device = label(kind="dim")
         self.device.setContentsMargins(0, 0, 12, 0)
@@ -101,21 +105,33 @@ class Jobs(QWidget):
     def running(self) -> list[RunningJob]:
         return [job for job in self._started if not job.is_over]
 
-    def start(
-        self, title: str, call: Call, then: Callable[[Any], object], *, quiet: bool = False
+    def start[Result, Interim](
+        self,
+        title: str,
+        task: Task[Result, Interim],
+        then: Callable[[Result], object] | None = None,
+        *,
+        on_interim: Callable[[Interim], object] | None = None,
+        quiet: bool = False,
     ) -> RunningJob:
-        """A quiet job appears only once it reports progress, and its failure is a notice."""
-        job = RunningJob(title, call, self._take_warm() if call.uses_models else None)
-        if call.uses_models:
+        """Run one of ui/tasks.py in a worker. The callbacks run on the window's thread.
+
+        A quiet job appears only once it reports progress, and its failure is a notice and not a dialog.
+        """
+        job = RunningJob(title, task, self._take_warm() if task.uses_models else None)
+        if task.uses_models:
             job.ended.connect(self._replace_warm, Qt.ConnectionType.QueuedConnection)
-        # One that is over still holds its project and two open files, and a slider starts hundreds.
+        # Old jobs are dropped, since each still holds its project and two file descriptors.
         self._started = [*(other for other in self._started if not other.is_gone), job]
-        job.finished.connect(then)
-        job.failed.connect((lambda failure: self.noticed.emit(failure.message)) if quiet else self.failed)
-        job.noticed.connect(self.noticed)
-        job.mentioned.connect(self.mentioned)
-        job.runs_on.connect(lambda device: self.device.setText(f"Models run on {device}"))
-        strip = _Strip(job)
+        if on_interim:
+            job.interim_result.connect(on_interim)
+        if then:
+            job.finished.connect(then)
+        job.failed.connect((lambda failure: self.notice.emit(failure.message)) if quiet else self.failed)
+        job.notice.connect(self.notice)
+        job.minor_notice.connect(self.minor_notice)
+        job.device_changed.connect(lambda device: self.device.setText(f"Models run on {device}"))
+        strip = _ProgressStrip(job)
         self._row.addWidget(strip)
         strip.setVisible(not quiet)
         return job
@@ -128,7 +144,7 @@ class Jobs(QWidget):
     def warm_up(self) -> None:
         """Start the next warm worker at once, for a job that is known to follow."""
         if self._keeps_warm and not self._warm:
-            self._warm = IdleWorker(warm=True)
+            self._warm = idle_worker(warm=True)
 
     def stop(self) -> None:
         self._keeps_warm = False
@@ -139,11 +155,11 @@ class Jobs(QWidget):
             job.wait()
 
     def _replace_warm(self) -> None:
-        """Not beside a job that uses the models, which its imports would slow."""
+        """Not while a job uses the models, since the new worker's imports would slow that job."""
         if not any(job.uses_models for job in self.running):
             self.warm_up()
 
-    def _take_warm(self) -> IdleWorker | None:
+    def _take_warm(self) -> Worker | None:
         warm, self._warm = self._warm, None
         if warm and warm.has_died:
             warm.close()
@@ -151,7 +167,7 @@ class Jobs(QWidget):
         return warm
 
 
-class _Strip(QWidget):
+class _ProgressStrip(QWidget):
     def __init__(self, job: RunningJob) -> None:
         super().__init__()
         self._stage, self._began = "", (0.0, 0.0)

@@ -24,7 +24,7 @@ VLC_REMEDY = (
 
 
 def missing_for_qt() -> str:
-    """What the loader says is missing, or nothing. Qt itself would abort with no useful word."""
+    """The library that the loader says is missing, if any. Qt itself would abort with no useful message."""
     spec = importlib.util.find_spec("PySide6")
     if sys.platform != "linux" or not spec or not spec.origin:
         return ""

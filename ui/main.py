@@ -11,7 +11,7 @@ lazy from PySide6.QtCore import QTimer
 lazy from PySide6.QtWidgets import QApplication
 
 from app.base.log import start_log
-from ui.decoding import processes
+from ui.decoding.pool import DecoderPool
 from ui.libraries import QT_REMEDY, missing_for_qt
 lazy from ui.window import Window
 
@@ -33,20 +33,21 @@ def main() -> None:
     if missing := missing_for_qt():
         parser.exit(2, f"The editor needs {missing}, which is not installed.\n{QT_REMEDY}\n")
 
-    processes.warm_up()
+    decoders = DecoderPool()
+    decoders.warm_up()
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Unsaved edits are offered back at the next start.
     application = QApplication(sys.argv[:1])
     application.setApplicationName("Cutaway")
     application.setDesktopFileName("cutaway")
-    window = Window()
+    window = Window(decoders)
     sys.excepthook = window.show_fault
     window.show()
     if paths:
         QTimer.singleShot(0, lambda: window.documents.open(paths))
     QTimer.singleShot(_WARM_AFTER_MILLISECONDS, window, window.jobs.keep_warm)
     code = application.exec()
-    processes.stop()
+    decoders.stop()
     sys.exit(code)
 
 

@@ -11,12 +11,15 @@ _EVERY_SECONDS = 3
 
 @cache
 def keep_trimming() -> None:
-    """glibc keeps each thread's freed pictures for that thread, which adds up to hundreds of MB."""
+    """glibc keeps each thread's freed pictures for that thread, which adds up to hundreds of MB.
+
+    Trimming covers the whole process, so only the first call starts a thread.
+    """
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
 
-        def keep_on() -> None:
+        def trim_forever() -> None:
             while True:
                 time.sleep(_EVERY_SECONDS)
                 trim(0)
 
-        threading.Thread(target=keep_on, name="memory", daemon=True).start()
+        threading.Thread(target=trim_forever, name="memory", daemon=True).start()

@@ -15,8 +15,8 @@ from app.base.files import remove_abandoned, replacing
 from app.base.folders import data_folder
 from app.edit import project_file
 from app.edit.project import Project
+from ui.background_thread import BackgroundThread
 from ui.session import Origin, Session
-from ui.workers import Worker
 
 _DELAY_MILLISECONDS = 250
 _ORIGIN = ".origin"
@@ -59,7 +59,7 @@ def lock(path: Path) -> QLockFile:
 def orphans() -> list[Orphan]:
     found = []
     remove_abandoned(_folder())
-    for path in _folder().glob("*.lock"):  # Taking and releasing removes those of windows that were killed.
+    for path in _folder().glob("*.lock"):  # Locking and unlocking removes the lock of a killed window.
         if (stale := lock(path)).tryLock(0):
             stale.unlock()
     for path in sorted(_folder().glob(f"*{project_file.SUFFIX}"), key=os.path.getmtime):
@@ -73,12 +73,13 @@ def orphans() -> list[Orphan]:
 class Recovery(QObject):
     failed = Signal(str)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, text_cache: project_file.TextCache) -> None:
         super().__init__()
-        self._session, self._token, self._writer = session, secrets.token_hex(6), Worker("recovery")
+        self._text_cache = text_cache
+        self._session, self._token, self._writer = session, secrets.token_hex(6), BackgroundThread("recovery")
         self._written: Path | None = None
         self._adopted: Orphan | None = None
-        with suppress(OSError):  # The first write says what is wrong.
+        with suppress(OSError):  # The first write will report the error.
             _folder().mkdir(parents=True, exist_ok=True)
         self._lock = lock(_folder() / f"{self._token}.lock")
         self._lock.tryLock(0)
@@ -87,11 +88,11 @@ class Recovery(QObject):
         session.edited.connect(lambda: None if self._timer.isActive() else self._timer.start())
 
     def adopt(self, orphan: Orphan) -> None:
-        """It is open here now. Its file goes once this window has a copy of its own."""
+        """The orphan is now open in this window. Its file is removed once this window has written its own."""
         self._adopted = orphan
 
     def close(self) -> None:
-        """The user has saved, or chosen not to."""
+        """Remove the recovery copy. Call it once the user has saved, or chosen not to."""
         self._timer.stop()
         self._writer.close(partial(self._replace, None, None, None))
         self._lock.unlock()
@@ -114,7 +115,7 @@ class Recovery(QObject):
                 partial_path.write_text(
                     json.dumps([str(origin.path), *(origin.state or (0, 0))] if origin else [])
                 )
-            project_file.save(project, path)
+            project_file.save(project, path, cache=self._text_cache)
         for stale in (self._written, self._adopted.path if self._adopted else None):
             if stale and stale != path:
                 Orphan(stale).discard()

@@ -18,22 +18,25 @@ from app.workflows.export import check_outputs
 from app.workflows.importing.names import is_on_card
 from app.workflows.overwriting.replaced_projects import save_over
 from resources import FOLDER
+from ui.background_thread import BackgroundThread
 from ui.banner import Banners
 from ui.dialogs.messages import ask, choose_output, show_error
 from ui.recovery import lock
 from ui.session import Origin, Session
 from ui.settings import remember_project
-from ui.workers import Worker
 
 _LOCK_MILLISECONDS = 30_000
 
 
 class Saving:
-    def __init__(self, window: QWidget, session: Session, banners: Banners) -> None:
-        self._banners = banners
-        self._window, self._session, self._files = window, session, Worker("project file")
-        self._given_up: Project | None = None
-        self._last_written: tuple[object, Path, FileState] | None = None  # The session hears of it later.
+    def __init__(
+        self, window: QWidget, session: Session, banners: Banners, text_cache: project_file.TextCache
+    ) -> None:
+        self._banners, self._text_cache = banners, text_cache
+        self._window, self._session, self._files = window, session, BackgroundThread("project file")
+        self._discarded: Project | None = None
+        # Set on the writing thread, since a second save may start before the session learns of the first.
+        self._last_written: tuple[object, Path, FileState] | None = None
 
     def stop(self) -> None:
         self._files.close()
@@ -42,7 +45,7 @@ class Saving:
         self._files.run(
             lambda: (file_state(path), project_file.load(path)),
             lambda found: then(found[1], found[0]),
-            self._refuse,
+            self._show_error,
         )
 
     def save(self, then: Callable[[], object] | None = None) -> None:
@@ -68,41 +71,41 @@ class Saving:
         return free_name(folder / f"{stem}{suffix}", taken)
 
     def when_saved(self, then: Callable[[], object]) -> None:
-        """Go on once the user's edits are saved, or given up."""
+        """Go on once the user's edits are saved or discarded."""
         session = self._session
 
-        def give_up() -> None:
-            self._given_up = session.committed
+        def discard() -> None:
+            self._discarded = session.committed
             then()
 
-        if session.has_unsaved_edits and not (session.busy and session.committed is self._given_up):
+        if session.has_unsaved_edits and not (session.busy and session.committed is self._discarded):
             question = f"Save the changes to “{session.name}”?"
-            ask(self._window, question, {"Save": partial(self.save, then), "Discard my edits": give_up})
+            ask(self._window, question, {"Save": partial(self.save, then), "Discard my edits": discard})
         else:
             then()
 
     def _write(self, path: Path, then: Callable[[], object] | None, seen: FileState) -> None:
-        """`seen` is the file as the user last opened it, or chose to replace it."""
+        """`seen` is the file's state when the user opened it or chose to replace it. A newer file is kept."""
         project, history = self._session.committed, self._session.history
         is_own_file = self._session.origin == Origin(path, seen)
-        news: list[Progress | Notice] = []
+        notices: list[Progress | Notice] = []
 
         def write() -> FileState:
             check_outputs([path], (media.path for media in project.media), overwrite=True)
-            # Or two windows could both find the file unchanged, and then both write it.
-            (turn := lock(data_folder() / "saving.lock")).tryLock(_LOCK_MILLISECONDS)
+            # Without the lock, two windows could both find the file unchanged, and then both write it.
+            (saving_lock := lock(data_folder() / "saving.lock")).tryLock(_LOCK_MILLISECONDS)
             try:
                 state = file_state(path)
                 if state not in (seen, None) and (history, path, state) != self._last_written:
                     return None
                 if is_own_file:
-                    project_file.save(project, path, is_output=True)
+                    project_file.save(project, path, is_output=True, cache=self._text_cache)
                 else:
-                    save_over(project, path, news.append)
+                    save_over(project, path, notices.append)
                 self._last_written = history, path, (state := file_state(path))
                 return state
             finally:
-                turn.unlock()
+                saving_lock.unlock()
 
         def written(state: FileState) -> None:
             if state is None:
@@ -113,17 +116,17 @@ class Saving:
             if self._session.history is history:
                 self._session.note_saved(project, Origin(path, state))
                 self._session.said.emit(f"Saved {path}")
-            told = " ".join(one.message for one in news if isinstance(one, Notice))
-            if told and then:  # What follows may close the window, and a banner with it.
-                ask(self._window, told, {"Continue": then})
-            elif told:
-                self._banners.say(told)
+            message = " ".join(one.message for one in notices if isinstance(one, Notice))
+            if message and then:  # What follows may close the window, and a banner with it.
+                ask(self._window, message, {"Continue": then})
+            elif message:
+                self._banners.say(message)
             elif then:
                 then()
 
-        self._files.run(write, written, self._refuse)
+        self._files.run(write, written, self._show_error)
 
-    def _refuse(self, error: CutawayError) -> None:
+    def _show_error(self, error: CutawayError) -> None:
         show_error(self._window, str(error))
 
 

@@ -32,7 +32,7 @@ class Session(QObject):
     playhead_moved = Signal()
     sought = Signal()  # The user moved the playhead.
     marks_changed = Signal()
-    said = Signal(str)
+    said = Signal(str)  # A message for the status bar.
 
     def __init__(self) -> None:
         super().__init__()
@@ -45,9 +45,8 @@ class Session(QObject):
         self.mark_out: Fraction | None = None
         self.busy = False  # A job is making the next project, so this one may be played but not edited.
         self._preview: Project | None = None
-        self._behind_draft: tuple[Fraction, Fraction | None, Fraction | None] | None = (
-            None  # Playhead and marks.
-        )
+        # While a draft is shown: the playhead and the marks of the project that it hides.
+        self._behind_draft: tuple[Fraction, Fraction | None, Fraction | None] | None = None
 
     @property
     def is_open(self) -> bool:
@@ -68,7 +67,7 @@ class Session(QObject):
 
     @property
     def savable(self) -> bool:
-        """Even while a job reworks it, but not while it lies hidden behind the draft of other footage."""
+        """True even while a job reworks the project, but not while a draft of other footage hides it."""
         return self.history is not None and not (self.busy and self._preview is not None)
 
     @property
@@ -125,7 +124,7 @@ class Session(QObject):
         self._commit_done()
 
     def show_draft(self, project: Project) -> None:
-        """Of new footage. Wherever the user takes the playhead meanwhile, it stays when the cut arrives."""
+        """Show a draft of new footage. If the user moves the playhead, it stays there when the cut comes."""
         if not self.shows_draft:
             self.replaced.emit()
             self._behind_draft, self.playhead = (self.playhead, self.mark_in, self.mark_out), ZERO
@@ -154,7 +153,7 @@ class Session(QObject):
         self._announce()
 
     def edit(self, name: str, operation: Callable[[Project], Project]) -> bool:
-        """False if the edit was refused, with the reason said."""
+        """False if the edit was refused, and `said` then gives the reason."""
         if self.history is None or self.busy:
             self.said.emit(WAIT)
             return False
@@ -171,7 +170,7 @@ class Session(QObject):
             self.edit(name, lambda _: previewed)
 
     def amend(self, before: Project, after: Project) -> None:
-        """Improve the last step, unless the user has moved on from it."""
+        """Replace the last undo step's project with `after`, unless the user has edited since `before`."""
         if self.history and self.history.project is before and self._preview is None and not self.busy:
             self.history.amend(after)
             self._commit_done()

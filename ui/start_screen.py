@@ -7,7 +7,7 @@ from ui.documents import Documents
 from ui.session import Session
 from ui.settings import recent_projects
 from ui.theme import application_icon
-from ui.widgets import button, column, configured, holding, label, row
+from ui.widgets import button, column, configured, label, row, widget_with
 
 _INVITATION = "Drop footage here"
 
@@ -50,7 +50,7 @@ class StartScreen(QWidget):
         recent = [label("Recent projects", "heading"), self.recent] if paths else []
         private = label("Nothing leaves this machine, and your footage is never changed.", "dim")
         private.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        middle = holding(
+        middle = widget_with(
             column(
                 None, row(None, logo, label("Cutaway", "banner"), None), label(), zone, *recent, private, None
             )

@@ -68,43 +68,47 @@ LIGHT = Theme(
     match="#7a3fd1",
 )
 
-_current = DARK
+
+class _Applied:
+    theme = DARK
+
+
+_APPLIED = _Applied()  # One for each process, like the QApplication whose palette it must match.
 
 
 def theme() -> Theme:
-    return _current
+    return _APPLIED.theme
 
 
 def apply_theme(*, light: bool | None = None) -> None:
     """None applies the one last chosen."""
-    global _current
     if light is not None:
         settings().setValue("light", light)
-    _current = LIGHT if settings().value("light", False, bool) else DARK
+    _APPLIED.theme = chosen = LIGHT if settings().value("light", False, bool) else DARK
     role = QPalette.ColorRole
-    palette = QPalette(QColor(_current.raised), QColor(_current.window))
+    palette = QPalette(QColor(chosen.raised), QColor(chosen.window))
     for colour, roles in (
-        (_current.base, (role.Base, role.ToolTipBase)),
-        (_current.window, (role.AlternateBase,)),
-        (_current.text, (role.Text, role.WindowText, role.ButtonText, role.ToolTipText)),
-        (_current.dim, (role.PlaceholderText,)),
-        (_current.accent, (role.Highlight, role.Link, role.Accent)),
-        (_current.on_accent, (role.HighlightedText,)),
+        (chosen.base, (role.Base, role.ToolTipBase)),
+        (chosen.window, (role.AlternateBase,)),
+        (chosen.text, (role.Text, role.WindowText, role.ButtonText, role.ToolTipText)),
+        (chosen.dim, (role.PlaceholderText,)),
+        (chosen.accent, (role.Highlight, role.Link, role.Accent)),
+        (chosen.on_accent, (role.HighlightedText,)),
     ):
         for one in roles:
             palette.setColor(one, QColor(colour))
     for one in (role.Text, role.WindowText, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, one, faded(_current.dim, 0.7))
+        palette.setColor(QPalette.ColorGroup.Disabled, one, faded(chosen.dim, 0.7))
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     application.setStyle("Fusion")
     application.setPalette(palette)
-    application.setStyleSheet(Template((FOLDER / "theme.qss").read_text()).safe_substitute(vars(_current)))
+    application.setStyleSheet(Template((FOLDER / "theme.qss").read_text()).safe_substitute(vars(chosen)))
 
 
 def icon(name: str) -> QIcon:
     """One of the Material Design Icons, in the theme's colours."""
-    return QIcon(qtawesome.icon(f"mdi6.{name}", color=_current.text, color_disabled=faded(_current.dim, 0.5)))
+    return QIcon(qtawesome.icon(f"mdi6.{name}", color=theme().text, color_disabled=faded(theme().dim, 0.5)))
 
 
 def application_icon() -> QIcon:

@@ -12,9 +12,10 @@ from app.base.errors import CutawayError
 from app.base.time import Span
 from app.edit.take import Camera, Clip
 from ui.decoding.background import BackgroundDecoder
-from ui.monitors.composing import read_glimpse
+from ui.decoding.pool import DecoderPool
+from ui.monitors.composing import read_thumbnail
 from ui.monitors.player import Player
-from ui.monitors.previews import Previews
+from ui.monitors.proxies import Proxies
 from ui.session import Session
 
 _BOX = QSize(160, 160)
@@ -27,16 +28,16 @@ _MOST_LEEWAY_SECONDS = Fraction(10)  # Keyframes are seldom further apart.
 class Thumbnails(QObject):
     arrived = Signal()
 
-    def __init__(self, session: Session, previews: Previews, player: Player) -> None:
+    def __init__(self, session: Session, proxies: Proxies, player: Player, decoders: DecoderPool) -> None:
         super().__init__()
-        self._session, self._previews, self._player = session, previews, player
-        self._decoder = BackgroundDecoder("thumbnails", 4)
+        self._session, self._proxies, self._player = session, proxies, player
+        self._decoder = BackgroundDecoder(decoders, "thumbnails", 4)
         self._images: OrderedDict[_Key, QImage] = OrderedDict()
         self._waiting: OrderedDict[_Key, tuple[Camera, Span]] = OrderedDict()
         self._fetching: _Key | None = None
         self._announce = QTimer(self, singleShot=True, interval=80)
         self._announce.timeout.connect(self.arrived)
-        previews.changed.connect(self._look_again)
+        proxies.changed.connect(self._retry_failed)
         session.replaced.connect(self._images.clear)
         session.changed.connect(self._fetch_next)
         player.state_changed.connect(self._fetch_next)
@@ -64,16 +65,16 @@ class Thumbnails(QObject):
         self._waiting.clear()
         self._decoder.close()
 
-    def _look_again(self) -> None:
-        self._decoder.let_go()
+    def _retry_failed(self) -> None:
+        self._decoder.close_files()
         for key in [key for key, image in self._images.items() if image.isNull()]:
             del self._images[key]
         self._announce.start()
 
     def _fetch_next(self) -> None:
-        """The last asked for comes first, as the likeliest to be in view.
+        """The latest request goes first, as the likeliest to be in view.
 
-        Playback comes before all, and so do the first curves.
+        Nothing is fetched during playback or before the first curves arrive, since those need the processor.
         """
         if (
             self._fetching is None
@@ -81,7 +82,7 @@ class Thumbnails(QObject):
             and not (self._player.speed or self._session.awaits_curves)
         ):
             self._fetching, (camera, span) = self._waiting.popitem()
-            work = partial(read_glimpse, self._previews.light(camera), span, _BOX)
+            work = partial(read_thumbnail, self._proxies.for_playback(camera), span, _BOX)
             self._decoder.ask(work, self._store, self._store)
 
     def _store(self, result: QImage | CutawayError) -> None:

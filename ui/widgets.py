@@ -1,4 +1,4 @@
-"""Small widgets made the same way everywhere. Users' text in them stays text."""
+"""Small widgets made the same way everywhere. Text from the user is never read as markup."""
 
 import html
 from collections.abc import Callable, Iterable
@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-Part = QWidget | QLayout | None  # None is a spring.
+Part = QWidget | QLayout | None  # None is a stretch.
 
 
 def configured[Widget: QWidget](widget: Widget, **properties: object) -> Widget:
@@ -31,7 +31,7 @@ def configured[Widget: QWidget](widget: Widget, **properties: object) -> Widget:
 
 
 def check_box(text: str, clicked: Callable[[bool], object]) -> QCheckBox:
-    made = configured(QCheckBox(caption(text)), focusPolicy=Qt.FocusPolicy.TabFocus)
+    made = configured(QCheckBox(escape_ampersands(text)), focusPolicy=Qt.FocusPolicy.TabFocus)
     made.clicked.connect(lambda: clicked(made.isChecked()))
     return made
 
@@ -43,15 +43,17 @@ def label(text: str = "", kind: str = "", *, wrap: bool = False) -> QLabel:
 
 
 def button(text: str, run: Callable[[], object], *, primary: bool = False) -> QPushButton:
-    """A click leaves the keyboard with the timeline."""
-    made = configured(QPushButton(caption(text), autoDefault=False), focusPolicy=Qt.FocusPolicy.TabFocus)
+    """Clicking it does not take the keyboard focus from the timeline."""
+    made = configured(
+        QPushButton(escape_ampersands(text), autoDefault=False), focusPolicy=Qt.FocusPolicy.TabFocus
+    )
     made.setProperty("primary", primary)
     made.clicked.connect(lambda: run())
     return made
 
 
 class ActionButton(QPushButton):
-    """Names its action's key, so that the mouse teaches the keyboard."""
+    """Shows its action's shortcut, so that those who click it learn the key."""
 
     def __init__(self, action: QAction, text: str, *, primary: bool = False, with_key: bool = True) -> None:
         super().__init__()
@@ -64,7 +66,7 @@ class ActionButton(QPushButton):
 
     def _follow(self) -> None:
         key = self._action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        self.setText(caption(f"{self._text}  ({key})" if key and self._with_key else self._text))
+        self.setText(escape_ampersands(f"{self._text}  ({key})" if key and self._with_key else self._text))
         self.setToolTip(self._action.toolTip())
         self.setEnabled(self._action.isEnabled())
 
@@ -107,13 +109,13 @@ def column(*parts: Part, margin: int = 0) -> QVBoxLayout:
     return _filled(QVBoxLayout(), parts, margin)
 
 
-def holding(layout: QLayout) -> QWidget:
+def widget_with(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
 
 
-def caption(text: str) -> str:
+def escape_ampersands(text: str) -> str:
     """For buttons and menus, where one ampersand would mark a shortcut."""
     return text.replace("&", "&&")
 

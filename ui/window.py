@@ -1,4 +1,4 @@
-"""The editor's window. It lays the parts out and joins them up."""
+"""The editor's window. It lays the parts out and connects their signals."""
 
 import sys
 import traceback
@@ -7,22 +7,19 @@ from pathlib import Path
 from types import TracebackType
 from typing import cast
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer, QUrl
-from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QSizePolicy, QSplitter, QStackedWidget
 
-from app.base.errors import CutawayError
-from app.base.log import diagnostics, log_path, note_error
-from app.workflows.runtime import cache
-from app.workflows.scoring.taught_models import Kind
+from app.base.errors import CutawayError, unexpected_error_message
+from app.base.log import note_error
 from ui.action_table import action_table
 from ui.actions import Actions, ControlsKeepTheirKeys
 from ui.banner import Banners
 from ui.commands import Commands
-from ui.decoding.processes import SWITCH_SECONDS
-from ui.dialogs.messages import ask, ask_text, opened, show_error
+from ui.decoding.pool import SWITCH_SECONDS, DecoderPool
+from ui.dialogs.messages import ask, ask_text, first_and_count, opened, show_error
 from ui.dialogs.shortcuts import ShortcutsDialog
-from ui.dialogs.teach import TeachDialog
 from ui.docks import Docks
 from ui.documents import Documents
 from ui.exports import Exports
@@ -30,8 +27,8 @@ from ui.jobs import Jobs
 from ui.memory import keep_trimming
 from ui.monitors.angles import AngleMonitors
 from ui.monitors.player import Player
-from ui.monitors.previews import Previews
 from ui.monitors.program import ProgramMonitor
+from ui.monitors.proxies import Proxies
 from ui.monitors.vlc_view import VlcView
 from ui.panels.cameras import Cameras
 from ui.panels.controls import Controls
@@ -45,49 +42,51 @@ from ui.start_screen import StartScreen
 from ui.theme import application_icon, apply_theme
 from ui.thumbnails import Thumbnails
 from ui.timeline.view import TimelineView
+from ui.tools import Tools
 from ui.transport import Transport
-from ui.widgets import column, configured, holding
+from ui.widgets import column, configured, widget_with
 
 _CONTEXT_ACTIONS = "accept", "runner_up", "drop", "keep", "split", "merge", "earlier", "later", "marker"
 _MESSAGE_MILLISECONDS = 8000
 
 
 class Window(QMainWindow):
-    def __init__(self) -> None:
+    def __init__(self, decoders: DecoderPool) -> None:
         super().__init__()
         configured(self, acceptDrops=True, windowIcon=application_icon())
         sys.setswitchinterval(SWITCH_SECONDS)
         keep_trimming()
         apply_theme()
         self.session, self.jobs, self.banners = Session(), Jobs(), Banners()
-        self.documents = Documents(self, self.session, self.jobs, self.banners)
+        self.documents = Documents(self, self.session, self.jobs, self.banners, decoders)
+        self.tools = Tools(self, self.session, self.documents.saving, self.jobs, self.banners)
         self.exports = Exports(self, self.session, self.documents, self.jobs, self.banners)
-        self.previews = Previews(self.session, self.jobs)
-        self._offline_news = ""
-        self.player = Player(self.session, self.previews)
+        self.proxies = Proxies(self.session, self.jobs, decoders)
+        self._offline_message = ""
+        self.player = Player(self.session, self.proxies, decoders)
         self.commands = Commands(self.session, self.player)
-        self.thumbnails = Thumbnails(self.session, self.previews, self.player)
-        self.timeline = TimelineView(self.session, self.thumbnails)
-        self.program = ProgramMonitor(self.session, self.previews, self.player)
-        self.angles = AngleMonitors(self.session, self.previews, self.player)
+        self.thumbnails = Thumbnails(self.session, self.proxies, self.player, decoders)
+        self.timeline = TimelineView(self.session, self.thumbnails, decoders)
+        self.program = ProgramMonitor(self.session, self.proxies, self.player, decoders)
+        self.angles = AngleMonitors(self.session, self.proxies, self.player, decoders)
         self.inspector, self.controls = Inspector(self.session), Controls(self.session, self.documents)
         self.highlights = Highlights(self.session, self.thumbnails)
         self.transcript = Transcript(self.session, self.documents)
-        self.cameras = Cameras(self.session, self.documents)
+        self.cameras = Cameras(self.session, self.documents, decoders)
         self.start_screen, self.vlc = StartScreen(self.session, self.documents), VlcView()
         self._may_close = False
         self._lay_out()
-        self._join_up()
+        self._connect_signals()
         self._follow_session()
         self.documents.offer_recovery()
 
     def _lay_out(self) -> None:
         below = column(self.timeline)
         panels = self.inspector, self.controls, self.highlights, self.transcript, self.cameras
-        self.docks = Docks(self, panels, holding(below))
+        self.docks = Docks(self, panels, widget_with(below))
         self.action = Actions(self, self.session, action_table(self))
         self.action.paint_icons()
-        self.inspector.offer(self.action)
+        self.inspector.add_buttons(self.action)
         self.transport = Transport(self.session, self.player, self.action)
         below.insertWidget(0, self.transport)
         below.setSpacing(0)
@@ -106,8 +105,8 @@ class Window(QMainWindow):
         middle = column(self.banners, self.pages)
         middle.setSpacing(0)
         middle.setStretch(1, 1)
-        # A minimum of its own, so that news takes its room from the monitors and not from the timeline.
-        self.setCentralWidget(configured(holding(middle), minimumHeight=240))
+        # A minimum of its own, so that a banner takes its room from the monitors and not from the timeline.
+        self.setCentralWidget(configured(widget_with(middle), minimumHeight=240))
         self.jobs.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
         self.statusBar().addPermanentWidget(self.jobs)
         self.statusBar().setSizeGripEnabled(False)
@@ -115,25 +114,28 @@ class Window(QMainWindow):
         if not self.restoreGeometry(cast(QByteArray, settings().value("geometry", QByteArray()))):
             self.resize((self.screen().availableSize() - QSize(0, 40)).boundedTo(QSize(1440, 900)))
 
-    def _join_up(self) -> None:
+    def _connect_signals(self) -> None:
         self.session.changed.connect(self._follow_session)
         self.session.edited.connect(self._follow_session)
         self.session.said.connect(lambda text: self.statusBar().showMessage(text, _MESSAGE_MILLISECONDS))
         self.jobs.failed.connect(lambda failure: show_error(self, failure.message, failure.details))
-        self.jobs.noticed.connect(self.banners.say)
-        self.jobs.mentioned.connect(self.session.said)
+        self.jobs.notice.connect(self.banners.say)
+        self.jobs.minor_notice.connect(self.session.said)
         self.documents.cut_made.connect(self._present_cut)
-        self.previews.changed.connect(self.timeline.listen_again)
-        self.previews.presence.changed.connect(self._follow_presence)
+        self.proxies.changed.connect(self.timeline.retry_waveform)
+        self.proxies.offline.changed.connect(self._follow_offline_files)
         self.angles.chosen.connect(self._camera_clicked)
         self.timeline.camera_chosen.connect(self.commands.swap_camera)
         self.exports.play_asked.connect(self._play_file)
+        self.tools.taught.connect(self.controls.refresh)
+        self.tools.cache_cleared.connect(self.proxies.start_again)
         self.vlc.closed.connect(self._leave_vlc)
         self.vlc.full_screen_asked.connect(self.toggle_full_screen)
         self._keys = ControlsKeepTheirKeys(self)
         cast(QApplication, QApplication.instance()).focusChanged.connect(self._keys.follow_focus)
 
-    def let_go(self) -> None:
+    def escape(self) -> None:
+        """Leave full screen or, outside it, clear the marks."""
         if self.isFullScreen():
             self.toggle_full_screen()
         else:
@@ -141,7 +143,7 @@ class Window(QMainWindow):
         self.timeline.setFocus()
 
     def go_to_panel(self, panel: Panel) -> None:
-        """The inspector's commands all have keys, which work from the timeline."""
+        """The inspector leaves the focus on the timeline, from which all its commands have shortcuts."""
         self.docks.bring_up(panel)
         self.timeline.setFocus()
         if panel is not self.inspector:
@@ -163,41 +165,16 @@ class Window(QMainWindow):
     def show_keys(self) -> None:
         opened(ShortcutsDialog(self, self.action))
 
-    def teach(self, kind: Kind) -> None:
-        def taught(outcome: str) -> None:
-            self.banners.say(f"{outcome} What you teach is listed in the Cut panel.")
-            self.controls.refresh()
-
-        dialog = opened(TeachDialog(self, kind, self.session, self.documents))
-        dialog.asked.connect(lambda call: self.jobs.start("Teaching", call, taught))
-
-    def clear_cache(self) -> None:
-        def clear() -> None:
-            cache.trim(0)
-            self.previews.start_again()
-
-        megabytes = cache.size_bytes() / 10**6
-        question = f"The cache holds {megabytes:,.0f} MB of analysis and previews, and no edit or model."
-        ask(self, question, {"Clear it": clear})
-
-    def copy_diagnostics(self) -> None:
-        QApplication.clipboard().setText(diagnostics())
-        self.session.said.emit("Copied the versions and the end of the log, with no names, paths or words.")
-
-    def show_log(self) -> None:
-        QDesktopServices.openUrl(QUrl.fromLocalFile(log_path()))
-        self.banners.say(f"The log is {log_path()}")
-
     def show_fault(
         self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
-        """For whatever nothing else caught."""
+        """The window's `sys.excepthook`."""
         details = "".join(traceback.format_exception(kind, error, trace))
         note_error(error)
         print(details, file=sys.stderr)
         self.player.pause()
         self.banners.say(
-            f"Cutaway met a fault of its own ({error}). Your edit is unharmed.",
+            unexpected_error_message(error),
             {"Copy the details": lambda: QApplication.clipboard().setText(details)},
         )
 
@@ -206,7 +183,7 @@ class Window(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        event.setDropAction(Qt.DropAction.CopyAction)  # Told of a move, a file manager deletes the footage.
+        event.setDropAction(Qt.DropAction.CopyAction)  # After a move, a file manager deletes the footage.
         event.accept()
         urls = event.mimeData().urls()
         self.documents.open_dropped([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
@@ -235,7 +212,7 @@ class Window(QMainWindow):
             settings().setValue("monitors", self._monitors.saveState())
         self.docks.remember()
         self.jobs.stop()
-        self.previews.presence.stop()
+        self.proxies.offline.stop()
         self.session.blockSignals(True)
         self.player.blockSignals(True)
         for part in (self.player, self.program, self.angles, self.timeline, self.thumbnails, self.documents):
@@ -243,27 +220,28 @@ class Window(QMainWindow):
         self.close()
 
     def _follow_session(self) -> None:
-        session, watching = self.session, self.vlc.player is not None
-        page = self.vlc if watching else self._monitors if session.is_open else self.start_screen
+        session, in_vlc = self.session, self.vlc.player is not None
+        page = self.vlc if in_vlc else self._monitors if session.is_open else self.start_screen
         picture_only = self.isFullScreen() and page is not self.start_screen
         self.docks.set_shown(page is self._monitors and not picture_only)
         self.angles.setVisible(bool(self.angles.screens) and not picture_only)
         if page is not self.pages.currentWidget():
             self.pages.setCurrentWidget(page)
             (self.timeline if page is self._monitors else page).setFocus()
-        if picture_only and not watching:
+        if picture_only and not in_vlc:
             self.program.setFocus()
         for bar in (self.menuBar(), self.statusBar(), self.banners):
             bar.setVisible(not picture_only)
         is_named = session.history and not session.shows_draft
         self.setWindowTitle(f"{session.name}{' •' * session.unsaved} – Cutaway" if is_named else "Cutaway")
 
-    def _follow_presence(self) -> None:
-        self.banners.withdraw(self._offline_news)
-        if lost := sorted(self.previews.presence.lost):
-            others = f" and {len(lost) - 1} more" * (len(lost) > 1)
-            self._offline_news = f"{lost[0]}{others} went offline. The edit is whole. Reconnect the drive."
-            self.banners.say(self._offline_news, {"Find the footage…": self.documents.find_footage})
+    def _follow_offline_files(self) -> None:
+        self.banners.withdraw(self._offline_message)
+        if lost := sorted(self.proxies.offline.lost):
+            self._offline_message = (
+                f"{first_and_count(lost)} went offline. The edit is whole. Reconnect the drive."
+            )
+            self.banners.say(self._offline_message, {"Find the footage…": self.documents.find_footage})
 
     def _present_cut(self) -> None:
         project = self.session.project

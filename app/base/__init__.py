@@ -1,1 +1,1 @@
-"""Time, errors, progress and folders."""
+"""Helpers that know nothing of editing: time, errors, progress, files, threads, the log."""

@@ -1,4 +1,8 @@
-"""What a worker is in the middle of, in memory that outlasts it: the files that it reads and writes."""
+"""Which files a worker is decoding or writing, recorded in memory that it shares with its parent.
+
+From this record the parent can tell that a decoder has hung, name the file that crashed one, and remove the
+temporary files of a worker that has died.
+"""
 
 import ctypes
 import os
@@ -7,51 +11,61 @@ from contextlib import AbstractContextManager
 from itertools import count
 from pathlib import Path
 
-SLOTS = 64
-PATIENCE_SECONDS = 60  # For one call of a decoder, which usually takes a few thousandths of one.
+SLOT_COUNT = 64
+TIMEOUT_SECONDS = 60  # For one call into FFmpeg, which usually takes a few milliseconds.
 _SLOWEST_BYTES_A_SECOND = 5 * 10**6
+_MOST_PATH_BYTES = 4096
 
 
 class Slot(ctypes.Structure):
+    """One activity that is under way."""
+
     _fields_ = (
-        ("turn", ctypes.c_uint64),  # Differs for each call. 0 while the slot is free.
-        ("patience_seconds", ctypes.c_double),  # 0 for a file that is being written.
-        ("path", ctypes.c_char * 4096),
+        ("serial", ctypes.c_uint64),  # Differs for each activity. 0 while the slot is free.
+        ("timeout_seconds", ctypes.c_double),  # 0 for a file that is being written.
+        ("path", ctypes.c_char * _MOST_PATH_BYTES),
     )
 
 
-_free: list[Slot] = []
-_turns = count(1)
+class _Recorder:
+    def __init__(self) -> None:
+        self.free_slots: list[Slot] = []
+        self.serials = count(1)
 
 
-def post_on(board: Iterable[Slot]) -> None:
-    """Until this is called, as in a process that nobody watches, nothing is posted."""
-    _free[:] = board
+# One for each process: a process has one parent to report to, and any of its threads may open a file.
+_RECORDER = _Recorder()
+
+
+def record_in(shared_slots: Iterable[Slot]) -> None:
+    """A worker calls this as it starts. In any other process, activities are recorded in private memory."""
+    _RECORDER.free_slots[:] = shared_slots
 
 
 def decoding(path: Path, scanned_bytes: int = 0) -> AbstractContextManager[None]:
-    """Around one call into FFmpeg. One that may have to read through the file gets the time for that."""
-    return _Posted(path, PATIENCE_SECONDS + scanned_bytes / _SLOWEST_BYTES_A_SECOND)
+    """Wraps one call into FFmpeg. A call that may have to read `scanned_bytes` is allowed time for that."""
+    return _Activity(path, TIMEOUT_SECONDS + scanned_bytes / _SLOWEST_BYTES_A_SECOND)
 
 
 def writing(partial: Path) -> AbstractContextManager[None]:
-    """Around the life of a temporary file, which is removed if the worker dies."""
-    return _Posted(partial, 0)
+    """Wraps the life of a temporary file, which is removed if the worker dies."""
+    return _Activity(partial, 0)
 
 
-class _Posted:
-    """One thread can enter it again and again, which is quick enough for every packet of sound."""
+class _Activity:
+    """One thread can enter it repeatedly, which is quick enough to do for every packet of sound."""
 
-    def __init__(self, path: Path, patience_seconds: float) -> None:
-        self._path, self._patience_seconds = os.fsencode(path)[:4096], patience_seconds
+    def __init__(self, path: Path, timeout_seconds: float) -> None:
+        self._path, self._timeout_seconds = os.fsencode(path)[:_MOST_PATH_BYTES], timeout_seconds
 
     def __enter__(self) -> None:
         try:
-            self._slot = slot = _free.pop()
+            self._slot = slot = _RECORDER.free_slots.pop()
         except IndexError:
-            self._slot = slot = Slot()  # Nobody sees this one.
-        slot.path, slot.patience_seconds, slot.turn = self._path, self._patience_seconds, next(_turns)
+            self._slot = slot = Slot()  # Not shared, so the parent does not see this activity.
+        slot.path, slot.timeout_seconds = self._path, self._timeout_seconds
+        slot.serial = next(_RECORDER.serials)
 
     def __exit__(self, *_: object) -> None:
-        self._slot.turn = 0
-        _free.append(self._slot)
+        self._slot.serial = 0
+        _RECORDER.free_slots.append(self._slot)

@@ -1,4 +1,4 @@
-"""Keeping a false alarm of macOS off the terminal.
+"""Hiding a harmless macOS warning about duplicate Objective-C classes.
 
 The wheels of PyAV and OpenCV each carry FFmpeg's libavdevice, and macOS warns, as the second loads, that two
 Objective-C classes are defined twice. They serve only to record from a camera or a microphone, which Cutaway
@@ -30,7 +30,7 @@ def hide_libavdevice_warning() -> None:
 
 class _Finder:
     def __init__(self) -> None:
-        self._turn = threading.RLock()  # Threads share standard error, and each may import one package.
+        self._lock = threading.RLock()  # Threads share standard error, and each may import one package.
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -38,17 +38,17 @@ class _Finder:
         spec = PathFinder.find_spec(name, path) if name in _PACKAGES else None
         if spec is None or not isinstance(spec.loader, SourceFileLoader):
             return None
-        spec.loader = _Loader(name, spec.loader.path, self._turn)
+        spec.loader = _Loader(name, spec.loader.path, self._lock)
         return spec
 
 
 class _Loader(SourceFileLoader):
-    def __init__(self, name: str, path: str, turn: threading.RLock) -> None:
+    def __init__(self, name: str, path: str, lock: threading.RLock) -> None:
         super().__init__(name, path)
-        self._turn = turn
+        self._lock = lock
 
     def exec_module(self, module: ModuleType) -> None:
-        with self._turn, ExitStack() as stack:
+        with self._lock, ExitStack() as stack:
             with suppress(OSError):  # With no temporary folder, the warning shows.
                 stack.enter_context(_stderr_without_the_warning())
             super().exec_module(module)

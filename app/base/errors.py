@@ -31,3 +31,8 @@ class OutputError(CutawayError):
 
 class NameTakenError(OutputError):
     """A file was finished but could not take its name. The message says where it is instead."""
+
+
+def unexpected_error_message(error: BaseException) -> str:
+    """For any error that is not a `CutawayError`, and so is a bug."""
+    return f"Cutaway met a fault of its own ({error}). Your edit is unharmed."

@@ -15,13 +15,13 @@ from app.base.activity import writing
 from app.base.errors import NameTakenError, OutputError
 
 _ABANDONED_AFTER_SECONDS = 24 * 3600
-_LONGEST_STEM_BYTES = 235  # With a number and an ending, within the 255 that file systems allow.
+_LONGEST_STEM_BYTES = 235  # With a number and a suffix, within the 255 that file systems allow.
 
 FileState = tuple[int, int] | None
 
 
 def read_at_most(path: Path, most_bytes: int) -> bytes | None:
-    """None if there is more. A pipe or a device has no size, and may have no end."""
+    """None if the file is larger. The read is limited too, since a pipe or a device reports no size."""
     if path.stat().st_size > most_bytes:
         return None
     with path.open("rb") as file:
@@ -30,7 +30,7 @@ def read_at_most(path: Path, most_bytes: int) -> bytes | None:
 
 
 def remove_abandoned(folder: Path) -> None:
-    """The temporary files that a power cut left. By age, since their writer may be on another machine."""
+    """Remove old temporary files, as a power cut leaves. Another machine may still be writing new ones."""
     for partial in folder.glob(".cutaway-*.partial"):
         with suppress(OSError):
             if partial.stat().st_mtime < time.time() - _ABANDONED_AFTER_SECONDS:
@@ -38,7 +38,7 @@ def remove_abandoned(folder: Path) -> None:
 
 
 def file_state(path: Path) -> FileState:
-    """Differs once anyone has written the file."""
+    """The size and modification time, which change when the file is written. None if it is missing."""
     try:
         status = path.stat()
     except OSError:
@@ -66,8 +66,8 @@ def replacing(
 ) -> Iterator[Path]:
     """Yield a temporary path, which takes the place of `path` if the block succeeds.
 
-    An output is a file that the user asked for. Its name is taken from the start of the block. Once finished
-    it is never thrown away, and never replaces what someone else wrote meanwhile: it gets another name.
+    An output is a file that the user asked for. Its name is reserved when the block starts. Once finished it
+    is never thrown away. If someone else wrote `path` meanwhile, it is kept under another name.
     """
     target = path.resolve()
     partial = target.with_name(f"{_partial_prefix(target)}{secrets.token_hex(8)}.partial")
@@ -76,7 +76,7 @@ def replacing(
         try:
             if make_folder:
                 target.parent.mkdir(parents=True, exist_ok=True)
-            if target.exists() and not os.access(target, os.W_OK):  # A rename would take no notice.
+            if target.exists() and not os.access(target, os.W_OK):  # A rename would ignore that.
                 raise PermissionError(errno.EACCES, "it is read-only")
             if is_output:
                 partial.touch()
@@ -98,7 +98,7 @@ def replacing(
                 with suppress(OSError):
                     partial.unlink()
     if obstacle:
-        raise NameTakenError(f"Cannot replace {path}: {obstacle}. {_set_aside(partial, target)}")
+        raise NameTakenError(f"Cannot replace {path}: {obstacle}. {_keep_under_new_name(partial, target)}")
 
 
 def is_disk_full(error: OSError) -> bool:
@@ -111,12 +111,12 @@ def unwritable(what: Path | str, error: OSError) -> OutputError:
 
 
 def _partial_prefix(target: Path) -> str:
-    """It tells others which name is being written. A digest, since the name itself may leave no room."""
+    """Shows other processes which name is being written. A digest, since the name may be too long."""
     return f".cutaway-{zlib.crc32(os.fsencode(target.name.lower())):08x}-"
 
 
 def _renamed_unless_taken(partial: Path, target: Path, state_before: FileState) -> str | None:
-    """What stood in the way, if anything did."""
+    """None once the file is renamed. Otherwise, the reason why it could not be."""
     if file_state(target) not in (state_before, None):
         return "something else wrote it meanwhile"
     try:
@@ -126,8 +126,8 @@ def _renamed_unless_taken(partial: Path, target: Path, state_before: FileState) 
     return None
 
 
-def _set_aside(finished: Path, target: Path) -> str:
-    """Give a finished temporary file a name beside the one that it could not have, and say which."""
+def _keep_under_new_name(finished: Path, target: Path) -> str:
+    """Keep a finished file under another name, since `target` is taken. Returns a message for the user."""
     spare = free_name(target.with_stem(f"{target.stem} new"))
     try:
         finished.rename(spare)
@@ -152,7 +152,7 @@ def _flush(path: Path) -> None:
 
 
 def _sync(folder: Path) -> None:
-    """So that the new name, too, outlasts a power cut. Windows cannot open a folder."""
+    """So that a rename survives a power cut. This does nothing on Windows, which cannot open a folder."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:

@@ -22,7 +22,12 @@ _PRIVATE = "  | "
 _PACKAGES = frozenset({"cutaway", "av", "torch", "transformers", "huggingface_hub", "numpy", "pyside6"})
 _CODE_FOLDERS = re.compile(r'(?<=File ").*[/\\](?=[^/\\]+[/\\][^/\\]+", line)')
 
-_descriptor: int | None = None
+
+class _LogFile:
+    descriptor: int | None = None  # None until `start_log`, and if the file cannot be opened.
+
+
+_LOG = _LogFile()  # One for each process, like standard error, so that any code can write to it.
 
 
 def log_path() -> Path:
@@ -30,29 +35,28 @@ def log_path() -> Path:
 
 
 def start_log(role: str) -> None:
-    """Each process turns the log over as it starts. `logging` cannot rotate a file that several share."""
-    global _descriptor
+    """Rotates the log if it is large. `logging` is not used, since it cannot rotate a shared file."""
     with suppress(OSError):
         if log_path().stat().st_size > _MOST_BYTES:
             log_path().replace(_earlier_path())
     with suppress(OSError):  # The work matters more than its log.
         data_folder().mkdir(parents=True, exist_ok=True)
-        _descriptor = os.open(log_path(), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
-        faulthandler.enable(_descriptor)
+        _LOG.descriptor = os.open(log_path(), os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600)
+        faulthandler.enable(_LOG.descriptor)
     note(f"Started {role}")
 
 
 def note(event: str, private: object = "") -> None:
-    """`event` is in Cutaway's own words alone. All else belongs in `private`."""
+    """`event` may be shared, so it holds only fixed text. Names, paths and speech belong in `private`."""
     lines = [f"{time.strftime('%Y-%m-%d %H:%M:%S')} [{os.getpid()}] {event}"]
     lines += [_PRIVATE + line for line in str(private)[:4000].splitlines()]
-    if _descriptor is not None:
+    if _LOG.descriptor is not None:
         with suppress(OSError):
-            os.write(_descriptor, "\n".join([*lines, ""]).encode(errors="backslashreplace"))
+            os.write(_LOG.descriptor, "\n".join([*lines, ""]).encode(errors="backslashreplace"))
 
 
 def note_error(error: BaseException) -> None:
-    """Its kind and where it arose are shared. Its message is not."""
+    """The error's type and traceback may be shared. Its message is private, since it may name a file."""
     places = traceback.walk_tb(error.__traceback__)
     trace = [f'  File "{f.f_code.co_filename}", line {line} in {f.f_code.co_name}' for f, line in places]
     note("\n".join([type(error).__name__, *trace[-12:]]), error)

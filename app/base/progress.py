@@ -8,7 +8,7 @@ from dataclasses import dataclass
 class Progress:
     stage: str
     fraction: float
-    device: str = ""  # With no stage: what the models run on from now.
+    device: str = ""  # Set, with an empty stage, to say which device the models now run on.
 
 
 @dataclass(frozen=True)
@@ -16,11 +16,11 @@ class Notice:
     """Something that the user should know, though the work goes on."""
 
     message: str
-    is_minor: bool = False  # Worth a passing mention, and no more.
+    is_minor: bool = False  # The window shows it in the status bar, and not in a banner.
 
 
 OnProgress = Callable[[Progress | Notice], None]
 
 
 def ignore_progress(_: Progress | Notice) -> None:
-    """For callers with nobody to tell."""
+    """For callers that show no progress."""

@@ -8,8 +8,9 @@ from contextlib import closing, contextmanager, suppress
 from itertools import islice
 from queue import Empty, Queue
 
-_MOST_ITEMS = 64  # Of one producer that wait for the caller.
+_MOST_ITEMS = 64  # That one producer may queue before it has to wait for the caller.
 
+# An item, wrapped so that it may be None itself; the producer's error; or None at the producer's end.
 type _Entries[Item] = Queue[tuple[Item] | BaseException | None]
 
 

@@ -1,4 +1,4 @@
-"""Using several cores for work that FFmpeg or NumPy does, outside Python's lock."""
+"""Using several cores for work that FFmpeg or NumPy does, with the GIL released."""
 
 import os
 import threading
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol
 
-_THREADS = 3  # More would only queue for the lock.
+_THREADS = 3  # More would only wait for the GIL.
 _MOST_DECODERS = 16
 
 
@@ -15,7 +15,7 @@ class _Closable(Protocol):
 
 
 class OpenOnEachThread[Item, Open: _Closable]:
-    """Each thread keeps the file that it last asked for, since a long one is slow to open."""
+    """Keeps open the file that each thread last asked for, since a long file is slow to open."""
 
     def __init__(self, open_one: Callable[[Item], Open]) -> None:
         self._open_one = open_one
@@ -33,13 +33,13 @@ class OpenOnEachThread[Item, Open: _Closable]:
             held[1].close()
 
     def close(self) -> None:
-        """Once the threads have ended."""
+        """Close every thread's file. Call it once the threads have ended."""
         while self._held:
             self._held.popitem()[1][1].close()
 
 
 def decoding_threads() -> int:
-    """One for each core that this process may use. Pictures take so long that the lock hardly counts."""
+    """One for each core that this process may use. Decoding a picture releases the GIL nearly throughout."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(cores, _MOST_DECODERS)
 

@@ -10,7 +10,7 @@ ZERO = Fraction(0)
 STANDARD_RATES = tuple(
     Fraction(rate) for rate in ("24000/1001", "24", "25", "30000/1001", "30", "48", "50", "60000/1001", "60")
 )
-SLOW_RATE = 22  # Frames that come slower than this are repeated on a timeline.
+SLOW_RATE = 22  # Footage with a lower frame rate has its frames repeated on a timeline.
 _COMMONEST_FIRST = tuple(
     Fraction(rate) for rate in ("30", "25", "24", "30000/1001", "24000/1001", "60", "50", "48", "60000/1001")
 )
@@ -114,7 +114,7 @@ def clock_text(seconds: Fraction | float) -> str:
 
 
 def frame_text(time: Fraction, rate: Fraction) -> str:
-    """Such as 00:01:04:12. The seconds are the clock's, so that at 29.97 it never drifts from the ruler."""
+    """Such as 00:01:04:12. The seconds are real ones, so at 29.97 fps it never drifts from the ruler."""
     seconds = math.floor(time)
     frames = nearest_frame(time, rate) - math.ceil(seconds * rate)
     return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}:{max(frames, 0):02}"

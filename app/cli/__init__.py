@@ -1,1 +1,1 @@
-"""The cutaway command."""
+"""The `cutaway` command: it parses arguments, calls a workflow, and prints the result."""

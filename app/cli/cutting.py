@@ -105,7 +105,7 @@ def auto(
         )
         project = first_cut(cameras, brief, on_progress=report)
         write(project, outputs, overwrite, report)
-    if not (roles or offsets):  # Those are corrections that the user had to work out.
+    if not (roles or offsets):  # With those, the project holds the user's own work, and is worth a backup.
         for path in outputs:
             if path.suffix.lower() == SUFFIX:
                 note_first_cut(path)

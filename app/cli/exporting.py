@@ -134,7 +134,7 @@ def write(project: Project, outputs: Sequence[Path], overwrite: bool, report: On
             report(Notice(str(error)))
         else:
             report(Notice(f"Wrote {path}"))
-    if renamed:  # An error all the same, or a script would take the old file for the new.
+    if renamed:  # Still an error, or a script would mistake the old file for the new one.
         raise OutputError(f"Not replaced: {', '.join(map(str, renamed))}. Use the new names above.")
 
 

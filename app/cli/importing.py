@@ -1,4 +1,4 @@
-"""The command line's way from arguments to one take."""
+"""From the command line's file arguments to one take."""
 
 import shlex
 from collections.abc import Sequence

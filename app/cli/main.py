@@ -14,9 +14,10 @@ from app.base.errors import CutawayError
 from app.base.files import is_disk_full, unwritable
 from app.base.log import note, note_error, start_log
 from app.cli import cutting, exporting, highlights, inspecting, setup, views
-from app.workflows.runtime.worker import WorkerProcess
+from app.cli.plain_help import PlainHelp
+from app.workflows.runtime.worker import Worker
 
-_OWN_CODES = 0, 1, 2
+_NORMAL_EXIT_CODES = 0, 1, 2
 _INTERRUPTED = 130
 _SHOW_CURSOR = "\x1b[?25h"
 
@@ -39,21 +40,21 @@ for command in (
     setup.doctor,
     setup.models,
 ):
-    cli.command()(command)
+    cli.command(cls=PlainHelp)(command)
 for name, about, of_views, of_highlights in (
     ("learn", "Teach a cutting style, or a taste in highlights.", views.learn, highlights.learn),
     ("evaluate", "Measure a model on videos that it was not taught.", views.evaluate, highlights.evaluate),
 ):
     group = typer.Typer(description=about, no_args_is_help=True)
-    group.command("views")(of_views)
-    group.command("highlights")(of_highlights)
+    group.command("views", cls=PlainHelp)(of_views)
+    group.command("highlights", cls=PlainHelp)(of_highlights)
     cli.add_typer(group, name=name)
 
 
 def main() -> None:
-    """Run the command in a worker, so that somebody is left to explain and tidy up if a decoder fails."""
+    """Run the command in a worker, so that this process can explain and tidy up if a decoder fails."""
     multiprocessing.freeze_support()
-    worker = WorkerProcess(run_command, forked=sys.platform == "linux" and threading.active_count() == 1)
+    worker = Worker(run_command, forked=sys.platform == "linux" and threading.active_count() == 1)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     code = _INTERRUPTED
     try:
@@ -61,20 +62,20 @@ def main() -> None:
             code = worker.wait()
     finally:
         worker.close()
-        if code not in _OWN_CODES and sys.stderr.isatty():
+        if code not in _NORMAL_EXIT_CODES and sys.stderr.isatty():
             print(_SHOW_CURSOR, file=sys.stderr)  # The progress bar hid it.
-    if code not in (*_OWN_CODES, _INTERRUPTED):
-        start_log("the watch on a command")
-        print(worker.last_words(), file=sys.stderr)
-        code = 2 if worker.suspects else 1
+    if code not in (*_NORMAL_EXIT_CODES, _INTERRUPTED):
+        start_log("the parent of a command")
+        print(worker.explain_death(), file=sys.stderr)
+        code = 2 if worker.suspect_files else 1
     sys.exit(code)
 
 
 def run_command() -> None:
-    """In this process."""
+    """Run the command that `sys.argv` gives, in this process."""
     if isinstance(sys.stdout, io.TextIOWrapper):
-        # A camera's name may be more than the encoding can spell.
-        # Written by lines, a full disk or a closed pipe is met here, and not as the process ends.
+        # A camera's name may have characters that the terminal's encoding lacks.
+        # With line buffering, a full disk or a closed pipe raises here, and not as the process exits.
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     note("Running a command", " ".join(sys.argv[1:]))
     try:
@@ -91,7 +92,7 @@ def run_command() -> None:
 
 @contextmanager
 def _full_disk_explained() -> Iterator[None]:
-    """For standard output. Whatever writes a file names that file itself."""
+    """Explains a full disk under standard output. Code that writes a file gives its own message."""
     try:
         yield
     except OSError as error:

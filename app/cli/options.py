@@ -30,7 +30,7 @@ def duration(text: str) -> Fraction:
 
 
 def rate(text: str) -> Fraction:
-    """29.97 and its kin mean the exact rates that they stand for."""
+    """A rounded standard rate, such as 29.97, means the exact one: 30000/1001."""
     if (
         not re.fullmatch(r"\d{1,6}(\.\d{1,9}|/[1-9]\d{0,5})?", text)
         or not 1 <= (value := Fraction(text)) <= 240

@@ -35,7 +35,7 @@ def reporting() -> Iterator[OnProgress]:
                 report(Notice(f"The models run on {event.device}."))
             elif event.stage != bar.tasks[0].description:
                 bar.reset(task, description=event.stage, completed=0)
-                # Reading is left out, so that bad input gets its one message and nothing else.
+                # The "Reading" stages are not printed, so that bad input gets only its error message.
                 if bar.disable and not event.stage.startswith("Reading"):
                     console.print(f"{event.stage}...")
             else:

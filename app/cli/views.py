@@ -38,12 +38,12 @@ def learn(
 ) -> None:
     """Teach a style from finished videos, or from the shots that you accepted and overrode in projects."""
     with reporting() as report:
-        lesson = learn_views(paths, name, encoder=encoder, from_scratch=from_scratch, on_progress=report)
+        outcome = learn_views(paths, name, encoder=encoder, from_scratch=from_scratch, on_progress=report)
     if as_json:
-        print(json.dumps(asdict(lesson)))
+        print(json.dumps(asdict(outcome)))
     else:
-        print(*map(_table, lesson.reports), lesson.summary, sep="\n")
-        if lesson.weight:
+        print(*map(_table, outcome.reports), outcome.summary, sep="\n")
+        if outcome.weight:
             print("Choose it with `cutaway auto --style`.")
 
 

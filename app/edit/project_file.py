@@ -33,23 +33,30 @@ _NUMBER_LIST = re.compile(r"\[\n[-+0-9.e,\n ]+\]")
 _ON_WINDOWS = re.compile(r"[/\\]?([A-Za-z]:[/\\].*)|(\\\\.*)", re.DOTALL)
 _SPAN = re.compile(r'\{\n\s+("start": "[-\d/]+",)\n\s+("end": "[-\d/]+")\n\s+\}')
 
-_last_saved: dict[str, tuple[object, str]] = {}
+
+class TextCache:
+    """The JSON of each field of the project that was last saved with this cache.
+
+    The window saves every edit against a crash, and most of a long take's file is the same each time.
+    """
+
+    def __init__(self) -> None:
+        self._fields: dict[str, tuple[object, str]] = {}
+
+    def text_of(self, project: Project, field: str) -> str:
+        value, last = getattr(project, field), self._fields.get(field)
+        if last is None or last[0] is not value:
+            last = self._fields[field] = value, _members(_PROJECT.dump_python(project, include={field}))
+        return last[1]
 
 
-def save(project: Project, path: Path, *, is_output: bool = False) -> None:
+def save(project: Project, path: Path, *, is_output: bool = False, cache: TextCache | None = None) -> None:
     header = {"format": "cutaway", "version": VERSION, "saved_in": path.absolute().parent}
-    text = ",\n".join([_members(header), *(_part(project, field.name) for field in fields(Project))])
+    cache = cache or TextCache()
+    text = ",\n".join([_members(header), *(cache.text_of(project, field.name) for field in fields(Project))])
     with replacing(path, is_output=is_output) as partial:
         # The bytes of a file name that is not UTF-8 become JSON escapes, and come back the same.
         partial.write_text(f"{{\n{text}\n}}\n", encoding="utf-8", errors="backslashreplace")
-
-
-def _part(project: Project, name: str) -> str:
-    """Every edit is saved against a crash, and most of a long take's file is what no edit touches."""
-    value, last = getattr(project, name), _last_saved.get(name)
-    if last is None or last[0] is not value:
-        last = _last_saved[name] = value, _members(_PROJECT.dump_python(project, include={name}))
-    return last[1]
 
 
 def _members(document: dict[str, object]) -> str:
@@ -120,7 +127,7 @@ def load(path: Path) -> Project:
         raise _damaged(path, broken)
     # Version 0.1.0 could leave a marker outside the take.
     project = replace(project, markers=markers_within(project, project.markers))
-    return _followed(project, str(document.get("saved_in")), path.absolute().parent)
+    return _with_moved_footage(project, str(document.get("saved_in")), path.absolute().parent)
 
 
 def broken_rule(project: Project) -> str | None:
@@ -144,7 +151,7 @@ def broken_rule(project: Project) -> str | None:
     lengths = {len(cue.values) for score in scores for cue in score.cues}
     if set(project.curves.views) != set(rolling) or len(lengths) != 1 or not all(s.cues for s in scores):
         return "its curves do not match its cameras"
-    if not _is_in_scale(project, scores):
+    if not _is_in_range(project, scores):
         return "it holds an impossible number"
     angles, keeps = [angle.span for angle in project.angles], [keep.span for keep in project.keeps]
     if any(span.duration <= 0 or span.snapped(rate) != span for span in (*angles, *keeps, *project.drops)):
@@ -160,8 +167,8 @@ def broken_rule(project: Project) -> str | None:
     return None
 
 
-def _is_in_scale(project: Project, scores: list[Score]) -> bool:
-    """So that nothing made of its numbers can overflow."""
+def _is_in_range(project: Project, scores: list[Score]) -> bool:
+    """Whether its times and scores are small enough that no arithmetic on them can overflow."""
     spans = [*project.drops, *(fault.span for score in scores for fault in score.faults)]
     times: list[Fraction | float] = [time for span in spans for time in (span.start, span.end)]
     times += [time for word in project.words for time in (word.start, word.end)]
@@ -178,29 +185,31 @@ def _is_possible(clip: Clip) -> bool:
     return clip.media.duration > 0 and rate > 0 and abs(clip.drift_ppm) < 10**5
 
 
-def _followed(project: Project, saved_in: str, now_in: Path) -> Project:
+def _with_moved_footage(project: Project, saved_in: str, now_in: Path) -> Project:
     """If the project and its footage were moved together, point at the footage where it is now."""
     folder = _as_written(saved_in)
 
-    def followed(media: MediaFile) -> Path:
+    def current_path(media: MediaFile) -> Path:
         written = _as_written(str(media.path))
         here = Path(written.as_posix())
-        if not written.anchor:  # As someone who edits the file would mean it.
+        if not written.anchor:  # A relative path, typed by hand, starts from the project's folder.
             return now_in / here
-        if not here.anchor:  # A drive of another system: never found, but it keeps its name and its way back.
+        if not here.anchor:  # A Windows drive on another system. This form is read back as it was written.
             here = Path("/") / here
         shared = next((one for one in (folder, *folder.parents) if written.is_relative_to(one)), None)
         if shared is None:
             return here
         up = [os.pardir] * (len(folder.parts) - len(shared.parts))
         moved = Path(os.path.normpath(now_in.joinpath(*up, *written.parts[len(shared.parts) :])))
-        return moved if moved != here and os.path.isfile(moved) and _prefers(media, moved, here) else here
+        return (
+            moved if moved != here and os.path.isfile(moved) and _prefers_copy(media, moved, here) else here
+        )
 
-    return project.with_paths(followed)
+    return project.with_paths(current_path)
 
 
-def _prefers(media: MediaFile, beside: Path, original: Path) -> bool:
-    """The file beside a copied project is taken, unless the old place is known to hold the footage still."""
+def _prefers_copy(media: MediaFile, beside: Path, original: Path) -> bool:
+    """Whether to use the file beside a copied project. Not if the original is known to be unchanged."""
     if not os.path.isfile(original):
         return True
     is_intact = holds(original, media.identity, "") and media.digest in ("", known_digest(original))
@@ -208,7 +217,7 @@ def _prefers(media: MediaFile, beside: Path, original: Path) -> bool:
 
 
 def _as_written(path: str) -> PurePath:
-    """In the manner of the system that wrote it, which need not be this one."""
+    """A Windows or a POSIX path, according to the system that saved the project."""
     if found := _ON_WINDOWS.fullmatch(path):
         return PureWindowsPath(found[1] or found[2])
     return PurePosixPath(path.replace(os.sep, "/"))

@@ -11,17 +11,17 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication, QLineEdit, QPushButton
 
 from benchmarks.window import wait
-from ui.decoding import processes
+from ui.decoding.pool import DecoderPool
 from ui.dialogs.teach import TeachDialog
 from ui.window import Window
 
-_PATIENCE_SECONDS = 3600
+_TIMEOUT_SECONDS = 3600
 _REST_SECONDS = 10
 
 
 class User:
-    def __init__(self) -> None:
-        self.window, self._began, self._failures = Window(), 0.0, []
+    def __init__(self, decoders: DecoderPool) -> None:
+        self.window, self._began, self._failures = Window(decoders), 0.0, []
         self.window.jobs.failed.connect(lambda failure: self._failures.append(failure.message))
         self.window.resize(1440, 860)
         self.window.show()
@@ -31,12 +31,12 @@ class User:
         getattr(self, step)(*arguments)
 
     def rest(self) -> None:
-        """As a window that has been open for a while."""
+        """Wait for the warm worker, which a window that has been open for a while would have."""
         self.window.jobs.keep_warm()
-        wait(lambda: time.perf_counter() > self._began + _REST_SECONDS, _PATIENCE_SECONDS)
+        wait(lambda: time.perf_counter() > self._began + _REST_SECONDS, _TIMEOUT_SECONDS)
 
     def drop(self, *paths: str) -> None:
-        """As far as the first curves."""
+        """Open footage, and wait for the first curves."""
         session, scored = self.window.session, []
         # A draft's curves are flat until some footage has been seen.
         session.changed.connect(
@@ -76,7 +76,7 @@ class User:
         self._until(f"export to {Path(path).suffix}", lambda: not self.window.exports.under_way)
 
     def teach(self, kind: str, *paths: str) -> None:
-        self.window.teach(kind)
+        self.window.tools.teach(kind)
         dialog = self.window.findChild(TeachDialog)
         dialog.sources.clear()
         dialog.sources.addItems(paths)
@@ -88,7 +88,7 @@ class User:
         return not self.window.jobs.running
 
     def _until(self, label: str, is_done: Callable[[], object]) -> None:
-        stall = wait(lambda: is_done() or (self._is_idle() and self._is_stuck()), _PATIENCE_SECONDS)
+        stall = wait(lambda: is_done() or (self._is_idle() and self._is_stuck()), _TIMEOUT_SECONDS)
         if self._failures or not is_done():
             raise RuntimeError(f"The window did not finish {label}. {' '.join(self._failures)}")
         print(json.dumps([label, time.perf_counter() - self._began, stall]), flush=True)
@@ -99,13 +99,14 @@ class User:
 
 
 if __name__ == "__main__":
-    __spec__ = find_spec("ui.main")  # Workers import this first, as in the editor. Ours would load Qt.
+    __spec__ = find_spec("ui.main")  # A worker imports the main module, and this one would load Qt.
     os.environ.setdefault("QT_QPA_PLATFORM", "xcb" if os.environ.get("DISPLAY") else "offscreen")
-    processes.warm_up()
-    application, user = QApplication(), User()
+    decoders = DecoderPool()
+    decoders.warm_up()
+    application, user = QApplication(), User(decoders)
     try:
         for step in json.loads(sys.argv[1]):
             user.do(*step)
     finally:
         user.window.close_now()
-        processes.stop()
+        decoders.stop()

@@ -1,1 +1,1 @@
-"""The trials of docs/safety.md."""
+"""Seeded robustness trials: kills, damaged files and random edits. docs/safety.md has the results."""

@@ -1,4 +1,4 @@
-"""SIGKILL at a random moment of real work, with nobody left to tidy up, as after a power cut."""
+"""SIGKILL at a random moment of real work, with no parent process to tidy up, as after a power cut."""
 
 import os
 import signal
@@ -88,7 +88,10 @@ def _editing(folder):
 
     def edit(seed):
         application, session, edits = QCoreApplication(), Session(), states(seed)
-        recovery, timer = Recovery(session), QTimer(interval=_EDIT_EVERY_MILLISECONDS)
+        recovery, timer = (
+            Recovery(session, project_file.TextCache()),
+            QTimer(interval=_EDIT_EVERY_MILLISECONDS),
+        )
         session.open(random_project(Random(seed)), None, saved=False)
 
         def step():

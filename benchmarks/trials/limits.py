@@ -68,13 +68,15 @@ def growth(folder, hours):
     """By name: the file, and what reads or writes it."""
     project = long_take(hours)
     edited = operations.choose_camera(project, Span(Fraction(7), Fraction(9)), "d")
-    project_file.save(project, saved := folder / f"{hours}.cutaway")
+    project_file.save(
+        project, saved := folder / f"{hours}.cutaway", cache=(cache := project_file.TextCache())
+    )
     for suffix, write in ((".srt", subtitles.write_srt), (".xml", fcp7.write), (".otio", otio.write)):
         saved.with_suffix(suffix).write_text(write(project, "cut"))
     timeline = partial(read_back, project, on_progress=ignore_progress)
     return {
         "Save a project": (saved, partial(project_file.save, long_take(hours))),
-        "Save after an edit": (saved, partial(project_file.save, edited)),
+        "Save after an edit": (saved, partial(project_file.save, edited, cache=cache)),
         "Open a project": (saved, project_file.load),
         "Read a transcript": (saved.with_suffix(".srt"), partial(transcripts.read_transcript, seconds=1e9)),
         "Read back FCP7 XML": (saved.with_suffix(".xml"), timeline),

@@ -29,7 +29,7 @@ _HANG_SECONDS = 60  # Of the processor's time. A clean clip takes about one.
 
 
 def preload():
-    """So that each process starts with them. Nothing is run here, since threads do not survive a fork."""
+    """Import the libraries before forking. No model is run here, since threads do not survive a fork."""
     DINOV2.fetch(lambda _: None)
     for module in ("first_cut", "export", "importing.takes"):
         import_module(f"app.workflows.{module}")

@@ -1,4 +1,4 @@
-"""What the trials share: real processes that start at once, and damage."""
+"""What the trials share: forking processes, limiting their memory, and damaging files."""
 
 import os
 import resource

@@ -21,17 +21,17 @@ def prepared(folder):
         return read_transcript(path, 3600)
 
     def case(seed):
-        random, cues, start = Random(seed), [], 500
+        random, captions, start = Random(seed), [], 500
         for _ in range(random.randint(1, 6)):
             lines = [
                 " ".join(random.sample(_WORDS, random.randint(1, 3))) for _ in range(random.randint(1, 2))
             ]
-            cues.append((start, end := start + random.randint(800, 40_000), lines))
+            captions.append((start, end := start + random.randint(800, 40_000), lines))
             start = end + random.choice([0, 700])
         habits = {habit for habit in _HABITS if random.random() < 0.25}
-        text = _written(cues, habits, random).replace("\n", random.choice(["\n", "\r\n", "\r\n", "\r"]))
+        text = _written(captions, habits, random).replace("\n", random.choice(["\n", "\r\n", "\r\n", "\r"]))
         encoding = random.choice(["utf-8", "utf-8", "utf-8-sig", "utf-8-sig", "utf-16", "cp1252"])
-        clean = read(_written(cues, set(), random).encode())
+        clean = read(_written(captions, set(), random).encode())
         try:
             words = read(text.encode(encoding))
         except MediaError as error:
@@ -43,8 +43,8 @@ def prepared(folder):
     return case
 
 
-def _written(cues, habits, random):
-    is_vtt, starts, blocks = "webvtt" in habits, {start for start, _, _ in cues}, []
+def _written(captions, habits, random):
+    is_vtt, starts, blocks = "webvtt" in habits, {start for start, _, _ in captions}, []
 
     def time(milliseconds):
         hours = ("" if is_vtt else "0:") if "short hours" in habits else "00:"
@@ -53,7 +53,7 @@ def _written(cues, habits, random):
             f"{hours}{milliseconds // 60_000:02}:{milliseconds // 1000 % 60:02}{mark}{milliseconds % 1000:03}"
         )
 
-    for number, (start, end, lines) in enumerate(cues, 1):
+    for number, (start, end, lines) in enumerate(captions, 1):
         end += 300 * ("overlapping" in habits and end in starts)
         times = ("-->" if "tight arrow" in habits else " --> ").join([time(start), time(end)])
         times += (" align:start position:10%" if is_vtt else "  X1:40 X2:600 Y1:20 Y2:50") * (

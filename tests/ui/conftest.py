@@ -5,22 +5,31 @@ import pytest
 
 from tests.footage import make_clip, make_project, noise
 from tests.ui.user import User
+from ui.decoding.pool import DecoderPool
 from ui.window import Window
 
 
+@pytest.fixture(scope="session")
+def decoders(cutaway_home):
+    """Shared by the tests' windows, since a decoding worker takes a second to start."""
+    yield (pool := DecoderPool())
+    pool.stop()
+
+
 @pytest.fixture
-def window(qtbot, cutaway_home):
+def window(qtbot, cutaway_home, decoders):
+    decoders.quarantine.clear()
     (cutaway_home / "settings.ini").unlink(missing_ok=True)
     shutil.rmtree(cutaway_home / "recovery", ignore_errors=True)
-    made = Window()
-    made.player.open_speaker = lambda: None
+    made = Window(decoders)
+    made.player.open_audio_output = lambda: None
     made.resize(1280, 720)
     with qtbot.waitExposed(made):
         made.show()
     yield made
     made.close_now()
     made.deleteLater()
-    ours = ("feed", "job", "stills", "thumbnails", "waveform", "presence", "recovery", "project file")
+    ours = ("feed", "job", "stills", "thumbnails", "waveform", "offline files", "recovery", "project file")
     qtbot.waitUntil(lambda: not [thread for thread in threading.enumerate() if thread.name.startswith(ours)])
 
 

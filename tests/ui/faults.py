@@ -4,8 +4,9 @@ import ctypes
 import resource
 import time
 
-from app.workflows.importing.takes import find_takes
+from app.workflows.runtime.jobs import Task
 from ui.decoding.readers import Readers
+from ui.tasks import FindTakes
 
 
 class Crashing(Readers):
@@ -16,7 +17,13 @@ class Crashing(Readers):
         return Readers.picture(self, wanted)
 
 
-def find_takes_when_told(paths, order, *, on_progress):
-    while not paths[0].with_name("go on").exists():
-        time.sleep(0.05)
-    return find_takes(paths, order, on_progress=on_progress)
+class FindTakesWhenTold(FindTakes):
+    def run(self, send):
+        while not self.paths[0].with_name("go on").exists():
+            time.sleep(0.05)
+        return super().run(send)
+
+
+class Nothing(Task):
+    def run(self, send):
+        return None

@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QMessageBox
 
 from app.edit import project_file
 from app.edit.take import Sync
-from app.workflows.runtime.jobs import Call
 from tests.footage import make_clip
+from tests.ui.faults import Nothing
 from tests.ui.user import LEFT, stamp_of
 from ui.dialogs.sync import SyncDialog
 from ui.dialogs.takes import TakesDialog
@@ -85,17 +85,18 @@ def test_edits_are_offered_back_after_a_kill_and_the_window_never_loads_torch(us
         from app.base.files import file_state
         from app.base.folders import data_folder
         from app.edit.project_file import load
+        from ui.decoding.pool import DecoderPool
         from ui.session import Origin
         from ui.window import Window
 
-        application, window, timer = QApplication(), Window(), QTimer(interval=50)
+        application, window, timer = QApplication(), Window(DecoderPool()), QTimer(interval=50)
         window.show()
         path = Path("take.cutaway").absolute()
         window.session.open(load(path), Origin(path, file_state(path)), saved=True)
         window.session.seek(5)
         window.commands.swap_camera(2)
         kept = lambda: any(data_folder().glob("recovery/*.cutaway"))
-        timer.timeout.connect(lambda: kept() and os._exit(7 + ("torch" in sys.modules)))
+        timer.timeout.connect(lambda: kept() and os._exit(7 + bool({"torch", "cv2"} & set(sys.modules))))
         timer.start()
         application.exec()
     """
@@ -181,7 +182,7 @@ def test_a_save_that_waited_for_another_windows_does_not_overwrite_it(user, numb
 def test_jobs_that_are_over_hold_no_files_open(user, qtbot):
     def open_files_after_jobs(count):
         for _ in range(count):
-            job = user.window.jobs.start("Nothing", Call("os.getpid", (), callbacks=()), lambda _: None)
+            job = user.window.jobs.start("Nothing", Nothing())
             job.cancel()
             job.wait()
             qtbot.wait(10)  # For its strip to be deleted.

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QApplication
 from app.edit.project import Status
 from resources import SAMPLE_TAKE
 from tests.footage import decode_frames, make_clip, noise, stamps
+from tests.ui.faults import FindTakesWhenTold
 from tests.ui.user import SLOW_MILLISECONDS
-from ui import documents
+from ui import tasks
 from ui.dialogs.export import ExportDialog
 from ui.libraries import vlc_instance
 
@@ -66,7 +67,7 @@ def test_one_clip_becomes_a_reel_that_the_user_changes_and_vlc_plays(user, tmp_p
 
 
 def test_the_first_camera_is_shown_and_scored_while_the_sync_takes_its_time(user, tmp_path, monkeypatch):
-    monkeypatch.setattr(documents, "_FIND_TAKES", "tests.ui.faults.find_takes_when_told")
+    monkeypatch.setattr(tasks, "FindTakes", FindTakesWhenTold)
     sound, session = noise(12), user.session
     first = make_clip(tmp_path / "a.mp4", 12, sound=sound)
     user.drop(first, make_clip(tmp_path / "b.mp4", 10, camera=1, sound=sound[96000:]))
@@ -82,7 +83,7 @@ def test_the_first_camera_is_shown_and_scored_while_the_sync_takes_its_time(user
 
 
 def test_cancelling_new_footage_brings_back_the_project_as_it_was_left(user, numbered, tmp_path, monkeypatch):
-    monkeypatch.setattr(documents, "_FIND_TAKES", "tests.ui.faults.find_takes_when_told")
+    monkeypatch.setattr(tasks, "FindTakes", FindTakesWhenTold)
     session = user.session
     user.open(numbered)
     session.seek(3)

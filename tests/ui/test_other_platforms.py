@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from PySide6.QtMultimedia import QAudioFormat
 
-from ui.monitors import speaker
+from ui.monitors import audio_output
 
 Sample = QAudioFormat.SampleFormat
 TYPES = {Sample.UInt8: np.uint8, Sample.Int16: np.int16, Sample.Int32: np.int32, Sample.Float: np.float32}
@@ -70,11 +70,11 @@ def test_a_sound_device_plays_in_a_format_that_it_takes(
     monkeypatch, sample_rate, channels, sample_format, boasts
 ):
     device = OneFormatDevice(sample_rate, channels, sample_format, boasts)
-    monkeypatch.setattr(speaker, "QMediaDevices", device)
-    monkeypatch.setattr(speaker, "QAudioSink", device.sink)
+    monkeypatch.setattr(audio_output, "QMediaDevices", device)
+    monkeypatch.setattr(audio_output, "QAudioSink", device.sink)
     tone = np.sin(2 * np.pi * 440 * np.arange(48000) / 48000)
     blocks = [block.tobytes() for block in np.split(np.outer(tone, [0.8, 0.4]).astype(np.float32), 100)]
-    opened = speaker.default_speaker()
+    opened = audio_output.default_audio_output()
     while opened.bytes_free() >= len(blocks[0]):
         opened.write(blocks.pop(0))
 

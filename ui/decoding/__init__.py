@@ -1,1 +1,1 @@
-"""Footage is decoded in other processes, so that a crash or a hang on a bad file never costs the window."""
+"""Decoding pictures and sound in workers, so that a crash or a hang on a bad file never ends the window."""

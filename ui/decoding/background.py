@@ -3,13 +3,14 @@
 from collections.abc import Callable
 
 from app.base.errors import CutawayError
+from ui.background_thread import BackgroundThread
 from ui.decoding.decoder import Decoder
-from ui.workers import Worker
+from ui.decoding.pool import DecoderPool
 
 
 class BackgroundDecoder:
-    def __init__(self, name: str, open_files: int = 2) -> None:
-        self._worker, self._decoder = Worker(name), Decoder(open_files)
+    def __init__(self, pool: DecoderPool, name: str, open_files: int = 2) -> None:
+        self._thread, self._decoder = BackgroundThread(name), Decoder(pool, open_files)
 
     def ask[Result](
         self,
@@ -17,13 +18,13 @@ class BackgroundDecoder:
         then: Callable[[Result], object],
         failed: Callable[[CutawayError], object] = lambda _: None,
     ) -> None:
-        """In place of the last thing asked for, if that has not begun."""
-        self._worker.run_latest(lambda: work(self._decoder), then, failed)
+        """Replaces the previous request, if that has not begun."""
+        self._thread.run_latest(lambda: work(self._decoder), then, failed)
 
-    def let_go(self) -> None:
-        """Close the files, whose decoders hold tens of MB each. They open again when they are needed."""
-        self._worker.run(self._decoder.close)
+    def close_files(self) -> None:
+        """Each open file holds tens of MB. They open again when they are needed."""
+        self._thread.run(self._decoder.close)
 
     def close(self) -> None:
-        self._worker.run_latest(lambda: None)
-        self._worker.close(self._decoder.close, wait=False)
+        self._thread.run_latest(lambda: None)
+        self._thread.close(self._decoder.close, wait=False)

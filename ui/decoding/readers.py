@@ -1,4 +1,4 @@
-"""What a decoding process can be asked for."""
+"""What a decoding worker can be asked for."""
 
 from dataclasses import replace
 from fractions import Fraction
@@ -33,7 +33,7 @@ class Composition(NamedTuple):
     outgoing: Layer | None = None  # In a dissolve.
     share: float = 1.0  # Of `layer`, in a dissolve.
     caption: Caption | None = None
-    letters: str = ""  # Of all the captions, which choose the fonts together.
+    letters: str = ""  # Every character in the film's captions, from which the fonts are chosen.
 
 
 class Readers:
@@ -57,7 +57,7 @@ class Readers:
             image = lettering.burned_rgb(image, wanted.caption)
         return image
 
-    def glimpse(self, camera: Camera, span: Span, target: Target) -> Image:
+    def thumbnail(self, camera: Camera, span: Span, target: Target) -> Image:
         return self._frames.glimpse(camera, span, target)
 
     def sound(self, project: Project, start: int, count: int) -> bytes:
@@ -74,7 +74,7 @@ class Readers:
 
 
 def sound_only(project: Project) -> Project:
-    """It sounds the same, without the thousands of shots and scores that would be slow to send."""
+    """A project that sounds the same, without the thousands of shots and scores that are slow to send."""
     return replace(
         project,
         angles=tuple(Angle(span, "") for span in project.footage),

@@ -13,7 +13,7 @@ from app.edit.finish import LONGEST_DISSOLVE_SECONDS, MUSIC_RANGE_DB, PUBLISHING
 from app.edit.output.framing import output_size
 from app.edit.project import Project
 from app.workflows.export import CAPTIONS, SUFFIXES, TIMELINES
-from app.workflows.runtime.jobs import Call
+from ui import tasks
 from ui.dialogs.messages import choose_files, choose_output, opened
 from ui.jobs import Jobs, RunningJob
 from ui.session import Session
@@ -25,13 +25,13 @@ from ui.widgets import (
     combo_value,
     configured,
     fill_combo,
-    holding,
     label,
     row,
+    widget_with,
 )
 
 _VIDEO = "Video"
-# Each with its file's ending, and whether it is flat where that is a choice.
+# Each kind's file suffix and, for FCPXML, whether the timeline is flat or multicam.
 _KINDS: dict[str, tuple[str, bool | None]] = {
     _VIDEO: (".mp4", None),
     "Final Cut Pro, multicam (FCPXML)": (".fcpxml", False),
@@ -120,11 +120,11 @@ class ExportDialog(QDialog):
         form.addRow("Dissolve at jumps", self.dissolve)
         form.addRow("", self._captions)
         form.addRow("", self._encode)
-        self._video = holding(form)
+        self._video = widget_with(form)
         buttons = row(None, button("Close", self.reject), self._export)
         self.setLayout(column(self.kind, self._video, self._summary, None, buttons, margin=14))
         session.changed.connect(self._show)
-        self.finished.connect(self._let_go)
+        self.finished.connect(self._stop_following)
         self._show()
 
     @property
@@ -157,12 +157,13 @@ class ExportDialog(QDialog):
 
         if self._reading:
             self._reading.cancel()
-        call = Call("app.workflows.music.music_for", (self._session.committed, path))
-        self._reading = self._jobs.start("Reading the music", call, chosen)
+        self._reading = self._jobs.start(
+            "Reading the music", tasks.ReadMusic(self._session.committed, path), chosen
+        )
         self._reading.ended.connect(self._show)
         self._show()
 
-    def _let_go(self) -> None:
+    def _stop_following(self) -> None:
         self._session.changed.disconnect(self._show)
         if self._reading:
             self._reading.cancel()

@@ -1,6 +1,6 @@
 """Errors, short questions and file choosers."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QMessageBox, QToo
 
 from ui.settings import settings
 from ui.theme import icon
-from ui.widgets import button, caption, column, configured, label, row
+from ui.widgets import button, column, configured, escape_ampersands, label, row
 
 _ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
 
@@ -17,6 +17,11 @@ def opened[Dialog: QDialog](dialog: Dialog) -> Dialog:
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.open()
     return dialog
+
+
+def first_and_count(items: Sequence[object]) -> str:
+    """Such as "a.mp4 and 2 more"."""
+    return str(items[0]) + f" and {len(items) - 1} more" * (len(items) > 1)
 
 
 def show_error(parent: QWidget, message: str, details: str = "") -> None:
@@ -39,7 +44,8 @@ def ask(
     )
     box.setTextFormat(Qt.TextFormat.PlainText)
     runs = {
-        box.addButton(caption(name), QMessageBox.ButtonRole.AcceptRole): run for name, run in choices.items()
+        box.addButton(escape_ampersands(name), QMessageBox.ButtonRole.AcceptRole): run
+        for name, run in choices.items()
     }
     box.setDefaultButton(QMessageBox.StandardButton.Cancel if cancel_by_default else next(iter(runs)))
     box.finished.connect(
@@ -73,7 +79,7 @@ def choose_folder(parent: QWidget, title: str, then: Callable[[Path], object]) -
 def choose_output(
     parent: QWidget, title: str, suggested: Path, then: Callable[[Path], object], also: Collection[str] = ()
 ) -> None:
-    """Asks before it gives a file that exists. Its suffix is the suggested one, or one of `also`."""
+    """Asks before replacing a file. The path's suffix is the suggested one, or one of `also`."""
     dialog = QFileDialog(parent, title, str(suggested.parent), f"*{suggested.suffix}")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suggested.suffix[1:])
@@ -98,7 +104,7 @@ def _choose(dialog: QFileDialog, then: Callable[[list[Path]], object]) -> None:
 
     dialog.filesSelected.connect(chosen, Qt.ConnectionType.QueuedConnection)
     opened(dialog)
-    # Where Qt draws the dialog itself, its own arrows are lost in a dark theme.
+    # Where Qt draws the dialog itself, its own arrows cannot be seen in a dark theme.
     for name, picture in _ARROWS.items():
         if arrow := dialog.findChild(QToolButton, name):
             arrow.setIcon(icon(picture))

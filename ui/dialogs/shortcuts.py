@@ -1,4 +1,4 @@
-"""The sheet of keys, where any can be changed."""
+"""The list of keyboard shortcuts, where any can be changed."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence

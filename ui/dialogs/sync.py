@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from app.base.time import standard_rate
 from app.edit.take import Camera, Sync
+from ui.decoding.pool import DecoderPool
 from ui.dialogs.sync_lanes import SyncLanes
 from ui.monitors.composing import whole_picture
 from ui.monitors.screen import Screen
@@ -26,20 +27,20 @@ _HELP = (
 class SyncDialog(QDialog):
     lined_up = Signal(object)
 
-    def __init__(self, parent: QWidget, cameras: Sequence[Camera]) -> None:
+    def __init__(self, parent: QWidget, cameras: Sequence[Camera], decoders: DecoderPool) -> None:
         super().__init__(parent)
         configured(self, windowTitle="Line up by hand")
         rate = next(
             (standard_rate(camera.picture.rate) for camera in cameras if camera.picture), Fraction(30)
         )
-        self.lanes = SyncLanes(cameras, rate)
+        self.lanes = SyncLanes(cameras, rate, decoders)
         self._anchor = next((i for i, camera in enumerate(cameras) if camera.sync is not Sync.UNSURE), 0)
         self.lanes.selected = next(
             (i for i, c in enumerate(cameras) if c.sync is Sync.UNSURE), min(1, len(cameras) - 1)
         )
         self.lanes.playhead = max(cameras[i].clips[0].offset for i in (self._anchor, self.lanes.selected))
         self.screens = Screen("Reference camera"), Screen("Selected camera")
-        self._stills = Stills(), Stills()
+        self._stills = Stills(decoders), Stills(decoders)
         self._titles = label(kind="heading"), label(kind="heading")
         buttons = []
         for text, key, run in (

@@ -14,6 +14,7 @@ from app.base.time import ZERO, clock_text, snap
 from app.edit.take import Camera, Sync
 from app.media.audio.levels import LEVELS_A_SECOND
 from ui.decoding.background import BackgroundDecoder
+from ui.decoding.pool import DecoderPool
 from ui.decoding.waveforms import camera_waveform
 from ui.theme import faded, theme
 from ui.timeline import rasters
@@ -26,7 +27,7 @@ _GUTTER, _RULER = 130, 24
 class SyncLanes(QWidget):
     changed = Signal()
 
-    def __init__(self, cameras: Sequence[Camera], rate: Fraction) -> None:
+    def __init__(self, cameras: Sequence[Camera], rate: Fraction, decoders: DecoderPool) -> None:
         super().__init__()
         configured(self, accessibleName="Cameras on one clock", focusPolicy=Qt.FocusPolicy.StrongFocus)
         self.cameras, self._rate = list(cameras), rate
@@ -41,11 +42,11 @@ class SyncLanes(QWidget):
         self.view = Viewport(_GUTTER, 800, self._lead + end + longest, float(1 / rate))
         self.view.show(longest * 0.85, self._lead + end - longest * 0.7)
         self.setMinimumHeight(_RULER + min(22 * len(cameras), 300))
-        self._listener = BackgroundDecoder("waveforms")
-        self._listen(0)
+        self._decoder = BackgroundDecoder(decoders, "waveforms")
+        self._fetch_waveform(0)
 
     def stop(self) -> None:
-        self._listener.close()
+        self._decoder.close()
 
     def x_of(self, take_time: Fraction) -> float:
         return self.view.x_of(float(take_time) + self._lead)
@@ -65,7 +66,7 @@ class SyncLanes(QWidget):
         self._announce()
 
     def mark(self) -> None:
-        """The first mark stays where it is. Each later one brings its camera to it."""
+        """Mark the playhead in the selected camera, and move that camera so its mark meets the first mark."""
         self._marks[self.selected] = self.playhead - self.cameras[self.selected].clips[0].offset
         first = next(iter(self._marks))
         moment = self.cameras[first].clips[0].offset + self._marks[first]
@@ -135,15 +136,15 @@ class SyncLanes(QWidget):
             x = self.x_of(camera.clips[0].offset + self._marks[index])
             painter.fillRect(QRectF(x - 3, lane.top(), 6, lane.height()), QColor(theme().highlight))
 
-    def _listen(self, index: int) -> None:
-        def heard(wave: FloatArray) -> None:
+    def _fetch_waveform(self, index: int) -> None:
+        def arrived(wave: FloatArray) -> None:
             self._waves[index] = wave
             self.update()
-            self._listen(index + 1)
+            self._fetch_waveform(index + 1)
 
         if index < len(self.cameras):
             work = partial(camera_waveform, self.cameras[index])
-            self._listener.ask(work, heard, lambda _: self._listen(index + 1))
+            self._decoder.ask(work, arrived, lambda _: self._fetch_waveform(index + 1))
 
     def _move(self, by: Fraction) -> None:
         if by:

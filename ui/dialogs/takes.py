@@ -1,4 +1,4 @@
-"""What to do with files that the evidence does not tie together."""
+"""Asking what to do with files that could not be synced with each other."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QListWidget, QWidget
 
 from app.workflows.importing.takes import Order, Take, on_one_clock
+from ui.decoding.pool import DecoderPool
 from ui.dialogs.messages import opened
 from ui.dialogs.sync import SyncDialog
 from ui.widgets import button, column, configured, label, row
@@ -15,10 +16,10 @@ class TakesDialog(QDialog):
     cameras_chosen = Signal(object)
     order_chosen = Signal(object)
 
-    def __init__(self, parent: QWidget, takes: Sequence[Take]) -> None:
+    def __init__(self, parent: QWidget, takes: Sequence[Take], decoders: DecoderPool) -> None:
         super().__init__(parent)
         configured(self, windowTitle="How do these fit together?")
-        self._takes = takes
+        self._takes, self._decoders = takes, decoders
         self.list = configured(QListWidget(), accessibleName="Takes", wordWrap=True, spacing=3)
         self.list.addItems([str(take) for take in takes])
         self.list.setCurrentRow(max(range(len(takes)), key=lambda index: len(takes[index].cameras)))
@@ -55,7 +56,7 @@ class TakesDialog(QDialog):
         self.order_chosen.emit(order)
 
     def _by_hand(self) -> None:
-        dialog = SyncDialog(self, on_one_clock(self._takes))
+        dialog = SyncDialog(self, on_one_clock(self._takes), self._decoders)
         dialog.lined_up.connect(self.accept)
         dialog.lined_up.connect(self.cameras_chosen)
         opened(dialog)

@@ -1,17 +1,16 @@
-"""Teaching a cutting style or a taste in highlights, from finished videos and from projects."""
+"""Teaching a cutting style or a highlight model, from finished videos and from projects."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import cast
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QSpinBox, QWidget
 
 from app.base.errors import ModelError
-from app.workflows.runtime.jobs import Call
 from app.workflows.scoring import taught_models
+from ui import tasks
 from ui.dialogs.messages import choose_files, choose_folder, show_error
-from ui.documents import Documents
+from ui.saving import Saving
 from ui.session import Session
 from ui.settings import settings
 from ui.widgets import (
@@ -22,9 +21,9 @@ from ui.widgets import (
     combo_value,
     configured,
     fill_combo,
-    holding,
     label,
     row,
+    widget_with,
 )
 
 _EXPLAINED: dict[taught_models.Kind, tuple[str, str]] = {
@@ -47,25 +46,26 @@ _BACKBONES = {
 
 
 class TeachDialog(QDialog):
-    """It opens as it was last left, so that a cancelled lesson is resumed with one click."""
-
-    asked = Signal(object)  # The `Call` that teaches.
+    """It opens with its last settings, so that cancelled teaching can be resumed with one click."""
 
     def __init__(
-        self, parent: QWidget, kind: taught_models.Kind, session: Session, documents: Documents
+        self,
+        parent: QWidget,
+        kind: taught_models.Kind,
+        session: Session,
+        saving: Saving,
+        start: Callable[[tasks.Teach], object],
     ) -> None:
         super().__init__(parent)
         title, explanation = _EXPLAINED[kind]
         self.setWindowTitle(title)
-        self._kind = kind
+        self._kind, self._start = kind, start
         self.sources = configured(QListWidget(), accessibleName="What to learn from")
         self.sources.addItems(cast(list[str], settings().value(f"teach/{kind}/paths", [], list)))
         self.name = configured(
             QLineEdit(str(settings().value(f"teach/{kind}/name", "Mine"))), accessibleName="Name"
         )
-        this = button(
-            "Add this project", lambda: documents.saving.save(lambda: self._add([cast(Path, session.path)]))
-        )
+        this = button("Add this project", lambda: saving.save(lambda: self._add([cast(Path, session.path)])))
         this.setEnabled(session.editable)
         adding = row(
             button("Add a folder…", lambda: choose_folder(self, title, lambda folder: self._add([folder]))),
@@ -74,16 +74,16 @@ class TeachDialog(QDialog):
             None,
             button("Remove", lambda: self.sources.takeItem(self.sources.currentRow())),
         )
-        self.lesson = _HighlightOptions()
+        self.options = _HighlightOptions()
         if kind != "highlights":
-            self.lesson.hide()
+            self.options.hide()
         note = "It runs in the background. If you cancel, teaching the same again goes on from there."
         closing = row(None, button("Close", self.reject), button("Teach", self._teach, primary=True))
         parts = (
             label(explanation, wrap=True),
             self.sources,
             adding,
-            self.lesson,
+            self.options,
             row(label("Name"), self.name),
         )
         self.setLayout(
@@ -108,12 +108,10 @@ class TeachDialog(QDialog):
             return
         settings().setValue(f"teach/{self._kind}/paths", self._paths)
         settings().setValue(f"teach/{self._kind}/name", name)
-        self.lesson.remember()
+        self.options.remember()
         self.accept()
-        arguments = self._kind, list(map(Path, self._paths)), name
-        self.asked.emit(
-            Call("app.workflows.learning.teach.teach", arguments, self.lesson.options, uses_models=True)
-        )
+        paths, options = list(map(Path, self._paths)), self.options
+        self._start(tasks.Teach(self._kind, paths, name, combo_value(options.backbone), options.lengths))
 
 
 class _HighlightOptions(QWidget):
@@ -121,7 +119,7 @@ class _HighlightOptions(QWidget):
         super().__init__()
         self.seconds = {name: _seconds_box(name, usual) for name, usual in _USUAL_SECONDS.items()}
         short_from, short_to, long_from, long_to = self.seconds.values()
-        lengths = holding(
+        lengths = widget_with(
             row(
                 label("Short"),
                 short_from,
@@ -146,11 +144,9 @@ class _HighlightOptions(QWidget):
         self.setLayout(column(lengths, self._follow, features))
 
     @property
-    def options(self) -> dict[str, object]:
-        seconds = tuple(box.value() for box in self.seconds.values())
-        lengths = {"short": seconds[:2], "long": seconds[2:]}
-        chosen = {"follow_library": True} if self._follow.isChecked() else lengths
-        return {"backbone": combo_value(self.backbone), **chosen}
+    def lengths(self) -> tuple[tasks.SecondsRange, tasks.SecondsRange] | None:
+        short_from, short_to, long_from, long_to = (box.value() for box in self.seconds.values())
+        return None if self._follow.isChecked() else ((short_from, short_to), (long_from, long_to))
 
     def remember(self) -> None:
         chosen = {"follow": self._follow.isChecked(), "backbone": combo_value(self.backbone)}

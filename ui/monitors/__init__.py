@@ -1,1 +1,1 @@
-"""Pictures and sound: the program, the angles, and VLC."""
+"""Showing and playing footage: the program monitor, the cameras' monitors, playback, proxies and VLC."""

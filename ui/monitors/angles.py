@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QWidget
 
 from app.base.errors import CutawayError
 from app.workflows.proxies import is_heavy
+from ui.decoding.pool import DecoderPool
 from ui.monitors.composing import whole_picture
 from ui.monitors.player import Player
-from ui.monitors.previews import Previews
+from ui.monitors.proxies import Proxies
 from ui.monitors.screen import Screen
 from ui.monitors.stills import Stills
 from ui.session import Session
@@ -24,11 +25,11 @@ _GAP = 4
 class AngleScreen(Screen):
     chosen = Signal()
 
-    def __init__(self, name: str, number: int, colour: QColor) -> None:
+    def __init__(self, name: str, number: int, colour: QColor, decoders: DecoderPool) -> None:
         super().__init__(f"Camera {number}: {name}")
         self.name, self._number, self._colour = name, number, colour
-        self.standing = ""
-        self.stills, self.wanted = Stills(), False
+        self.tally = ""  # "Live", "Runner-up" or nothing.
+        self.stills, self.wanted = Stills(decoders), False
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setToolTip(tooltip(f"Click to show {name} for this shot" + f" (Alt+{number})" * (number < 10)))
 
@@ -41,14 +42,14 @@ class AngleScreen(Screen):
             self.show_image(result) if isinstance(result, QImage) else self.show_note("Cannot be read")
 
     def paint_over(self, painter: QPainter) -> None:
-        live = self.standing == "Live"
-        if self.standing:
+        live = self.tally == "Live"
+        if self.tally:
             painter.setPen(
                 QPen(self._colour, 3 if live else 2, Qt.PenStyle.SolidLine if live else Qt.PenStyle.DashLine)
             )
             painter.drawRect(QRectF(self.rect()).adjusted(1, 1, -1, -1))
             fill = QColor(theme().playhead) if live else QColor(0, 0, 0, 190)
-            self.paint_badge(painter, self.standing, Qt.Corner.TopRightCorner, fill, QColor("white"))
+            self.paint_badge(painter, self.tally, Qt.Corner.TopRightCorner, fill, QColor("white"))
         self.paint_badge(
             painter,
             f"{self._number}  {self.name}",
@@ -61,15 +62,16 @@ class AngleScreen(Screen):
 class AngleMonitors(QWidget):
     chosen = Signal(int)  # The camera's place among those with a picture.
 
-    def __init__(self, session: Session, previews: Previews, player: Player) -> None:
+    def __init__(self, session: Session, proxies: Proxies, player: Player, decoders: DecoderPool) -> None:
         super().__init__()
+        self._decoders = decoders
         configured(self, accessibleName="Cameras")
-        self._session, self._previews, self._player = session, previews, player
+        self._session, self._proxies, self._player = session, proxies, player
         self.screens: list[AngleScreen] = []
         self.setMinimumWidth(160)
         session.changed.connect(self._rebuild)
-        previews.changed.connect(self._let_go)
-        for signal in (session.playhead_moved, player.state_changed, previews.changed):
+        proxies.changed.connect(self._close_files)
+        for signal in (session.playhead_moved, player.state_changed, proxies.changed):
             signal.connect(self._refresh)
 
     def stop(self) -> None:
@@ -82,9 +84,9 @@ class AngleMonitors(QWidget):
         self._arrange()
         self._refresh()
 
-    def _let_go(self) -> None:
+    def _close_files(self) -> None:
         for screen in self.screens:
-            screen.stills.let_go()
+            screen.stills.close_files()
 
     def _rebuild(self) -> None:
         colours = camera_colours(self._session.project) if self._session.is_open else {}
@@ -92,7 +94,7 @@ class AngleMonitors(QWidget):
         if list(colours) != [screen.name for screen in self.screens]:
             self.stop()
             for index, (name, colour) in enumerate(colours.items()):
-                screen = AngleScreen(name, index + 1, colour)
+                screen = AngleScreen(name, index + 1, colour, self._decoders)
                 screen.chosen.connect(partial(self.chosen.emit, index))
                 screen.setParent(self)
                 screen.show()
@@ -125,19 +127,19 @@ class AngleMonitors(QWidget):
             return
         project, time = self._session.project, self._session.playhead
         angle = project.angle_at(time)
-        standings = {angle.runner_up: "Runner-up", angle.camera: "Live"} if angle else {}
+        tallies = {angle.runner_up: "Runner-up", angle.camera: "Live"} if angle else {}
         for screen in self.screens:
             source = project.camera(screen.name)
-            camera = self._previews.light(source)
+            camera = self._proxies.for_playback(source)
             screen.stills.forget()
             clip, screen.wanted = camera.clip_at(time), False
             is_rolling = time in clip.span.snapped(project.timeline.rate)
-            if (standing := standings.get(screen.name, "") * is_rolling) != screen.standing:
-                screen.standing = standing
+            if (tally := tallies.get(screen.name, "") * is_rolling) != screen.tally:
+                screen.tally = tally
                 screen.update()
             if not is_rolling:
                 screen.show_note("Not rolling")
-            elif (offline := self._previews.presence.offline) and source.clip_at(time).media.path in offline:
+            elif (offline := self._proxies.offline.paths) and source.clip_at(time).media.path in offline:
                 screen.show_note("Offline")
             elif self._player.speed and is_heavy(clip.media):
                 screen.show_note("Plays once its preview is ready")  # The program needs the processor.

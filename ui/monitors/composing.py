@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property
-from typing import ClassVar
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage
@@ -14,20 +13,30 @@ from app.edit.project import Project, Shot
 from app.edit.take import Camera
 from app.media.picture.conform import Fit, Target
 from app.media.picture.framed import Finishing, monitor_target, shown_time
-from ui.decoding.decoder import Decoder, Place
+from ui.decoding.decoder import Decoder
+from ui.decoding.quarantine import Place
 from ui.decoding.readers import Composition, Layer, Readers
 
 _HD_PIXELS = 1920 * 1200
-_SLOWNESS_OF_4K = 3  # An exact seek far from a keyframe is then slow without being stuck.
+_TIMEOUT_FACTOR_ABOVE_HD = 3  # In 4K, an exact seek far from a keyframe is slow without being stuck.
+
+
+class FinishingCache:
+    """Captions are slow to lay out and few edits move them, so each project may reuse the previous one's."""
+
+    def __init__(self) -> None:
+        self._latest: Finishing | None = None
+
+    def finishing_of(self, project: Project) -> Finishing:
+        self._latest = finishing = Finishing(project, self._latest)
+        return finishing
 
 
 class Composer:
     """The export's frames, at a monitor's size. Its first answer may be slow, so ask on a thread."""
 
-    _latest: ClassVar[Finishing | None] = None
-
-    def __init__(self, project: Project) -> None:
-        self.project = project
+    def __init__(self, project: Project, cache: FinishingCache) -> None:
+        self.project, self._cache = project, cache
 
     def at(self, take_time: Fraction, box: QSize, cameras: dict[str, Camera]) -> Composition:
         """`cameras` are those to read, which may be proxies. One of them must be rolling."""
@@ -56,8 +65,7 @@ class Composer:
 
     @cached_property
     def _finishing(self) -> Finishing:
-        Composer._latest = finishing = Finishing(self.project, Composer._latest)
-        return finishing
+        return self._cache.finishing_of(self.project)
 
 
 def whole_picture(camera: Camera, take_time: Fraction, box: QSize) -> Composition:
@@ -68,20 +76,24 @@ def read_image(wanted: Composition, decoder: Decoder) -> QImage:
     return _read(decoder, wanted.layer.camera, wanted.layer.take_time, Readers.picture, wanted)
 
 
-def read_glimpse(camera: Camera, span: Span, box: QSize, decoder: Decoder) -> QImage:
-    return _read(decoder, camera, span.start, Readers.glimpse, camera, span, _whole(box))
+def read_thumbnail(camera: Camera, span: Span, box: QSize, decoder: Decoder) -> QImage:
+    return _read(decoder, camera, span.start, Readers.thumbnail, camera, span, _whole(box))
 
 
 def _whole(box: QSize) -> Target:
     return Target(*_even(box), Fit.OWN_SHAPE, rgb=True)
 
 
-def _read(
-    decoder: Decoder, camera: Camera, take_time: Fraction, method: Callable[..., Image], *arguments: object
+def _read[*Arguments](
+    decoder: Decoder,
+    camera: Camera,
+    take_time: Fraction,
+    method: Callable[[Readers, *Arguments], Image],
+    *arguments: *Arguments,
 ) -> QImage:
     picture = camera.picture
-    slow = _SLOWNESS_OF_4K if picture and picture.width * picture.height > _HD_PIXELS else 1
-    pixels = decoder.call(Place.of(camera, take_time), method, *arguments, slow=slow)
+    factor = _TIMEOUT_FACTOR_ABOVE_HD if picture and picture.width * picture.height > _HD_PIXELS else 1
+    pixels = decoder.call(Place.of(camera, take_time), method, *arguments, timeout_factor=factor)
     height, width, _ = pixels.shape
     image = QImage(pixels.data, width, height, 3 * width, QImage.Format.Format_RGB888)
     return image.convertToFormat(QImage.Format.Format_RGB32)  # A copy, in the layout that Qt draws fastest.

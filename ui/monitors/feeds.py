@@ -14,7 +14,9 @@ from app.base.time import nearest_frame
 from app.edit.project import Project
 from app.edit.take import Camera
 from app.media.audio.mixdown import SAMPLE_RATE, to_samples
-from ui.decoding.decoder import Decoder, Place
+from ui.decoding.decoder import Decoder
+from ui.decoding.pool import DecoderPool
+from ui.decoding.quarantine import Place
 from ui.decoding.readers import Readers, sound_only
 from ui.monitors.composing import Composer, read_image
 
@@ -33,10 +35,10 @@ class Feed[Item]:
         self.thread.start()
 
     def has(self, count: int) -> bool:
-        """True too if there will be no more."""
+        """Whether so many items are ready, or no more will come."""
         return len(self.ready) >= count or not self.thread.is_alive()
 
-    def take(self) -> Item:
+    def pop(self) -> Item:
         self._room.release()
         return self.ready.popleft()
 
@@ -57,11 +59,17 @@ class Feed[Item]:
 
 
 def pictures(
-    route: Project, cameras: dict[str, Camera], box: QSize, step: int, due: Callable[[], int]
+    decoders: DecoderPool,
+    composer: Composer,
+    cameras: dict[str, Camera],
+    box: QSize,
+    step: int,
+    due: Callable[[], int],
 ) -> Generator[tuple[int, QImage]]:
-    """Output frames with their numbers. Those that `due` has passed already are skipped."""
-    rate, number, composer = route.timeline.rate, due(), Composer(route)
-    with closing(Decoder()) as decoder:
+    """Output frames with their numbers. `due` gives the frame that is playing, so late ones are skipped."""
+    route = composer.project
+    rate, number = route.timeline.rate, due()
+    with closing(Decoder(decoders)) as decoder:
         while 0 <= number < nearest_frame(route.output_duration, rate):
             take_time = route.to_take_time(number / rate)
             if route.angle_at(take_time):
@@ -69,10 +77,10 @@ def pictures(
             number = max(number + step, due()) if step > 0 else min(number + step, due())
 
 
-def sound(route: Project, first_sample: int) -> Generator[bytes]:
-    heard, end = sound_only(route), to_samples(route.output_duration)
+def sound(decoders: DecoderPool, route: Project, first_sample: int) -> Generator[bytes]:
+    mixed, end = sound_only(route), to_samples(route.output_duration)
     master = route.camera(route.sound[0].camera)
-    with closing(Decoder()) as decoder:
+    with closing(Decoder(decoders)) as decoder:
         for start in range(first_sample, end, _SOUND_BLOCK_SAMPLES):
             place = Place.of(master, route.to_take_time(Fraction(start, SAMPLE_RATE)))
-            yield decoder.call(place, Readers.sound, heard, start, min(_SOUND_BLOCK_SAMPLES, end - start))
+            yield decoder.call(place, Readers.sound, mixed, start, min(_SOUND_BLOCK_SAMPLES, end - start))

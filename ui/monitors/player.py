@@ -13,10 +13,12 @@ from app.base.time import nearest_frame
 from app.edit.project import Project
 from app.edit.review import route
 from app.media.audio.mixdown import to_samples
+from ui.decoding.pool import DecoderPool
 from ui.monitors import feeds
+from ui.monitors.audio_output import AudioOutput, default_audio_output
+from ui.monitors.composing import Composer, FinishingCache
 from ui.monitors.feeds import Feed
-from ui.monitors.previews import Previews
-from ui.monitors.speaker import Speaker, default_speaker
+from ui.monitors.proxies import Proxies
 from ui.session import Session
 
 _FASTEST = 16
@@ -24,17 +26,18 @@ _PICTURES_AHEAD, _PICTURES_TO_START = 24, 3
 _SOUND_BLOCKS_AHEAD, _SOUND_BLOCKS_TO_START = 32, 4
 _LARGEST_PLAYING = QSize(1280, 1280)
 _STALL_SECONDS = 3
-_CLOCK_PULL = 0.1  # A device reports its position in steps, so the clock only leans towards it.
+_CLOCK_GAIN = 0.1  # A device reports its position in steps, so the clock is corrected gradually.
 
 
 class Player(QObject):
     picture_due = Signal(QImage)
     state_changed = Signal()
 
-    def __init__(self, session: Session, previews: Previews) -> None:
+    def __init__(self, session: Session, proxies: Proxies, decoders: DecoderPool) -> None:
         super().__init__()
-        self._session, self._previews = session, previews
-        self.open_speaker: Callable[[], Speaker | None] = default_speaker
+        self._decoders, self.finishing_cache = decoders, FinishingCache()
+        self._session, self._proxies = session, proxies
+        self.open_audio_output: Callable[[], AudioOutput | None] = default_audio_output
         self.box = QSize(640, 360)  # Of the monitor, in device pixels.
         self.speed = 0
         self.skip_dropped = True
@@ -42,21 +45,21 @@ class Player(QObject):
         self._pictures: Feed[tuple[int, QImage]] | None = None
         self._sound: Feed[bytes] | None = None
         self._stopping: list[Feed[Any]] = []
-        self._speaker: Speaker | None = None
+        self._audio_output: AudioOutput | None = None
         self._started_at: float | None = None  # None while the feeds fill.
         self._first = self._frame = self._end = 0
         self._played = 0.0
-        self._heard = 0.0, 0.0  # The device's position, and when it last moved.
+        self._device_position = 0.0, 0.0  # In seconds, and when it last moved.
         self._return_to: Fraction | None = None
         self._timer = QTimer(self, interval=5, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
-        self._rehearsed: object = None
+        self._primed_for: object = None
         self._idle = QTimer(self, singleShot=True, interval=500)
-        self._idle.timeout.connect(self._rehearse)
+        self._idle.timeout.connect(self._prime_decoder)
         session.changed.connect(self._idle.start)
         session.sought.connect(lambda: self.play(self.speed) if self.speed else None)
         session.changed.connect(self._follow_edit)
-        previews.changed.connect(self._follow_edit)
+        proxies.changed.connect(self._follow_edit)
 
     def toggle(self) -> None:
         self.pause() if self.speed else self.play()
@@ -74,7 +77,7 @@ class Player(QObject):
         self._begin(played, start, played.output_duration, speed, None)
 
     def play_around(self, take_time: Fraction, seconds: Fraction) -> None:
-        """Then go back to where the playhead was."""
+        """Play so many seconds on each side of a time, and then put the playhead back."""
         played, middle = route(self._session.project, take_time, skip_dropped=True)
         start, end = max(middle - seconds, Fraction(0)), min(middle + seconds, played.output_duration)
         self._begin(
@@ -95,7 +98,7 @@ class Player(QObject):
         self._idle.stop()
         self.pause()
         for feed in self._stopping:
-            feed.thread.join(1)  # No longer, since its decoder may hang.
+            feed.thread.join(1)  # Only for a second, since its decoder may have hung.
 
     def _begin(
         self, played: Project, start: Fraction, end: Fraction, speed: int, return_to: Fraction | None
@@ -107,24 +110,32 @@ class Player(QObject):
         self._end, self._started_at, self._played = nearest_frame(end, rate), None, 0.0
         self._start_pictures()
         if speed == 1 and played.sound:
-            self._sound = Feed(feeds.sound(played, to_samples(self._first / rate)), _SOUND_BLOCKS_AHEAD)
+            self._sound = Feed(
+                feeds.sound(self._decoders, played, to_samples(self._first / rate)), _SOUND_BLOCKS_AHEAD
+            )
         self._timer.start()
         self.state_changed.emit()
 
-    def _rehearse(self) -> None:
-        """The sound's first block looks into every file of a card, which the decoder then remembers."""
+    def _prime_decoder(self) -> None:
+        """The first block of sound inspects every file of a card. Read it now, so that Play is quick."""
         if self._session.is_open and (project := self._session.project).sound:
             master = project.camera(project.sound[0].camera)
-            if len(master.clips) > 1 and master != self._rehearsed:
-                self._rehearsed = master
-                self._retire(Feed(feeds.sound(project, 0), 1))
+            if len(master.clips) > 1 and master != self._primed_for:
+                self._primed_for = master
+                self._retire(Feed(feeds.sound(self._decoders, project, 0), 1))
 
     def _start_pictures(self) -> None:
         assert self._route is not None
         self._retire(self._pictures)
-        cameras = {camera.name: self._previews.light(camera) for camera in self._route.picture_cameras}
+        cameras = {camera.name: self._proxies.for_playback(camera) for camera in self._route.picture_cameras}
+        composer = Composer(self._route, self.finishing_cache)
         items = feeds.pictures(
-            self._route, cameras, self.box.boundedTo(_LARGEST_PLAYING), self.speed, lambda: self._frame
+            self._decoders,
+            composer,
+            cameras,
+            self.box.boundedTo(_LARGEST_PLAYING),
+            self.speed,
+            lambda: self._frame,
         )
         self._pictures = Feed(items, _PICTURES_AHEAD)
 
@@ -132,9 +143,9 @@ class Player(QObject):
         self._timer.stop()
         self._retire(self._pictures)
         self._retire(self._sound)
-        if self._speaker:
-            self._speaker.close()
-        self._pictures = self._sound = self._speaker = None
+        if self._audio_output:
+            self._audio_output.close()
+        self._pictures = self._sound = self._audio_output = None
 
     def _retire(self, feed: Feed[Any] | None) -> None:
         if feed:
@@ -167,11 +178,11 @@ class Player(QObject):
                 self._sound and not self._sound.has(_SOUND_BLOCKS_TO_START)
             ):
                 return
-            self._speaker = self.open_speaker() if self._sound else None
-            if self._sound and not self._speaker:
+            self._audio_output = self.open_audio_output() if self._sound else None
+            if self._sound and not self._audio_output:
                 self._session.said.emit("There is no sound device, so this plays silently.")
             self._started_at = time.monotonic()
-            self._heard = 0.0, self._started_at
+            self._device_position = 0.0, self._started_at
         rate = self._route.timeline.rate
         frame = self._first + math.floor(self._seconds_played() * rate) * self.speed
         if not 0 <= frame < self._end:
@@ -179,7 +190,7 @@ class Player(QObject):
             return
         moved, self._frame, image = frame != self._frame, frame, None
         while self._pictures.ready and (frame - self._pictures.ready[0][0]) * self.speed >= 0:
-            image = self._pictures.take()[1]
+            image = self._pictures.pop()[1]
         if moved or image is not None:
             self._session.follow_playback(self._route.to_take_time(frame / rate))
         if image is not None:
@@ -187,15 +198,17 @@ class Player(QObject):
 
     def _seconds_played(self) -> float:
         assert self._started_at is not None
-        if self._speaker and self._sound:
-            while self._sound.ready and self._speaker.bytes_free() >= len(self._sound.ready[0]):
-                self._speaker.write(self._sound.take())
-            now, heard = time.monotonic(), self._speaker.seconds_played()
-            if heard != self._heard[0]:
-                self._heard = heard, now
+        if self._audio_output and self._sound:
+            while self._sound.ready and self._audio_output.bytes_free() >= len(self._sound.ready[0]):
+                self._audio_output.write(self._sound.pop())
+            now, heard = time.monotonic(), self._audio_output.seconds_played()
+            if heard != self._device_position[0]:
+                self._device_position = heard, now
             # Once the sound has all been sent, or if the device is gone, the picture carries on alone.
-            if (self._sound.ready or self._sound.thread.is_alive()) and now < self._heard[1] + _STALL_SECONDS:
-                self._started_at += _CLOCK_PULL * (now - self._started_at - heard)
+            if (self._sound.ready or self._sound.thread.is_alive()) and now < self._device_position[
+                1
+            ] + _STALL_SECONDS:
+                self._started_at += _CLOCK_GAIN * (now - self._started_at - heard)
         self._played = max(self._played, time.monotonic() - self._started_at)
         return self._played
 

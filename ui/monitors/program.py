@@ -7,9 +7,10 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter
 
 from app.base.errors import CutawayError
 from app.edit.output import framing
+from ui.decoding.pool import DecoderPool
 from ui.monitors.composing import Composer
 from ui.monitors.player import Player
-from ui.monitors.previews import Previews
+from ui.monitors.proxies import Proxies
 from ui.monitors.screen import Screen
 from ui.monitors.stills import Stills
 from ui.session import Session
@@ -19,14 +20,15 @@ _CROP_TIP = "Drag to move this shot's crop (Ctrl+Shift+arrows). Double-click to 
 
 
 class ProgramMonitor(Screen):
-    def __init__(self, session: Session, previews: Previews, player: Player) -> None:
+    def __init__(self, session: Session, proxies: Proxies, player: Player, decoders: DecoderPool) -> None:
         super().__init__("Program monitor")
-        self._session, self._previews, self._player = session, previews, player
-        self._quick, self._exact = Stills(8), Stills(1)
-        previews.changed.connect(self._quick.let_go)
-        previews.changed.connect(self._exact.let_go)
+        self._session, self._proxies, self._player = session, proxies, player
+        # A proxy's picture is shown at once. The source's replaces it when the playhead has come to rest.
+        self._quick, self._exact = Stills(decoders, 8), Stills(decoders, 1)
+        proxies.changed.connect(self._quick.close_files)
+        proxies.changed.connect(self._exact.close_files)
         self._composer: Composer | None = None
-        self._asked = self._shown = 0
+        self._asked = self._shown = 0  # Requests are numbered, so that a late answer replaces no newer one.
         self.is_exact = False
         self._held_at: QPointF | None = None
         session.changed.connect(self._offer_dragging)
@@ -38,7 +40,7 @@ class ProgramMonitor(Screen):
             session.changed,
             session.playhead_moved,
             player.state_changed,
-            previews.changed,
+            proxies.changed,
             self.resized,
         ):
             signal.connect(self._refresh)
@@ -97,14 +99,14 @@ class ProgramMonitor(Screen):
 
     def _fetch(self, *, from_source: bool) -> None:
         project, time = self._session.project, self._session.playhead
-        angle, presence = project.angle_at(time), self._previews.presence
-        if not angle or (note := presence.note_on(project.camera(angle.camera).clip_at(time).media)):
+        angle, offline = project.angle_at(time), self._proxies.offline
+        if not angle or (note := offline.note_on(project.camera(angle.camera).clip_at(time).media)):
             self._shown = self._asked
             self.show_note(note if angle else "No camera is rolling here.")
             return
         if not self._composer or self._composer.project is not project:
-            self._composer = Composer(project)
-        used = {c.name: c if from_source else self._previews.light(c) for c in project.picture_cameras}
+            self._composer = Composer(project, self._player.finishing_cache)
+        used = {c.name: c if from_source else self._proxies.for_playback(c) for c in project.picture_cameras}
         shown = used if project.finish.dissolve_seconds else [angle.camera]
         is_exact = all(used[name] is project.camera(name) for name in shown)
         if not is_exact:

@@ -22,8 +22,8 @@ class Screen(QWidget):
         self.image = QImage()
         self.note = ""  # Shown where there is no picture.
         self.is_late = False
-        self._patience = QTimer(self, singleShot=True, interval=_LATE_MILLISECONDS)
-        self._patience.timeout.connect(self._say_late)
+        self._late_timer = QTimer(self, singleShot=True, interval=_LATE_MILLISECONDS)
+        self._late_timer.timeout.connect(self._say_late)
         self.setMinimumSize(64, 36)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -48,8 +48,8 @@ class Screen(QWidget):
 
     def expect_picture(self) -> None:
         """If none comes soon, the screen says that the one it shows is not the one asked for."""
-        if not self._patience.isActive():
-            self._patience.start()
+        if not self._late_timer.isActive():
+            self._late_timer.start()
 
     def show_image(self, image: QImage) -> None:
         self._show(image, "")
@@ -61,7 +61,7 @@ class Screen(QWidget):
         self.show_image(result) if isinstance(result, QImage) else self.show_note(str(result))
 
     def _show(self, image: QImage, note: str) -> None:
-        self._patience.stop()
+        self._late_timer.stop()
         if not note or note != self.note or self.is_late:
             self.image, self.note, self.is_late = image, note, False
             self.update()

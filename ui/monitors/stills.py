@@ -1,4 +1,4 @@
-"""Single pictures for a monitor."""
+"""Fetching the paused pictures that a monitor shows."""
 
 from collections.abc import Callable
 
@@ -7,6 +7,7 @@ from PySide6.QtGui import QImage
 
 from app.base.errors import CutawayError
 from ui.decoding.background import BackgroundDecoder
+from ui.decoding.pool import DecoderPool
 from ui.decoding.readers import Composition
 from ui.monitors.composing import read_image
 
@@ -16,10 +17,10 @@ Then = Callable[[QImage | CutawayError], object]
 
 
 class Stills(BackgroundDecoder):
-    """A picture that cannot be had is asked for again and again, until another is wanted."""
+    """A picture that cannot be read is retried every few seconds, until another is wanted."""
 
-    def __init__(self, open_files: int = 2) -> None:
-        super().__init__("stills", open_files)
+    def __init__(self, decoders: DecoderPool, open_files: int = 2) -> None:
+        super().__init__(decoders, "stills", open_files)
         self._wanted: tuple[Callable[[], Composition], Then] | None = None
         self._retry = QTimer(singleShot=True, interval=_RETRY_MILLISECONDS)
         self._retry.timeout.connect(lambda: self._wanted and self.fetch(*self._wanted))

@@ -12,7 +12,7 @@ lazy import vlc
 from app.base.errors import MediaError
 from app.base.time import clock_text
 from ui.libraries import VLC_REMEDY, vlc_instance
-from ui.monitors.speaker import is_mute
+from ui.monitors.audio_output import is_mute
 from ui.widgets import button, column, configured, label, row
 
 

@@ -1,1 +1,1 @@
-"""The panels beside the monitors."""
+"""The docked panels beside the monitors. Each is a `Panel`, and is listed in `Window._lay_out`."""

@@ -1,4 +1,4 @@
-"""The cameras found, with their roles and places; the sound; and the timeline's rate and size."""
+"""The cameras found, with their roles and offsets; the sound; and the timeline's rate and size."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLayout, QWidget
 from app.base.time import STANDARD_RATES
 from app.edit.project import Project, SoundSource, Timeline
 from app.edit.take import Camera, Role
+from ui import tasks
+from ui.decoding.pool import DecoderPool
 from ui.dialogs.messages import opened
 from ui.dialogs.sync import SyncDialog
 from ui.documents import Documents
@@ -32,14 +34,14 @@ _SIZES = (3840, 2160), (1920, 1080), (1280, 720), (1080, 1920), (1080, 1080)
 
 
 class Cameras(Panel):
-    def __init__(self, session: Session, documents: Documents) -> None:
+    def __init__(self, session: Session, documents: Documents, decoders: DecoderPool) -> None:
         super().__init__("Cameras", session)
-        self._documents = documents
+        self._documents, self._decoders = documents, decoders
         self._shown: object = None
         self.roles: dict[str, QComboBox] = {}
 
     def line_up_by_hand(self) -> None:
-        dialog = SyncDialog(self.window(), self._session.committed.cameras)
+        dialog = SyncDialog(self.window(), self._session.committed.cameras, self._decoders)
         dialog.lined_up.connect(lambda cameras: self._change("Line up", cameras=cameras))
         opened(dialog)
 
@@ -125,6 +127,5 @@ class Cameras(Panel):
     ) -> None:
         project = self._session.committed
         master = master or next(iter(project.sound), None)
-        self._documents.rework(
-            name, "set_up_again", project, cameras or project.cameras, timeline or project.timeline, master
-        )
+        task = tasks.SetUpAgain(project, cameras or project.cameras, timeline or project.timeline, master)
+        self._documents.rework(name, task)

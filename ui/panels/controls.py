@@ -14,17 +14,18 @@ from app.base.time import clock_text, total_duration
 from app.edit.project import Project
 from app.edit.propose import propose
 from app.workflows.scoring import taught_models
+from ui import tasks
 from ui.documents import Documents
 from ui.panels.panel import Panel
 from ui.session import Session
-from ui.widgets import check_box, column, combo, combo_value, configured, fill_combo, holding, label, row
+from ui.widgets import check_box, column, combo, combo_value, configured, fill_combo, label, row, widget_with
 
 _LENGTH_STEPS = 100
 _SHORTEST_REEL_SECONDS = 3
 
 
 class LiveSlider(QSlider):
-    """A drag previews, and is one step to undo."""
+    """Dragging it previews the new cut. Releasing it commits that cut, as one step to undo."""
 
     def __init__(
         self, name: str, session: Session, low: int, high: int, recut: Callable[[Project, int], Project]
@@ -70,11 +71,12 @@ class Controls(Panel):
         self.query.textEdited.connect(lambda text: None if text else self._search())
         self.tighten = check_box("Tighten: leave out dead air", self._tighten)
         self.model = combo(
-            "Highlight model", lambda: self._steer("Highlight model", model=combo_value(self.model))
+            "Highlight model",
+            lambda: self._change_reel_taste("Highlight model", model=combo_value(self.model)),
         )
         self._style = combo("Cutting style", self._choose_style)
         self._share_rows = QFormLayout()
-        self._cameras = holding(
+        self._cameras = widget_with(
             column(
                 row(label("Pace", "heading"), None, self._pace_text),
                 self.pace,
@@ -97,7 +99,7 @@ class Controls(Panel):
 
     def show_project(self, project: Project) -> None:
         self.viewport().setEnabled(self._session.editable)
-        if self._session.busy and self._session.history:  # What was just asked for stays in view.
+        if self._session.busy and self._session.history:  # Keep showing the setting that the job is applying.
             return
         self.length.follow(_LENGTH_STEPS if project.length is None else _length_step(project))
         self._length_text.setText(
@@ -150,28 +152,28 @@ class Controls(Panel):
     def _search(self) -> None:
         self.query.clearFocus()
         if (query := self.query.text().strip()) != self._session.committed.reel_taste.query:
-            self._steer("Search", query=query)
+            self._change_reel_taste("Search", query=query)
 
     def _tighten(self, tighten: bool) -> None:
         project = self._session.committed
         project = replace(project, reel_taste=replace(project.reel_taste, tighten=tighten))
         if tighten and not project.words:
-            self._documents.rework("Tighten", "with_narration", replace(project, length=None), None)
+            self._documents.rework("Tighten", tasks.Transcribe(replace(project, length=None)))
         else:
             self._documents.rework(
-                "Tighten", "cut_again", replace(project, length=None) if tighten else project
+                "Tighten", tasks.CutAgain(replace(project, length=None) if tighten else project)
             )
 
-    def _steer(self, name: str, **changes: Any) -> None:
+    def _change_reel_taste(self, name: str, **changes: Any) -> None:
         project = self._session.committed
         self._documents.rework(
-            name, "cut_again", replace(project, reel_taste=replace(project.reel_taste, **changes))
+            name, tasks.CutAgain(replace(project, reel_taste=replace(project.reel_taste, **changes)))
         )
 
     def _choose_style(self) -> None:
         project = self._session.committed
         taste = replace(project.view_taste, style=combo_value(self._style))
-        self._documents.rework("Cutting style", "cut_again", replace(project, view_taste=taste))
+        self._documents.rework("Cutting style", tasks.CutAgain(replace(project, view_taste=taste)))
 
 
 def _length_range(project: Project) -> tuple[float, float]:

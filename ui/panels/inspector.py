@@ -10,7 +10,7 @@ from app.edit.project import Project
 from app.edit.review import unreviewed
 from ui.panels.panel import Panel
 from ui.session import Session
-from ui.widgets import ActionButton, check_box, column, configured, holding, label, row
+from ui.widgets import ActionButton, check_box, column, configured, label, row, widget_with
 
 
 class Inspector(Panel):
@@ -25,13 +25,13 @@ class Inspector(Panel):
         self._confidence = configured(
             QProgressBar(maximum=100, textVisible=False), accessibleName="Confidence"
         )
-        self._sureness = label(kind="dim")
-        self._choice = holding(column(row(self._sureness, self._confidence), self.runner_up))
+        self._confidence_text = label(kind="dim")
+        self._choice = widget_with(column(row(self._confidence_text, self._confidence), self.runner_up))
         self._shown: object = None
         session.playhead_moved.connect(lambda: None if session.shot is self._shown else self.refresh())
         session.marks_changed.connect(self.refresh)
 
-    def offer(self, actions: Mapping[str, QAction]) -> None:
+    def add_buttons(self, actions: Mapping[str, QAction]) -> None:
         self._buttons = {
             name: ActionButton(actions[name], text, primary=name in ("accept", "keep"))
             for name, text in (
@@ -84,7 +84,7 @@ class Inspector(Panel):
             self._say(
                 heading, f"{shot.status.title()} · {when} · {float(shot.span.duration):.1f} s", shot.reason
             )
-            self._sureness.setText(f"Confidence {shot.angle.confidence:.0%}")
+            self._confidence_text.setText(f"Confidence {shot.angle.confidence:.0%}")
             self._confidence.setValue(round(100 * shot.angle.confidence))
             self.runner_up.setText(f"Runner-up: {shot.angle.runner_up}")
 

@@ -5,11 +5,14 @@ from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
 
 from app.edit.project import Project
 from ui.session import Session
-from ui.widgets import configured, holding
+from ui.widgets import configured, widget_with
 
 
 class Panel(QScrollArea):
-    """Does no work while it is out of sight, and catches up once however many changes come together."""
+    """A subclass lays itself out with `set_contents`, and fills itself in `show_project`.
+
+    `show_project` is not called while the panel is hidden, and is called once for a burst of changes.
+    """
 
     def __init__(self, title: str, session: Session) -> None:
         super().__init__(widgetResizable=True)
@@ -17,22 +20,22 @@ class Panel(QScrollArea):
         self.title, self._session = title, session
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setMinimumWidth(300)
-        self._in_sight = False
+        self._is_on_top = False
         self._due = QTimer(self, singleShot=True, interval=0)
         self._due.timeout.connect(self._catch_up)
         session.changed.connect(self.refresh)
 
     def set_contents(self, layout: QLayout) -> None:
         layout.setContentsMargins(10, 8, 10, 8)
-        self.setWidget(holding(layout))
+        self.setWidget(widget_with(layout))
 
     def refresh(self) -> None:
-        if self._in_sight:
+        if self._is_on_top:
             self._due.start()
 
-    def set_in_sight(self, in_sight: bool) -> None:
-        self._in_sight = in_sight
-        self.setEnabled(in_sight)  # Qt only moves a covered tab aside, where Tab would still reach it.
+    def set_on_top(self, is_on_top: bool) -> None:
+        self._is_on_top = is_on_top
+        self.setEnabled(is_on_top)  # Qt moves a covered panel off screen, where Tab would still reach it.
         self.refresh()
 
     def take_focus(self) -> None:

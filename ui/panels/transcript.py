@@ -1,4 +1,4 @@
-"""The narration, as text to find one's way by and to cut by."""
+"""The transcript: click a word to go to it, or select words to drop or keep them."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
@@ -13,12 +13,13 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTextEdit
 from app.base.time import Span
 from app.edit import operations
 from app.edit.project import Project, Word
+from ui import tasks
 from ui.dialogs.messages import ask_text, choose_files
 from ui.documents import Documents
 from ui.panels.panel import Panel
 from ui.session import Session
 from ui.theme import faded, theme
-from ui.widgets import button, column, configured, holding, label, row
+from ui.widgets import button, column, configured, label, row, widget_with
 
 _PARAGRAPH_PAUSE_SECONDS = 1.2
 _LONGEST_PARAGRAPH_WORDS = 120
@@ -49,8 +50,8 @@ class Transcript(Panel):
             "Keep": button("Keep", partial(self._edit_span, "Keep words", operations.keep)),
             "Correct": button("Correct…", self._correct),
         }
-        self._filled = holding(column(self.search, self.text, row(*self.buttons.values())))
-        self._listen = button("Transcribe", partial(self._transcribe, None), primary=True)
+        self._filled = widget_with(column(self.search, self.text, row(*self.buttons.values())))
+        self._transcribe_button = button("Transcribe", partial(self._transcribe, None), primary=True)
         self._why_empty = label(kind="dim", wrap=True)
         from_file = button(
             "Open SRT or WebVTT…",
@@ -62,7 +63,7 @@ class Transcript(Panel):
                 lambda paths: self._transcribe(paths[0]),
             ),
         )
-        self._empty = holding(column(self._why_empty, self._listen, from_file, None))
+        self._empty = widget_with(column(self._why_empty, self._transcribe_button, from_file, None))
         self.set_contents(column(self._filled, self._empty))
         session.playhead_moved.connect(self._follow_playhead)
         session.marks_changed.connect(self._follow_marks)
@@ -71,7 +72,7 @@ class Transcript(Panel):
         self._filled.setVisible(bool(project.words))
         self._empty.setVisible(not project.words)
         self._empty.setEnabled(self._session.editable)
-        self._listen.setVisible(bool(project.sound))
+        self._transcribe_button.setVisible(bool(project.sound))
         self._why_empty.setText(
             "No words yet. With a transcript you can search the take and cut it by its words."
             if project.sound
@@ -79,16 +80,16 @@ class Transcript(Panel):
         )
         if project.words is not self._words:
             self._set_words(project.words)
-        look = QTextCharFormat()
-        look.setFontStrikeOut(True)
-        look.setForeground(faded(theme().dim, 0.7))
+        text_format = QTextCharFormat()
+        text_format.setFontStrikeOut(True)
+        text_format.setForeground(faded(theme().dim, 0.7))
         dropped = Span(Fraction(0), project.take_duration).without(keep.span for keep in project.keeps)
         ranges = (
             [bisect_left(self._words, float(t), key=_middle) for t in (span.start, span.end)]
             for span in dropped
         )
-        self._struck = [self._selection(first, end, look) for first, end in ranges if first < end]
-        self._current = -2
+        self._struck = [self._selection(first, end, text_format) for first, end in ranges if first < end]
+        self._current = -2  # No word's index, so that the highlights are applied again.
         self._follow_playhead()
 
     def _set_words(self, words: tuple[Word, ...]) -> None:
@@ -113,11 +114,11 @@ class Transcript(Panel):
             )
             - 1
         )
-        if current == self._current or not self._in_sight:
+        if current == self._current or not self._is_on_top:
             return
-        self._current, look = current, QTextCharFormat()
-        look.setBackground(faded(QColor(theme().accent), 0.4))
-        spoken = [self._selection(current, current + 1, look)] if current >= 0 else []
+        self._current, text_format = current, QTextCharFormat()
+        text_format.setBackground(faded(QColor(theme().accent), 0.4))
+        spoken = [self._selection(current, current + 1, text_format)] if current >= 0 else []
         self.text.setExtraSelections([*self._struck, *spoken])
         if spoken and not self.text.viewport().rect().contains(self.text.cursorRect(spoken[0].cursor)):
             block = spoken[0].cursor.block()
@@ -133,12 +134,12 @@ class Transcript(Panel):
             with QSignalBlocker(self.text):
                 self.text.setTextCursor(cursor)
 
-    def _selection(self, first: int, end: int, look: QTextCharFormat) -> QTextEdit.ExtraSelection:
+    def _selection(self, first: int, end: int, text_format: QTextCharFormat) -> QTextEdit.ExtraSelection:
         cursor = QTextCursor(self.text.document())
         cursor.setPosition(self._positions[first] + (first > 0 and self._words[first].text.startswith(" ")))
         cursor.setPosition(self._positions[end], QTextCursor.MoveMode.KeepAnchor)
         selection = QTextEdit.ExtraSelection()
-        selection.cursor, selection.format = cursor, look
+        selection.cursor, selection.format = cursor, text_format
         return selection
 
     def _chosen(self) -> slice:
@@ -189,7 +190,7 @@ class Transcript(Panel):
         )
 
     def _transcribe(self, transcript: Path | None) -> None:
-        self._documents.rework("Transcribe", "with_narration", self._session.committed, transcript)
+        self._documents.rework("Transcribe", tasks.Transcribe(self._session.committed, transcript))
 
 
 def _middle(word: Word) -> float:

@@ -1,1 +1,1 @@
-"""The take, its shots and its curves along one axis of time."""
+"""The timeline widget: the take, its shots and its curves along one axis of time."""

@@ -1,4 +1,4 @@
-"""What a press on the timeline takes hold of, and where a drag snaps to."""
+"""Which edge a press on the timeline grabs, and where a drag snaps to."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

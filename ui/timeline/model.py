@@ -30,7 +30,7 @@ class Spans:
 
 
 class CurveArrays:
-    """Each scaled to run from 0 to 1."""
+    """The project's curves, each scaled to run from 0 to 1."""
 
     def __init__(self, curves: Curves) -> None:
         self.curves = curves

@@ -1,4 +1,4 @@
-"""Drawing all of the timeline that stands still while the playhead moves."""
+"""Drawing the timeline's backdrop: everything that stays the same while the playhead moves."""
 
 import math
 from fractions import Fraction
@@ -32,7 +32,7 @@ class Painting:
         self._ratio = painter.device().devicePixelRatioF()
         self._columns = view.columns(self._ratio)
 
-    def paint(self, thumbnails: Thumbnails, loudness: FloatArray | None) -> None:
+    def paint(self, thumbnails: Thumbnails, waveform: FloatArray | None) -> None:
         painter, lanes = self._painter, self._lanes
         self._names()
         painter.setClipRect(QRectF(lanes.overview.topLeft(), lanes.sound.bottomRight()))
@@ -43,8 +43,8 @@ class Painting:
         self._shots()
         for name in reversed(lanes.cameras):
             self._camera(name, thumbnails)
-        if loudness is not None and (rows := self._rows(lanes.sound)):
-            heights = rasters.peaks(loudness, 1 / LEVELS_A_SECOND, self._columns)
+        if waveform is not None and (rows := self._rows(lanes.sound)):
+            heights = rasters.peaks(waveform, 1 / LEVELS_A_SECOND, self._columns)
             painter.drawImage(lanes.sound, rasters.waveform(heights, rows, QColor(theme().dim)))
         below = QRectF(QPointF(lanes.keeps.left(), lanes.keeps.bottom()), lanes.sound.bottomRight())
         self._band(below, self._model.dropped, faded(theme().window, 0.6))

@@ -1,4 +1,4 @@
-"""Curves and runs of colour drawn as images, so that their cost follows the pixels and not the take."""
+"""Curves and runs of colour drawn as images, so that the cost depends on the width, not the take's length."""
 
 from functools import lru_cache
 
@@ -10,7 +10,7 @@ from app.base.arrays import FloatArray
 
 
 def peaks(values: FloatArray, step_seconds: float, columns: FloatArray) -> FloatArray:
-    """A value for each column: the greatest in it, or one between its neighbours where steps are wider."""
+    """A value for each column: the greatest in it or, where a step spans columns, an interpolated one."""
     places = columns / step_seconds
     if places[1] - places[0] <= 1:
         middles = (places[1:] + places[:-1]) / 2 - 0.5

@@ -23,6 +23,7 @@ from app.base.arrays import FloatArray
 from app.base.time import snap
 from app.edit.project import Project
 from ui.decoding.background import BackgroundDecoder
+from ui.decoding.pool import DecoderPool
 from ui.decoding.waveforms import take_waveform
 from ui.session import WAIT, Session
 from ui.theme import faded, theme
@@ -38,7 +39,7 @@ from ui.widgets import configured, tooltip
 class TimelineView(QWidget):
     camera_chosen = Signal(int)
 
-    def __init__(self, session: Session, thumbnails: Thumbnails) -> None:
+    def __init__(self, session: Session, thumbnails: Thumbnails, decoders: DecoderPool) -> None:
         super().__init__()
         configured(
             self, accessibleName="Timeline", focusPolicy=Qt.FocusPolicy.StrongFocus, mouseTracking=True
@@ -48,13 +49,13 @@ class TimelineView(QWidget):
         self._session, self._thumbnails = session, thumbnails
         self.view, self.snapping = Viewport(left=GUTTER), True
         self._model: TimelineModel | None = None
-        self._still: QPixmap | None = None
+        self._backdrop: QPixmap | None = None  # Everything but the playhead and the marks.
         self._drawn_playhead = QRect()
         self._drag: Callable[[float], object] | None = None
         self._held_edge: Edge | None = None
-        self._listener = BackgroundDecoder("waveform")
-        self._loudness: FloatArray | None = None
-        self._heard: object = None
+        self._decoder = BackgroundDecoder(decoders, "waveform")
+        self._waveform: FloatArray | None = None
+        self._waveform_key: object = None  # The sound sources and clips that the waveform is of.
         session.changed.connect(self._follow_project)
         session.playhead_moved.connect(self._follow_playhead)
         session.marks_changed.connect(self.update)
@@ -65,16 +66,16 @@ class TimelineView(QWidget):
         return Lanes.laid_out(self._session.project, self.width(), self.height())
 
     def stop(self) -> None:
-        self._listener.close()
+        self._decoder.close()
 
-    def listen_again(self) -> None:
-        """If the waveform could not be had, since a file may be back."""
-        if self._loudness is None and self._session.is_open:
-            self._heard = None
-            self._listen(self._session.project)
+    def retry_waveform(self) -> None:
+        """Fetch the waveform again if that failed, since a missing file may be back."""
+        if self._waveform is None and self._session.is_open:
+            self._waveform_key = None
+            self._fetch_waveform(self._session.project)
 
     def redraw(self) -> None:
-        self._still = None
+        self._backdrop = None
         self.update()
 
     def zoom(self, factor: float) -> None:
@@ -90,18 +91,18 @@ class TimelineView(QWidget):
         self.redraw()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._still is None or self._still.devicePixelRatio() != self.devicePixelRatioF():
-            self._still = QPixmap(self.size() * self.devicePixelRatioF())
-            self._still.setDevicePixelRatio(self.devicePixelRatioF())
-            self._still.fill(QColor(theme().window))
+        if self._backdrop is None or self._backdrop.devicePixelRatio() != self.devicePixelRatioF():
+            self._backdrop = QPixmap(self.size() * self.devicePixelRatioF())
+            self._backdrop.setDevicePixelRatio(self.devicePixelRatioF())
+            self._backdrop.fill(QColor(theme().window))
             if self._model:
-                with QPainter(self._still) as painter:
+                with QPainter(self._backdrop) as painter:
                     painter.setFont(self.font())
                     Painting(painter, self._model, self.view, self.lanes).paint(
-                        self._thumbnails, self._loudness
+                        self._thumbnails, self._waveform
                     )
         with QPainter(self) as painter:
-            painter.drawPixmap(0, 0, self._still)
+            painter.drawPixmap(0, 0, self._backdrop)
             if self._model:
                 self._paint_marks_and_playhead(painter)
 
@@ -213,20 +214,20 @@ class TimelineView(QWidget):
                 self.view.duration = float(project.take_duration)
                 self.view.fit()
             self.setMinimumHeight(min(120 + 20 * len(project.picture_cameras), 260))
-            self._listen(project)
+            self._fetch_waveform(project)
         self.redraw()
 
-    def _listen(self, project: Project) -> None:
+    def _fetch_waveform(self, project: Project) -> None:
         if not self._session.savable and not project.curves.pauses:
-            # A draft whose sound the analysis has yet to hear. Decoding that here too would slow it down.
-            self._heard = self._loudness = None
-        elif (heard := (project.sound, [camera.clips for camera in project.cameras])) != self._heard:
-            self._heard, self._loudness = heard, None
-            self._listener.ask(partial(take_waveform, project), partial(self._show_sound, heard))
+            # A draft whose sound is still being analysed. Decoding it here too would slow the analysis.
+            self._waveform_key = self._waveform = None
+        elif (key := (project.sound, [camera.clips for camera in project.cameras])) != self._waveform_key:
+            self._waveform_key, self._waveform = key, None
+            self._decoder.ask(partial(take_waveform, project), partial(self._show_waveform, key))
 
-    def _show_sound(self, heard: object, loudness: FloatArray) -> None:
-        if heard == self._heard:
-            self._loudness = loudness
+    def _show_waveform(self, key: object, waveform: FloatArray) -> None:
+        if key == self._waveform_key:
+            self._waveform = waveform
             self.redraw()
 
     def _follow_playhead(self) -> None:

@@ -62,7 +62,7 @@ class Viewport:
             self.show(self.start - notches * self.seconds / 10, self.seconds)
 
     def reveal(self, time: float) -> bool:
-        """Turn the page if the time is out of view, and say whether that was needed."""
+        """Scroll if the time is out of view, and say whether that was needed."""
         if self.start <= time <= self.end:
             return False
         self.show(time - (0.1 if time > self.end else 0.5) * self.seconds, self.seconds)

@@ -1,39 +1,45 @@
-"""Running a workflow in a process of its own, which can be killed at any moment."""
+"""A job: one task, run in a worker of its own, which can be killed at any moment."""
 
-import multiprocessing
 import os
 import threading
 import traceback
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
-from multiprocessing.connection import Connection
-from typing import Any
+from typing import ClassVar, Never
 
-from app.base.errors import CutawayError
+from app.base.errors import CutawayError, unexpected_error_message
 from app.base.log import note, note_error
-from app.workflows.runtime.worker import LOOK_EVERY_SECONDS, WorkerProcess
+from app.base.progress import Notice, Progress
+from app.workflows.runtime.channel import Channel, ChannelLost
+from app.workflows.runtime.worker import Worker
 lazy from app.workflows.runtime.preloading import import_models_beside
 
-_WARM_NICENESS = 5  # That of the most urgent job, since a process cannot take its priority back.
+_WARM_NICENESS = 5  # That of the most urgent task, since a process cannot raise its priority again.
+
+type Send[Interim] = Callable[[Progress | Notice | Interim], None]
+
+
+class Task[Result, Interim = Never](ABC):
+    """What a job is to do. A subclass is a dataclass of the arguments, and is pickled to reach the worker.
+
+    `Interim` is the type of what it hands over before it has finished, such as drafts.
+    """
+
+    niceness: ClassVar[int] = 10  # So that the window gets the processor first.
+    uses_models: ClassVar[bool] = False  # It is then given the warm worker, if there is one.
+
+    @abstractmethod
+    def run(self, send: Send[Interim]) -> Result:
+        """Called in the worker. Whatever it passes to `send` becomes one of the job's events."""
 
 
 @dataclass(frozen=True)
-class Call:
-    """A workflow by name, so that the caller need not import what only the worker uses."""
-
-    function: str  # Such as "app.workflows.export.export".
-    args: tuple[Any, ...]
-    options: dict[str, Any] | None = None
-    callbacks: tuple[str, ...] = ("on_progress",)  # What is passed to these comes back as events.
-    niceness: int = 10  # The window comes first.
-    uses_models: bool = False  # It is then given the warm worker, if there is one.
-
-
-@dataclass(frozen=True)
-class Finished:
-    result: Any
+class Finished[Result]:
+    result: Result
 
 
 @dataclass(frozen=True)
@@ -42,90 +48,61 @@ class Failed:
     details: str = ""  # A traceback, where the fault is Cutaway's own.
 
 
-class IdleWorker:
-    """A process that waits for its one job. A `warm` one imports the models' libraries meanwhile."""
-
-    def __init__(self, *, warm: bool = False) -> None:
-        self.connection, workers_end = multiprocessing.Pipe()
-        self.process = WorkerProcess(_work, workers_end, warm)
-        workers_end.close()
-
-    @property
-    def has_died(self) -> bool:
-        """It says nothing before it has a job, so there is something to read only once its end is closed."""
-        try:
-            return self.connection.poll()
-        except OSError:  # As Windows reports a closed pipe.
-            return True
-
-    def close(self) -> None:
-        self.process.close()
-        self.connection.close()
+def idle_worker(*, warm: bool = False) -> Worker:
+    """A worker that waits for one task. A `warm` one imports the models' libraries meanwhile."""
+    return Worker(partial(_run_one_task, warm=warm), channel_count=1)
 
 
-class Job:
-    def __init__(self, call: Call, worker: IdleWorker | None = None) -> None:
-        worker = worker or IdleWorker()
-        self._call, self._cancelled = call, False
-        self._connection, self._worker = worker.connection, worker.process
+class Job[Result, Interim]:
+    def __init__(self, task: Task[Result, Interim], worker: Worker | None = None) -> None:
+        """`worker` comes from `idle_worker`."""
+        self._task, self._worker, self._cancelled = task, worker or idle_worker(), False
 
-    def events(self) -> Iterator[object]:
+    def events(self) -> Iterator[Progress | Notice | Interim | Finished[Result] | Failed]:
         """Blocks. Ends with `Finished` or `Failed`, unless the job was cancelled."""
-        last = None
+        channel, last = self._worker.free_channels.pop(), None
         try:
-            self._connection.send(self._call)
-            while not isinstance(event := self._next_event(), Finished | Failed):
-                yield event
-            last = event
-        except EOFError, OSError:
-            pass
+            with suppress(ChannelLost):
+                channel.send(self._task)
+                while not isinstance(event := channel.receive(), Finished | Failed):
+                    yield event
+                last = event
         finally:
             self._worker.close()
-            self._connection.close()
+            channel.close()
         if not self._cancelled:
-            yield last or Failed(self._worker.last_words())
+            yield last or Failed(self._worker.explain_death())
 
     def cancel(self) -> None:
         self._cancelled = True
         self._worker.kill()
 
-    def _next_event(self) -> object:
-        while not self._connection.poll(LOOK_EVERY_SECONDS):
-            self._worker.look()
-        return self._connection.recv()
 
-
-def _work(connection: Connection, warm: bool) -> None:
+def _run_one_task(channel: Channel, *, warm: bool) -> None:
     if warm:
         _lower_priority(_WARM_NICENESS)
-        import_module("app.workflows.first_cut")
+        import_module("app.workflows.first_cut")  # Only to load it early. It is a layer above this module.
         import_models_beside()
     try:
-        call: Call = connection.recv()
-    except EOFError:  # The window has gone.
+        task: Task[object, object] = channel.receive()
+    except ChannelLost:  # The window has gone.
         return
-    note(f"Running {call.function}")
-    _lower_priority(call.niceness - _WARM_NICENESS * warm)
+    note(f"Running {type(task).__name__}")
+    _lower_priority(task.niceness - _WARM_NICENESS * warm)
     lock = threading.Lock()
 
     def send(event: object) -> None:
-        with lock, suppress(OSError):
-            connection.send(event)
+        with lock, suppress(ChannelLost):
+            channel.send(event)
 
     try:
-        module, _, name = call.function.rpartition(".")
-        function: Callable[..., object] = getattr(import_module(module), name)
-        send(Finished(function(*call.args, **(call.options or {}), **dict.fromkeys(call.callbacks, send))))
+        send(Finished(task.run(send)))
     except CutawayError as error:
         note_error(error)
         send(Failed(str(error)))
     except Exception as error:
         note_error(error)
-        send(
-            Failed(
-                f"Cutaway met a fault of its own ({error}). Your edit is unharmed.", traceback.format_exc()
-            )
-        )
+        send(Failed(unexpected_error_message(error), traceback.format_exc()))
 
 
 def _lower_priority(steps: int) -> None:

@@ -1,4 +1,4 @@
-"""Importing the models' libraries, which takes seconds, beside other work or ahead of it."""
+"""Importing the models' libraries, which takes seconds, in parallel with other work or ahead of it."""
 
 import gc
 import sys
@@ -8,18 +8,18 @@ from importlib import import_module
 
 _PICTURE_MODEL = "inference.backbones.dinov2"  # The other models add little to what it imports.
 _SWITCH_SECONDS = 0.0002
-_importing = threading.Lock()
+_IMPORTING = threading.Lock()  # One for each process, like the imported modules that it guards.
 
 
 def import_models() -> None:
     """Returns once torch and transformers are imported, whichever thread began it."""
-    with _importing:
+    with _IMPORTING:
         if _PICTURE_MODEL in sys.modules:
             return
-        # A decoding thread asks for Python's lock after each call, and would wait 5 ms each time.
+        # A decoding thread needs the GIL back after each call, and by default would wait 5 ms each time.
         usual_seconds = sys.getswitchinterval()
         sys.setswitchinterval(_SWITCH_SECONDS)
-        gc.disable()  # Nearly all that an import makes is kept, so looking through it finds nothing.
+        gc.disable()  # Nearly all that an import makes is kept, so collecting would free nothing.
         try:
             import_module(_PICTURE_MODEL)
         finally:
@@ -29,7 +29,7 @@ def import_models() -> None:
 
 
 def import_models_beside() -> None:
-    """On another thread, so that this one can go on."""
+    """Start the import on another thread, and return at once."""
 
     def quietly() -> None:
         with suppress(Exception):  # Whatever needs a model will meet the same error, and report it.

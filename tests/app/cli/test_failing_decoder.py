@@ -12,12 +12,12 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only a forked w
 
 PLANTED = """
 import ctypes, glob, signal, sys, time
-from app.base import board
+from app.base import activity
 from app.cli.main import main
-from app.media import container
+from app.media.reading import container
 
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A suite run in the background ignores it.
-watched, board.PATIENCE_SECONDS = container._watched, float(sys.argv.pop(1))
+watched, activity.TIMEOUT_SECONDS = container._watched, float(sys.argv.pop(1))
 
 class Failing:
     def __init__(self, real):

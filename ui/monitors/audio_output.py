@@ -16,7 +16,7 @@ _SPARE_FRAMES = 2  # A resampled block may come out a frame longer than its shar
 _SAMPLE_FORMATS = frozendict(UInt8="u8", Int16="s16", Int32="s32", Float="flt")  # Qt's names and FFmpeg's.
 
 
-class Speaker(Protocol):
+class AudioOutput(Protocol):
     """Takes float32 stereo at the mixdown's rate."""
 
     def bytes_free(self) -> int: ...
@@ -25,7 +25,7 @@ class Speaker(Protocol):
     def close(self) -> None: ...
 
 
-def default_speaker() -> Speaker | None:
+def default_audio_output() -> AudioOutput | None:
     try:
         device = QMediaDevices.defaultAudioOutput()
     except ImportError, OSError:  # Qt's multimedia library needs PulseAudio's, even to load.
@@ -41,13 +41,13 @@ def is_mute() -> bool:
     """Whether no program can make a sound here. Qt alone does not see a card that has no sound server."""
     if sys.platform != "linux" or Path("/dev/snd").exists():
         return False
-    if speaker := default_speaker():
-        speaker.close()
-    return speaker is None
+    if audio_output := default_audio_output():
+        audio_output.close()
+    return audio_output is None
 
 
 def _formats_to_try(device: QAudioDevice) -> Iterator[QAudioFormat]:
-    """The mixdown's own, then the device's favourite, then the nearest within the limits that it gives."""
+    """The mixdown's format, then the device's preferred one, then the nearest within its limits."""
 
     def made(sample_rate: int, channels: int, sample_format: QAudioFormat.SampleFormat) -> QAudioFormat:
         layout = QAudioFormat()

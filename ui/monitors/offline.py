@@ -7,28 +7,29 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from app.base.files import file_state
 from app.edit.take import MediaFile
-from ui.decoding.decoder import forgive
+from ui.decoding.quarantine import Quarantine
 from ui.session import Session
 
 _EVERY_SECONDS = 1.5
 
 
-class Presence(QObject):
+class OfflineFiles(QObject):
     """It polls, since no system reports every unplugged drive or dropped share."""
 
     changed = Signal()
-    _looked = Signal(object, object)
+    _polled = Signal(object, object)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, quarantine: Quarantine) -> None:
         super().__init__()
+        self._quarantine = quarantine
         self._session, self._is_stopped, self._woken = session, False, threading.Event()
         self._watched: frozenset[Path] = frozenset()
         self._online: frozenset[Path] = frozenset()
-        self.offline: frozenset[Path] = frozenset()
+        self.paths: frozenset[Path] = frozenset()
         self.lost: frozenset[Path] = frozenset()  # Offline, but seen since the project was opened.
-        self._looked.connect(self._note, Qt.ConnectionType.QueuedConnection)
+        self._polled.connect(self._update, Qt.ConnectionType.QueuedConnection)
         session.edited.connect(self._follow_project)
-        threading.Thread(target=self._watch, name="presence", daemon=True).start()
+        threading.Thread(target=self._poll, name="offline files", daemon=True).start()
 
     def stop(self) -> None:
         self._is_stopped = True
@@ -36,7 +37,7 @@ class Presence(QObject):
 
     def note_on(self, media: MediaFile) -> str:
         """What a monitor says in place of this file's picture, if anything."""
-        if media.path not in self.offline:
+        if media.path not in self.paths:
             return ""
         return f"Offline: {media.path} cannot be found. Its picture comes back when it does."
 
@@ -46,20 +47,20 @@ class Presence(QObject):
             self._watched = watched
             self._woken.set()
 
-    def _watch(self) -> None:
+    def _poll(self) -> None:
         while not self._is_stopped:
             self._woken.clear()
             watched = self._watched
-            self._looked.emit(watched, frozenset(path for path in watched if not _is_there(path)))
+            self._polled.emit(watched, frozenset(path for path in watched if not _is_there(path)))
             self._woken.wait(_EVERY_SECONDS)
 
-    def _note(self, watched: frozenset[Path], offline: frozenset[Path]) -> None:
+    def _update(self, watched: frozenset[Path], offline: frozenset[Path]) -> None:
         self.lost, self._online = offline & (self._online | self.lost), watched - offline
-        if offline != self.offline and not self._is_stopped:
-            self.offline = offline
-            forgive()
+        if offline != self.paths and not self._is_stopped:
+            self.paths = offline
+            self._quarantine.clear()  # A decoder may have failed only because its drive was going away.
             self.changed.emit()
 
 
 def _is_there(path: Path) -> bool:
-    return file_state(path) is not None  # Which, unlike `exists`, takes a drive's errors for absence.
+    return file_state(path) is not None  # Unlike `exists`, this counts a drive's error as absence.

@@ -15,7 +15,7 @@ from tests.footage import decode_frames, ffmpeg, find_piece, make_clip, make_pro
 from tests.ui.user import pixels_of, stamp_of
 
 
-class RecordingSpeaker:
+class RecordingOutput:
     """A sound card whose clock runs at `speed` times the computer's."""
 
     def __init__(self, speed=1.0):
@@ -43,15 +43,17 @@ def watch(user):
 def test_playing_crosses_cuts_and_drops_with_the_sound_in_step(user, numbered):
     project = drop(drop(numbered, Span(Fraction(0), Fraction(7, 2))), Span(Fraction(9, 2), Fraction(11)))
     user.open(project)
-    speakers, seen, lags = [], watch(user), []
-    user.window.player.open_speaker = lambda: speakers.append(RecordingSpeaker(speed=0.9)) or speakers[0]
+    audio_outputs, seen, lags = [], watch(user), []
+    user.window.player.open_audio_output = lambda: (
+        audio_outputs.append(RecordingOutput(speed=0.9)) or audio_outputs[0]
+    )
     cut = (
         [(0, n) for n in range(105, 120)]
         + [(1, n) for n in range(90, 105)]
         + [(0, n) for n in range(330, 360)]
     )
     user.window.player.picture_due.connect(
-        lambda _: lags.append(speakers[0].seconds_played() * 30 - cut.index(seen[-1]))
+        lambda _: lags.append(audio_outputs[0].seconds_played() * 30 - cut.index(seen[-1]))
     )
     user.press("Space")
     user.wait(lambda: not user.window.player.speed)
@@ -59,7 +61,7 @@ def test_playing_crosses_cuts_and_drops_with_the_sound_in_step(user, numbered):
     places = [cut.index(stamp) for stamp in seen]
     assert places == sorted(places) and places[0] == 0 and places[-1] > 45
     assert abs(np.median(lags)) < 1.5, "the picture follows the sound card's clock"
-    heard = np.frombuffer(speakers[0].heard, np.float32)[::2]
+    heard = np.frombuffer(audio_outputs[0].heard, np.float32)[::2]
     assert find_piece(heard[4800:43200], noise(12)) == pytest.approx(3.6, abs=0.002)
     assert find_piece(heard[52800:91200], noise(12)) == pytest.approx(11.1, abs=0.002)
 
@@ -94,8 +96,8 @@ def test_heavy_footage_plays_from_a_proxy_and_pauses_on_the_source(user, tmp_pat
     project = make_project(clip)
     user.open(project)
     camera = project.cameras[0]
-    user.wait(lambda: user.window.previews.light(camera) is not camera, 120_000)
-    assert user.window.previews.light(camera).picture.width < 1000
+    user.wait(lambda: user.window.proxies.for_playback(camera) is not camera, 120_000)
+    assert user.window.proxies.for_playback(camera).picture.width < 1000
     seen = watch(user)
     user.press("Space")
     user.wait(lambda: not user.window.player.speed)

@@ -23,10 +23,10 @@ def test_a_taste_is_taught_from_a_folder_and_chosen_for_a_project(user, numbered
     for number in range(3):
         make_clip(library / f"long{number}.mp4", 12, camera=7, first=5000 + 100 * number, rate=5)
     user.window.action["teach_highlights"].trigger()
-    lesson = user.dialog(TeachDialog).lesson
-    for box, seconds in zip(lesson.seconds.values(), (1, 3, 10, 20), strict=True):
+    options = user.dialog(TeachDialog).options
+    for box, seconds in zip(options.seconds.values(), (1, 3, 10, 20), strict=True):
         box.setValue(seconds)
-    assert lesson.backbone.findText("X-CLIP", Qt.MatchFlag.MatchStartsWith) > 0
+    assert options.backbone.findText("X-CLIP", Qt.MatchFlag.MatchStartsWith) > 0
     user.click("Teach")
     user.wait_for_jobs()
     assert "Fish & <chips>" in taught_models.names("highlights")

@@ -47,12 +47,6 @@ def is_running(process_id):
         return False
 
 
-@pytest.fixture(autouse=True)
-def _forgiven():
-    yield
-    decoder.forgive()
-
-
 def test_playback_goes_on_after_its_decoder_is_killed(user, numbered):
     user.open(numbered)
     assert user.paused_picture() == (0, 0)
@@ -67,8 +61,8 @@ def test_playback_goes_on_after_its_decoder_is_killed(user, numbered):
 
 
 def test_a_frozen_decoder_is_replaced_and_saving_does_not_wait(user, numbered, tmp_path, monkeypatch):
-    monkeypatch.setattr(decoder, "PATIENCE_SECONDS", (3, 40))
-    monkeypatch.setattr(decoder, "ALONE_SECONDS", 600)
+    monkeypatch.setattr(decoder, "SHARED_TIMEOUT_SECONDS", 3)
+    monkeypatch.setattr(decoder, "ISOLATION_SECONDS", 600)
     user.open(numbered)
     assert user.paused_picture() == (0, 0)
     frozen = readers_of(numbered.media[0].path)
@@ -80,7 +74,7 @@ def test_a_frozen_decoder_is_replaced_and_saving_does_not_wait(user, numbered, t
     assert project_file.load(tmp_path / "saved.cutaway").markers
     assert user.paused_picture() == (0, 30) and not user.window.program.is_late
     user.wait(lambda: frozen and not any(map(is_running, frozen)))
-    monkeypatch.setattr(decoder, "PATIENCE_SECONDS", (20, 40))
+    monkeypatch.setattr(decoder, "SHARED_TIMEOUT_SECONDS", 20)
     stand_ins = readers_of(numbered.media[0].path)
     monkeypatch.setattr(decoder, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + 601))
     user.press("Right")

@@ -6,32 +6,34 @@ from PySide6.QtCore import QObject, Signal
 
 from app.edit.take import Camera, MediaFile
 from app.workflows.proxies import Proxy, is_heavy, light_camera
-from app.workflows.runtime.jobs import Call
+from ui import tasks
+from ui.decoding.pool import DecoderPool
 from ui.jobs import Jobs, RunningJob
-from ui.monitors.presence import Presence
+from ui.monitors.offline import OfflineFiles
 from ui.session import Session
 
 
-class Previews(QObject):
-    changed = Signal()  # The files to read, or whether they can be.
+class Proxies(QObject):
+    changed = Signal()  # A proxy is ready or gone, or a file went offline or came back.
 
-    def __init__(self, session: Session, jobs: Jobs) -> None:
+    def __init__(self, session: Session, jobs: Jobs, decoders: DecoderPool) -> None:
         super().__init__()
         self._session, self._jobs = session, jobs
-        self._proxies: dict[Path, MediaFile] = {}
-        self._light: dict[str, tuple[Camera, Camera]] = {}
+        self._files: dict[Path, MediaFile] = {}
+        self._cameras: dict[str, tuple[Camera, Camera]] = {}  # Each camera, and its version with proxies.
         self._asked_for: set[Path] = set()
         self._job: RunningJob | None = None
-        self.presence = Presence(session)
-        self.presence.changed.connect(self._follow_presence)
+        self.offline = OfflineFiles(session, decoders.quarantine)
+        self.offline.changed.connect(self._follow_offline_files)
         session.replaced.connect(self._forget)
         session.edited.connect(self._make)
         session.draft_dropped.connect(self._make)
 
-    def light(self, camera: Camera) -> Camera:
-        if camera.name not in self._light or self._light[camera.name][0] is not camera:
-            self._light[camera.name] = camera, light_camera(camera, self._proxies)
-        return self._light[camera.name][1]
+    def for_playback(self, camera: Camera) -> Camera:
+        """The camera, with a proxy in place of each file that has one."""
+        if camera.name not in self._cameras or self._cameras[camera.name][0] is not camera:
+            self._cameras[camera.name] = camera, light_camera(camera, self._files)
+        return self._cameras[camera.name][1]
 
     def start_again(self) -> None:
         """After the cache was cleared."""
@@ -41,12 +43,12 @@ class Previews(QObject):
     def _forget(self) -> None:
         if self._job:
             self._job.cancel()
-        self._proxies, self._light, self._asked_for = {}, {}, set()
+        self._files, self._cameras, self._asked_for = {}, {}, set()
         self.changed.emit()
 
-    def _follow_presence(self) -> None:
+    def _follow_offline_files(self) -> None:
         self.changed.emit()
-        if not self.presence.offline:  # Making the proxies may have failed meanwhile.
+        if not self.offline.paths:  # Making the proxies may have failed meanwhile.
             self._asked_for = set()
             self._make()
 
@@ -61,16 +63,11 @@ class Previews(QObject):
         if self._job:
             self._job.cancel()
         if heavy:
-            call = Call(
-                "app.workflows.proxies.make_proxies",
-                (heavy,),
-                callbacks=("on_progress", "on_proxy"),
-                niceness=19,
+            self._job = self._jobs.start(
+                "Preparing smooth playback", tasks.MakeProxies(heavy), on_interim=self._add, quiet=True
             )
-            self._job = self._jobs.start("Preparing smooth playback", call, lambda _: None, quiet=True)
-            self._job.sent.connect(self._add)
 
     def _add(self, proxy: Proxy) -> None:
-        self._proxies[proxy.source] = proxy.media
-        self._light.clear()
+        self._files[proxy.source] = proxy.media
+        self._cameras.clear()
         self.changed.emit()

@@ -1,4 +1,4 @@
-"""Short work on a thread, with its answer delivered on the window's."""
+"""Short work on a thread, with its result delivered on the window's thread."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from app.base.errors import CutawayError
 
 
-class Worker(QObject):
+class BackgroundThread(QObject):
     """One thread, so that whatever its work touches needs no lock."""
 
     _done = Signal(object, object, object)
@@ -37,13 +37,13 @@ class Worker(QObject):
         then: Callable[[Result], object] = lambda _: None,
         failed: Callable[[CutawayError], object] = lambda _: None,
     ) -> None:
-        """In place of the last such work, if that has not begun."""
+        """Like `run`, but cancels the previous work given to `run_latest` if that has not begun."""
         if self._waiting:
             self._waiting.cancel()
         self._waiting = self.run(work, then, failed)
 
     def close(self, last: Callable[[], object] = lambda: None, *, wait: bool = True) -> None:
-        """The work asked for is still done, but no more answers are delivered."""
+        """Pending work still runs, and then `last`, but no more results are delivered."""
         if not self._closed:
             self._closed = True
             self._pool.submit(last)
