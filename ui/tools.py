@@ -35,7 +35,7 @@ class Tools(QObject):
             self._banners.say(f"{outcome} What you teach is listed in the Cut panel.")
             self.taught.emit()
 
-        opened(TeachDialog(self._window, kind, self._session, self._saving, start))
+        opened(TeachDialog(self._window, kind, self._session, self._saving.save, start))
 
     def clear_cache(self) -> None:
         def clear() -> None:

@@ -105,7 +105,9 @@ def auto(
         )
         project = first_cut(cameras, brief, on_progress=report)
         write(project, outputs, overwrite, report)
-    if not (roles or offsets):  # With those, the project holds the user's own work, and is worth a backup.
+    if not (
+        roles or offsets
+    ):  # With either, the project holds the user's corrections as well as suggestions.
         for path in outputs:
             if path.suffix.lower() == SUFFIX:
                 note_first_cut(path)

@@ -10,7 +10,6 @@ from app.base.errors import ModelError
 from app.workflows.scoring import taught_models
 from ui import tasks
 from ui.dialogs.messages import choose_files, choose_folder, show_error
-from ui.saving import Saving
 from ui.session import Session
 from ui.settings import settings
 from ui.widgets import (
@@ -53,9 +52,10 @@ class TeachDialog(QDialog):
         parent: QWidget,
         kind: taught_models.Kind,
         session: Session,
-        saving: Saving,
+        save: Callable[[Callable[[], object]], object],
         start: Callable[[tasks.Teach], object],
     ) -> None:
+        """`save` saves the open project, and then calls its argument."""
         super().__init__(parent)
         title, explanation = _EXPLAINED[kind]
         self.setWindowTitle(title)
@@ -65,7 +65,7 @@ class TeachDialog(QDialog):
         self.name = configured(
             QLineEdit(str(settings().value(f"teach/{kind}/name", "Mine"))), accessibleName="Name"
         )
-        this = button("Add this project", lambda: saving.save(lambda: self._add([cast(Path, session.path)])))
+        this = button("Add this project", lambda: save(lambda: self._add([cast(Path, session.path)])))
         this.setEnabled(session.editable)
         adding = row(
             button("Add a folder…", lambda: choose_folder(self, title, lambda folder: self._add([folder]))),
