@@ -88,7 +88,7 @@ def test_the_mouse_seeks_rolls_trims_marks_and_chooses(user, numbered):
     user.wait(
         lambda: [stamp_of(s.image) for s in user.window.angles.screens] == [(0, 180), (1, 150), (2, 120)]
     )
-    assert [screen.standing for screen in user.window.angles.screens] == ["", "Live", ""]
+    assert [screen.tally for screen in user.window.angles.screens] == ["", "Live", ""]
 
     user.drag(timeline, user.on_timeline(4, lanes.shots), user.on_timeline(6, lanes.shots) + QPoint(4, 0))
     assert user.cut[:2] == [(0, 180, "a"), (180, 240, "b")], "it snaps to the playhead"
