@@ -80,7 +80,7 @@ def memory(video: Path, _: Bench) -> bool:
         found = model.embed(pictures)
     finally:
         torch.cuda.set_per_process_memory_fraction(1.0)
-    print(f"  With 100 MB to spare, a batch of {len(pictures)} became batches of under {model.too_many}")
+    print(f"  With 100 MB to spare, a batch of {len(pictures)} fell below {model.failed_batch_size}")
     return model.device.kind == "cuda" and _likeness(found, np.tile(expected, (32, 1))) > _ALIKE
 
 

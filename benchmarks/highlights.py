@@ -25,8 +25,8 @@ from app.edit.keeps.choose import choose_keeps
 from app.edit.moments import ReelTaste
 from app.media.reading.probe import probe
 from app.workflows.analysis.features import picture_features
-from app.workflows.brief import Brief
 from app.workflows.first_cut import file_scores
+from app.workflows.importing.brief import Brief
 from app.workflows.learning.evaluate_highlights import Agreement, evaluate_highlights
 from app.workflows.learning.learn_highlights import learn_highlights
 from app.workflows.scoring import highlight_curves, taught_models

@@ -11,8 +11,8 @@ from app.base.progress import ignore_progress
 from app.edit.project import Project
 from app.edit.take import Camera, Clip
 from app.media.reading.probe import probe
-from app.workflows.brief import Brief
 from app.workflows.first_cut import first_cut
+from app.workflows.importing.brief import Brief
 
 RATE = 15
 _SIZE = 480, 270

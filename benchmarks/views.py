@@ -28,8 +28,8 @@ from app.edit.switching import ViewTaste
 from app.edit.take import Camera, Clip
 from app.media.reading.probe import probe
 from app.workflows.analysis.features import picture_features
-from app.workflows.brief import Brief
 from app.workflows.first_cut import first_cut
+from app.workflows.importing.brief import Brief
 from app.workflows.scoring.roles import are_first_person
 from benchmarks.views_ablation import ablated, share_changed
 from benchmarks.views_built import Line, share_following, write_captions

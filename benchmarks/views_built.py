@@ -16,8 +16,8 @@ from app.edit.operations import choose_camera
 from app.edit.project import Project
 from app.edit.take import Camera, Clip, Role
 from app.media.reading.probe import probe
-from app.workflows.brief import Brief
 from app.workflows.first_cut import first_cut
+from app.workflows.importing.brief import Brief
 from tests.footage import decode_frames, ffmpeg
 
 # Those of TVSum that cut between presenter and close-up.

@@ -35,8 +35,8 @@ from benchmarks.inputs import camera_file, data_folder, h264
 from ui.decoding.pool import DecoderPool
 from ui.monitors.audio_output import default_audio_output
 from ui.window import Window
-lazy from app.workflows.brief import Brief
 lazy from app.workflows.first_cut import first_cut
+lazy from app.workflows.importing.brief import Brief
 
 CAMERAS = "ego_aria", "exo_cam01", "exo_cam03", "exo_cam04"
 LAUNCH = """

@@ -17,9 +17,9 @@ from app.workflows.proxies import Proxy, make_proxies
 from app.workflows.runtime.jobs import Send, Task
 from app.workflows.scoring.taught_models import Kind
 lazy from app.workflows.analysis.subjects import find_subjects
-lazy from app.workflows.brief import Brief
 lazy from app.workflows.export import export
-lazy from app.workflows.first_cut import cut_again, first_cut, first_glance, set_up_again, with_narration
+lazy from app.workflows.first_cut import cut_again, draft_first_video, first_cut, set_up_again, with_narration
+lazy from app.workflows.importing.brief import Brief
 lazy from app.workflows.importing.relink import astray, relinked
 lazy from app.workflows.learning.teach import teach
 lazy from app.workflows.music import music_for
@@ -46,7 +46,7 @@ class DraftFirstVideo(Task[None, Project]):
     niceness = 5  # Ahead of the sync, since the user has nothing to look at until the first draft arrives.
 
     def run(self, send: Send[Project]) -> None:
-        first_glance(self.paths, on_draft=send)
+        draft_first_video(self.paths, on_draft=send)
 
 
 @dataclass(frozen=True)

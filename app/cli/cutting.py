@@ -15,9 +15,9 @@ lazy from app.cli.summary import print_project
 lazy from app.edit.moments import ReelTaste
 lazy from app.edit.project_file import SUFFIX
 lazy from app.edit.switching import ViewTaste
-lazy from app.workflows.brief import Brief, sound_named
 lazy from app.workflows.export import check_outputs
 lazy from app.workflows.first_cut import first_cut, import_models_if_new
+lazy from app.workflows.importing.brief import Brief, sound_named
 lazy from app.workflows.overwriting.replaced_projects import note_first_cut
 
 

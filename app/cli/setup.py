@@ -14,9 +14,9 @@ from app.base import log
 from app.cli.exporting import write
 lazy from app.cli.progress import reporting
 lazy from app.cli.summary import print_project
-lazy from app.workflows.brief import Brief
 lazy from app.workflows.doctor import examine
 lazy from app.workflows.first_cut import first_cut
+lazy from app.workflows.importing.brief import Brief
 lazy from app.workflows.importing.takes import find_takes
 lazy from app.workflows.model_folders import fetch_all, take_from
 lazy from resources import SAMPLE_TAKE

@@ -137,9 +137,14 @@ class Project:
         return tuple(clip.media for camera in self.picture_cameras for clip in camera.clips)
 
     @property
+    def recordings(self) -> tuple[MediaFile, ...]:
+        """The files of all cameras and recorders."""
+        return tuple(clip.media for camera in self.cameras for clip in camera.clips)
+
+    @property
     def media(self) -> tuple[MediaFile, ...]:
         music = [self.finish.music.media] if self.finish.music else []
-        return (*(clip.media for camera in self.cameras for clip in camera.clips), *music)
+        return (*self.recordings, *music)
 
     def with_paths(self, path_of: Callable[[MediaFile], Path]) -> Project:
         return self.with_media(lambda media: replace(media, path=path_of(media)))

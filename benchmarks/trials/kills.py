@@ -16,9 +16,9 @@ from app.base.progress import ignore_progress
 from app.edit import operations, project_file
 from app.edit.take import Camera, Clip
 from app.media.reading.probe import probe
-from app.workflows.brief import Brief
 from app.workflows.export import export
 from app.workflows.first_cut import first_cut
+from app.workflows.importing.brief import Brief
 from app.workflows.learning.highlight_examples import Lengths
 from app.workflows.learning.learn_highlights import learn_highlights
 from app.workflows.runtime import cache

@@ -21,8 +21,8 @@ from app.edit.project import Angle, Keep, Project, SoundSource, Timeline, Word
 from app.edit.take import Camera, Clip, MediaFile, Picture, Role, SoundTrack
 from app.interchange import fcp7, otio, placed, subtitles
 from app.workflows.analysis import transcripts
-from app.workflows.brief import Brief
 from app.workflows.first_cut import first_cut
+from app.workflows.importing.brief import Brief
 from app.workflows.importing.takes import Order, find_takes
 from app.workflows.read_back import read_back
 from benchmarks.trials.tools import cap_memory, ended, forked

@@ -33,10 +33,10 @@ class Device:
     name: str
     precision: torch.dtype
     batch_size: int
-    lanes: int = 2  # Batches at work at once, so that one is prepared and sent while another is computed.
-    on_hand_over: Callable[[str], None] = lambda _: None
+    lanes: int = 2  # How many batches run at once, so that one is prepared while another is computed.
+    on_fallback: Callable[[str], None] = lambda _: None
     _models: WeakKeyDictionary[Any, tuple[Read, Path, bool]] = field(default_factory=WeakKeyDictionary)
-    _handing_over: threading.Lock = field(default_factory=threading.Lock)
+    _falling_back: threading.Lock = field(default_factory=threading.Lock)
 
     def __str__(self) -> str:
         return f"{self.name} ({self.kind}, {str(self.precision).removeprefix('torch.')})"
@@ -46,7 +46,7 @@ class Device:
         """transformers' name for the quickest kernel. In bfloat16 on a processor, the fused one is slower."""
         return "eager" if self.precision == torch.bfloat16 else "sdpa"
 
-    def hold(self, read: Read, folder: Path, *, is_text: bool = False) -> Any:
+    def load(self, read: Read, folder: Path, *, is_text: bool = False) -> Any:
         """The model that `read` finds in the folder, on this device for as long as the device works.
 
         A text model stays in float32 on the processor, so that its large vocabulary stays on the disk.
@@ -71,23 +71,23 @@ class Device:
             yield from ((batch, result.result()) for batch, result in waiting)
 
     def with_cpu_fallback(self, work: Callable[[], Result]) -> Result:
-        """If a GPU fails at it, the CPU takes over, for this and for all that follows."""
-        with self._handing_over:
+        """If `work` fails on a GPU, it runs again on the processor, and so does all later work."""
+        with self._falling_back:
             kind = self.kind
         try:
             return work()
         except RuntimeError as error:
             if kind == "cpu":
                 raise
-            with self._handing_over:
+            with self._falling_back:
                 if self.kind != "cpu":
-                    self._hand_over(error)
+                    self._fall_back(error)
         return work()
 
     def pixels(
         self, images: Sequence[Image], mean: Sequence[float], deviation: Sequence[float]
     ) -> torch.Tensor:
-        """A normalised batch (images, 3, height, width). It travels as bytes, a quarter of the size."""
+        """A normalised batch (images, 3, height, width). It is sent as bytes, a quarter of the size."""
         batch, is_cuda = torch.from_numpy(np.stack(images)), self.kind == "cuda"
         batch = (batch.pin_memory() if is_cuda else batch).to(self.kind, non_blocking=is_cuda).float() / 255
         batch = (batch - batch.new_tensor(mean)) / batch.new_tensor(deviation)
@@ -103,15 +103,16 @@ class Device:
             raise ModelUnavailableError(f"The model in {folder} is damaged. {remedy}") from error
         return model.to(self.kind, torch.float32 if is_text and self.kind == "cpu" else self.precision).eval()
 
-    def _hand_over(self, error: RuntimeError) -> None:
+    def _fall_back(self, error: RuntimeError) -> None:
         failed, cpu = self.name, _processor()
         self.kind, self.name, self.precision = cpu.kind, cpu.name, cpu.precision
         self.batch_size, self.lanes = cpu.batch_size, cpu.lanes
         for model, source in self._models.items():
-            # From the files, since a failed device gives nothing back. In place, since others hold the model.
+            # Weights cannot be copied off a failed device, so they are read again. The model is changed in
+            # place, because its owner keeps a reference to it.
             vars(model).update(vars(self._loaded(*source)))
         cause = str(error).strip().partition("\n")[0]
-        self.on_hand_over(f"{failed} failed ({cause}). The processor goes on from there, more slowly.")
+        self.on_fallback(f"{failed} failed ({cause}). The processor goes on from there, more slowly.")
 
 
 @cache
@@ -137,7 +138,8 @@ def _processor() -> Device:
     # Where the processor lacks bfloat16, torch emulates it several times slower than float32.
     has_bfloat16 = abilities.get("amx_bf16") or abilities.get("avx512_bf16")
     name = str(abilities.get("cpu_name") or "Processor")
-    # Threads that share one batch spin while they wait for each other, which is ruinous beside a decoder.
+    # Threads that share a batch busy-wait for each other, which takes cores from the video decoders. So
+    # each batch gets few threads, and several batches run at once.
     cores = min(max(torch.get_num_threads(), 2), os.process_cpu_count() or 1)
     lanes = min(cores, _MOST_CPU_LANES)
     torch.set_num_threads(cores // lanes)
@@ -145,7 +147,7 @@ def _processor() -> Device:
 
 
 def _runs_kernels(kind: str) -> bool:
-    """A card older than this build of torch counts as available, and then fails at its first sum."""
+    """A card older than this build of torch counts as available, and then fails at its first kernel."""
     try:
         return bool((torch.ones(1, device=kind) + 1).item() == 2)
     except RuntimeError:

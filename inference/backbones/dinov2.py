@@ -12,10 +12,10 @@ import torch
 from transformers import Dinov2Model
 
 from inference.arrays import FloatArray, Image
-from inference.backbones.byte_layers import to_bytes
 from inference.backbones.device import Device, best_device
 from inference.backbones.halving import halving
 from inference.backbones.pretrained import pretrained
+from inference.backbones.quantising import quantise
 
 _PATCH_PIXELS = 14
 _PATCHES = 112  # 14 by 8 for 16:9. The cost is nearly proportional to it.
@@ -25,7 +25,7 @@ _MEAN, _DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 class Dinov2:
     def __init__(self, folder: Path) -> None:
         self.device = best_device()
-        self._model = self.device.hold(_read, folder)
+        self._model = self.device.load(_read, folder)
 
     @halving
     @torch.inference_mode()
@@ -40,7 +40,7 @@ class Dinov2:
 
 def _read(folder: Path, device: Device) -> Any:
     model = pretrained(Dinov2Model, folder, attn_implementation=device.attention)
-    to_bytes(model.encoder.layer[1:], device)  # In bytes, the first would nearly double the error.
+    quantise(model.encoder.layer[1:], device)  # Quantising the first too would nearly double the error.
     return model
 
 

@@ -1,4 +1,4 @@
-"""Making do with less memory than a batch needs."""
+"""Splitting a batch that does not fit in the device's memory."""
 
 from collections.abc import Callable, Sequence
 from functools import wraps
@@ -15,13 +15,13 @@ def halving[Method: Callable[[Any, Any], Any]](method: Method) -> Method:
 
     @wraps(method)
     def halved(model: Any, items: Sequence[Any]) -> Any:
-        if len(items) < getattr(model, "too_many", len(items) + 1):
+        if len(items) < getattr(model, "failed_batch_size", len(items) + 1):
             try:
                 return method(model, items)
             except RuntimeError as error:
                 if len(items) == 1 or not _is_out_of_memory(error):
                     raise
-                model.too_many = len(items)
+                model.failed_batch_size = len(items)
         one, other = halved(model, items[: len(items) // 2]), halved(model, items[len(items) // 2 :])
         return np.concatenate([one, other]) if isinstance(one, np.ndarray) else one + other
 

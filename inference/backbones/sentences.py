@@ -28,7 +28,7 @@ class SentenceEncoder:
 
     def __init__(self, folder: Path) -> None:
         self._device = best_device()
-        self._model = self._device.hold(lambda path, _: pretrained(AutoModel, path), folder, is_text=True)
+        self._model = self._device.load(lambda path, _: pretrained(AutoModel, path), folder, is_text=True)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.enable_truncation(_MOST_TOKENS)
         self._tokenizer.enable_padding()

@@ -11,10 +11,10 @@ from tokenizers import Tokenizer
 from transformers import SiglipTextConfig, SiglipTextModel, SiglipVisionConfig, SiglipVisionModel
 
 from inference.arrays import FloatArray, Image
-from inference.backbones.byte_layers import to_bytes
 from inference.backbones.device import Device, best_device
 from inference.backbones.halving import halving
 from inference.backbones.pretrained import pretrained
+from inference.backbones.quantising import quantise
 
 _SIDE, _TEXT_TOKENS, _VOCABULARY_TOKENS = 224, 64, 256000
 _HALF = (0.5, 0.5, 0.5)
@@ -25,7 +25,7 @@ _ACTIVATION = "gelu"
 class SiglipPictures:
     def __init__(self, folder: Path, side: int = _SIDE) -> None:
         self.device, self._size = best_device(), (side, side)
-        self._model = self.device.hold(_read_pictures_half, folder)
+        self._model = self.device.load(_read_pictures_half, folder)
 
     @halving
     @torch.inference_mode()
@@ -41,7 +41,7 @@ class SiglipText:
 
     def __init__(self, folder: Path) -> None:
         self._device = best_device()
-        self._model = self._device.hold(_read_text_half, folder, is_text=True)
+        self._model = self._device.load(_read_text_half, folder, is_text=True)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.enable_truncation(_TEXT_TOKENS)  # It pads to as many by itself.
 
@@ -58,7 +58,7 @@ class SiglipText:
 def _read_pictures_half(folder: Path, device: Device) -> Any:
     config = SiglipVisionConfig(hidden_act=_ACTIVATION)  # The published settings are transformers' defaults.
     model = pretrained(SiglipVisionModel, folder, config=config, attn_implementation=device.attention)
-    to_bytes(model.encoder, device)
+    quantise(model.encoder, device)
     return model
 
 

@@ -30,11 +30,11 @@ _LEAST_LOG_PROBABILITY, _DOUBTFUL_LOG_PROBABILITY = -1.5, -0.7
 _LONGEST_LOOP_TOKENS, _MOST_LOOPS = 20, 2
 
 
-class Heard(NamedTuple):
+class TimedWord(NamedTuple):
     text: str
     first_tick: int  # In fiftieths of a second from the start of the sound.
     end_tick: int
-    peak_tick: int  # Where the model listened hardest for it.
+    peak_tick: int  # Where the model's attention for it peaks.
 
 
 class Whisper:
@@ -46,7 +46,7 @@ class Whisper:
         self._slash = self._tokenizer.token_to_id("/")  # Usually banned, but recipes need "3/4 cup".
 
     @halving
-    def transcribe(self, sounds: Sequence[FloatArray]) -> list[list[Heard]]:
+    def transcribe(self, sounds: Sequence[FloatArray]) -> list[list[TimedWord]]:
         """The words of each sound, which is at 16 kHz and at most 30 s long. Call it through `device.run`."""
         levelled = [sound * (0.5 / max(float(np.abs(sound).max()), 1e-6)) for sound in sounds]
         ticks = [len(sound) // _TICK_SAMPLES for sound in sounds]
@@ -56,7 +56,7 @@ class Whisper:
         ]
 
     def _decode(self, sounds: list[FloatArray], ticks: list[int]) -> list[tuple[int, list[int], FloatArray]]:
-        """Greedily. For each sound: its language, its tokens, and where each of them was listened for."""
+        """Greedily. For each sound: its language, its tokens, and the attention for each."""
         decoding, settings = Decoding(self._halves, sounds), self._settings
         end, count = settings.eos_token_id, len(sounds)
         opening = decoding.step([settings.decoder_start_token_id] * count)
@@ -76,7 +76,11 @@ class Whisper:
             scores[:, banned] = -math.inf
             best = scores.log_softmax(-1).topk(2)
             choices = zip(decoding.rows, best.indices.tolist(), best.values.tolist(), strict=True)
-            going_on = [row for row, tokens, sureness in choices if texts[row].extend(tokens, sureness)]
+            going_on = [
+                row
+                for row, tokens, log_probabilities in choices
+                if texts[row].extend(tokens, log_probabilities)
+            ]
             if last_tokens := [texts[row].tokens[-1] for row in going_on]:
                 decoding.keep_only(going_on)
         return [
@@ -86,13 +90,13 @@ class Whisper:
             for row, text in enumerate(texts)
         ]
 
-    def _words(self, language: int, tokens: list[int], attention: FloatArray) -> list[Heard]:
+    def _words(self, language: int, tokens: list[int], attention: FloatArray) -> list[TimedWord]:
         weights = attention / (
             attention.sum(axis=2, keepdims=True) + 1e-30
         )  # Over the sound, less its padding.
         starts = _aligned(weights)
         unspaced = self._tokenizer.id_to_token(language) in _UNSPACED
-        words: list[Heard] = []
+        words: list[TimedWord] = []
         first = 0
         for end in range(1, len(tokens) + 1):
             text = self._tokenizer.decode(tokens[first:end])
@@ -104,7 +108,7 @@ class Whisper:
             else:
                 own = weights[:, first:end, starts[first] : starts[end]].sum(axis=(0, 1))
                 words.append(
-                    Heard(
+                    TimedWord(
                         text,
                         starts[first],
                         starts[end],

@@ -9,9 +9,9 @@ from torch import Tensor
 from transformers import WhisperFeatureExtractor, WhisperForCausalLM, WhisperModel
 
 from inference.arrays import FloatArray
-from inference.backbones.byte_layers import to_bytes
 from inference.backbones.device import Device
 from inference.backbones.pretrained import pretrained
+from inference.backbones.quantising import quantise
 
 
 class WhisperHalves:
@@ -19,7 +19,7 @@ class WhisperHalves:
 
     def __init__(self, folder: Path, device: Device) -> None:
         self.device = device
-        self.encoder, self.decoder = device.hold(_read_encoder, folder), device.hold(_read_decoder, folder)
+        self.encoder, self.decoder = device.load(_read_encoder, folder), device.load(_read_decoder, folder)
         self.settings = self.decoder.generation_config
         self._spectrum = WhisperFeatureExtractor(feature_size=self.encoder.config.num_mel_bins)
 
@@ -71,13 +71,13 @@ class Decoding:
 
 def _read_encoder(folder: Path, device: Device) -> Any:
     encoder = pretrained(WhisperModel, folder, attn_implementation=device.attention).get_encoder()
-    to_bytes(encoder, device)
+    quantise(encoder, device)
     return encoder
 
 
 def _read_decoder(folder: Path, device: Device) -> Any:
     decoder = pretrained(WhisperForCausalLM, folder, attn_implementation="eager")
-    to_bytes(
+    quantise(
         decoder, device, even_with_bfloat16=True
     )  # Its time goes into reading its weights for each token.
     return decoder

@@ -19,7 +19,7 @@ _MEAN, _DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 class Xclip:
     def __init__(self, folder: Path) -> None:
         self.device = best_device()
-        self._model = self.device.hold(lambda path, _: pretrained(XCLIPModel, path), folder)
+        self._model = self.device.load(lambda path, _: pretrained(XCLIPModel, path), folder)
 
     @torch.inference_mode()
     def embed(self, segment: Sequence[Image]) -> FloatArray:

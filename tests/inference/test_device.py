@@ -31,7 +31,7 @@ def alike(one, other):
 
 def test_a_device_that_fails_hands_over_to_the_cpu_and_says_so_once(expected, monkeypatch):
     said = []
-    device = Device("meta", "The card", torch.float16, 2, on_hand_over=said.append)
+    device = Device("meta", "The card", torch.float16, 2, on_fallback=said.append)
     monkeypatch.setattr(dinov2, "best_device", lambda: device)
     model = dinov2.Dinov2(DINOV2.local_folder())
     results = device.run(model.embed, [IMAGES[:2], IMAGES[2:4], IMAGES[4:]])
@@ -51,7 +51,7 @@ def test_a_device_that_fails_hands_over_to_the_cpu_and_says_so_once(expected, mo
 def test_a_network_leaves_no_tensor_behind_on_the_cpu(source, kind, method, batch, monkeypatch):
     """Mixing two devices is an error on `meta` too, so the first must be that no answer can be read."""
     said, card = [], Device("meta", "The card", torch.float16, 2)
-    card.on_hand_over = said.append
+    card.on_fallback = said.append
     for module in (siglip, whisper):
         monkeypatch.setattr(module, "best_device", lambda: card)
     ((_, answers),) = card.run(getattr(kind(folder_of(source)), method), [batch])

@@ -37,5 +37,5 @@ def test_the_processors_shortcuts_keep_the_vectors(monkeypatch, precision):
         return torch.from_numpy(dinov2.Dinov2(DINOV2.fetch(lambda _: None)).embed(IMAGES[2:4]))
 
     quick = embedded(Device("cpu", "", precision, 8))
-    monkeypatch.setattr(dinov2, "to_bytes", lambda *_: None)
+    monkeypatch.setattr(dinov2, "quantise", lambda *_: None)
     assert torch.cosine_similarity(quick, embedded(Device("cpu", "", torch.float32, 8))).min() > 0.95

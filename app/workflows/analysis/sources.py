@@ -20,17 +20,22 @@ def check_sources(project: Project, on_progress: OnProgress) -> None:
     for media in project.media:
         open_source(media).close()
     refuse_changed(project, on_progress)
+    if music := project.finish.music:
+        _require_unchanged([music.media], on_progress)
 
 
 def refuse_changed(project: Project, on_progress: OnProgress) -> None:
     """The project's words and scores are of its files as they were. A file that is offline passes."""
-    present = [media for media in project.media if media.path.is_file()]
-    read_whole([media for media in present if media.digest], on_progress)
-    for media in present:
-        if not holds(media.path, media.identity, media.digest):
-            raise changed(media.path)
+    _require_unchanged([media for media in project.recordings if media.path.is_file()], on_progress)
     if muted := muted_file(project):
         raise changed(muted.path)
+
+
+def _require_unchanged(files: list[MediaFile], on_progress: OnProgress) -> None:
+    read_whole([media for media in files if media.digest], on_progress)
+    for media in files:
+        if not holds(media.path, media.identity, media.digest):
+            raise changed(media.path)
 
 
 def recognise_copies(files: Iterable[MediaFile], on_progress: OnProgress) -> None:

@@ -26,11 +26,11 @@ def fetched(model: HubModel, on_progress: OnProgress) -> Iterator[Path]:
     except ModelUnavailableError as error:
         raise ModelError(str(error)) from error
 
-    def handed_over(message: str) -> None:
+    def announce_fallback(message: str) -> None:
         on_progress(Notice(message))
         on_progress(Progress("", 0, str(device)))
 
     device = best_device()
-    device.on_hand_over = handed_over
+    device.on_fallback = announce_fallback
     note(f"The models run on {device}")
     on_progress(Progress("", 0, str(device)))

@@ -12,8 +12,8 @@ from app.edit.moments import ReelTaste
 from app.media.audio.levels import LEVELS_A_SECOND, levels
 from app.media.reading.probe import probe
 from app.workflows.analysis import embeddings
-from app.workflows.brief import Brief
 from app.workflows.first_cut import cut_again, file_scores, first_cut
+from app.workflows.importing.brief import Brief
 from benchmarks.highlights import SPOILED
 from benchmarks.highlights_footage import Piece, joined, share_kept
 from inference.highlight.sound import bursts

@@ -9,8 +9,8 @@ from app.base.time import Span
 from app.media.reading.probe import probe
 from app.workflows.analysis import features, sampler
 from app.workflows.analysis.features import picture_features
-from app.workflows.brief import Brief
 from app.workflows.first_cut import first_cut
+from app.workflows.importing.brief import Brief
 from tests.footage import ffmpeg, make_camera, make_clip
 
 

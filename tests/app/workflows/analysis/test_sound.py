@@ -10,8 +10,8 @@ from app.edit.project import SoundSource
 from app.media.audio import levels
 from app.media.reading.probe import probe
 from app.workflows.analysis.sound import choose_sound, pauses, take_levels
-from app.workflows.brief import sound_named
 from app.workflows.export import export
+from app.workflows.importing.brief import sound_named
 from app.workflows.importing.takes import find_takes
 from benchmarks import rooms
 from tests.footage import decode_sound, make_clip, make_project, make_sound

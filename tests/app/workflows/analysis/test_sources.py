@@ -18,9 +18,9 @@ from app.workflows import proxies
 from app.workflows.analysis import features
 from app.workflows.analysis.features import picture_features
 from app.workflows.analysis.narration import narration
-from app.workflows.brief import Brief
 from app.workflows.export import export
 from app.workflows.first_cut import cut_again, first_cut
+from app.workflows.importing.brief import Brief
 from app.workflows.importing.relink import astray, relinked
 from app.workflows.importing.takes import find_takes
 from app.workflows.runtime import cache

@@ -13,36 +13,37 @@ from torch import Tensor, nn
 from inference.backbones.device import Device
 
 
-def to_bytes(module: nn.Module, device: Device, *, even_with_bfloat16: bool = False) -> None:
-    """In place, and only where it is quicker."""
+def quantise(module: nn.Module, device: Device, *, even_with_bfloat16: bool = False) -> None:
+    """Replaces its linear layers in place, on a device where that is quicker."""
     is_x86 = device.kind == "cpu" and torch.backends.quantized.engine == "x86"
     if is_x86 and (even_with_bfloat16 or device.precision != torch.bfloat16):
         _replace(module)
 
 
-class _ByteLinear(nn.Module):
-    """A linear layer that multiplies bytes."""
+class _Int8Linear(nn.Module):
+    """Weights are rounded to 8 bits once, and each row of the input at each call."""
 
     def __init__(self, layer: nn.Linear) -> None:
         super().__init__()
         weight = layer.weight.detach().float()
-        steps = torch.maximum(weight.amax(1), -weight.amin(1)).clamp(min=1e-8) / 127
+        weight_scales = torch.maximum(weight.amax(1), -weight.amin(1)).clamp(min=1e-8) / 127
         zeros = torch.zeros(len(weight), dtype=torch.long)
         with warnings.catch_warnings(action="ignore"):
-            rounded = torch.quantize_per_channel(weight, steps, zeros, 0, torch.qint8)
+            rounded = torch.quantize_per_channel(weight, weight_scales, zeros, 0, torch.qint8)
         self._packed = torch.ops.quantized.linear_prepack(rounded, None)
         self._bias = zeros.float() if layer.bias is None else layer.bias.detach().float()
 
     def forward(self, state: Tensor) -> Tensor:
-        # The kernel has one scale for all rows. Left to it, the loudest rows cost the others their words.
-        sizes = state.abs().amax(-1, keepdim=True).float() + 1e-8
+        # The kernel uses one scale for the whole input, so a row of large values would leave the other rows
+        # too few levels. Dividing each row by its own maximum first gives every row the full range.
+        row_scales = state.abs().amax(-1, keepdim=True).float() + 1e-8
         # Seven bits, since with eight the sums can overflow on a processor without VNNI.
-        product = torch.ops.quantized.linear_dynamic(state / sizes, self._packed, reduce_range=True)
-        return torch.addcmul(self._bias, product, sizes, out=product).to(state.dtype)
+        product = torch.ops.quantized.linear_dynamic(state / row_scales, self._packed, reduce_range=True)
+        return torch.addcmul(self._bias, product, row_scales, out=product).to(state.dtype)
 
 
 def _replace(module: nn.Module) -> None:
     for name, child in module.named_children():
         if isinstance(child, nn.Linear):
-            setattr(module, name, _ByteLinear(child))
+            setattr(module, name, _Int8Linear(child))
         _replace(child)
