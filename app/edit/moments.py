@@ -1,4 +1,4 @@
-"""What steers the choice of keeps, besides the highlight score."""
+"""What steers the choice of keeps, besides the highlight score: the user's settings, and other evidence."""
 
 from dataclasses import dataclass
 from itertools import chain
@@ -13,22 +13,21 @@ _MOST_SECONDS = 10**7
 @dataclass(frozen=True)
 class ReelTaste:
     query: str = ""
-    model: str = ""  # A learned model's name. Empty for the one that ships.
+    model: str = ""  # The name of a highlight model that the user taught. Empty for the one that ships.
     tighten: bool = False  # Leave out dead air.
 
 
 @dataclass(frozen=True)
 class Moments:
     matches: tuple[float, ...] = ()  # How well each step fits the query, from 0 to 1.
-    looks: tuple[int, ...] = ()  # For each step. Those that show much the same have one number.
+    looks: tuple[int, ...] = ()  # Each step's cluster. Steps that show much the same view share one.
     changes: tuple[Stretch, ...] = ()  # Somewhere in each, the footage goes from one shot to another.
     dead_air: tuple[Stretch, ...] = ()  # With neither speech nor work. Found only when tightening.
     hilights: tuple[float, ...] = ()  # When a camera's HiLight button was pressed, in take time.
     # These two are gathered only for a take of one camera, in take time.
     cuts: tuple[float, ...] = ()  # The first timeline frame of each shot that the footage already has.
-    keyframes: tuple[
-        float, ...
-    ] = ()  # Where an export can start to copy. Empty if it can anywhere, or never.
+    # Where an export can start to copy. Empty if it can start anywhere, or can never copy.
+    keyframes: tuple[float, ...] = ()
 
     def __post_init__(self) -> None:
         ordered = [

@@ -5,7 +5,6 @@ import torch
 from benchmarks.highlights_ablation import made_up
 from inference.highlight.networks import Projection, RankerNetwork, stored
 from inference.highlight.ranker import rank
-from inference.highlight.search import as_matches, similarities
 from inference.highlight.training import Contrast, Weighting, fit, hinges, latent_loss, sampled_pairs
 from inference.learning.metrics import pair_accuracy
 
@@ -44,18 +43,3 @@ def test_latent_weights_beat_plain_ranking_when_half_of_the_pairs_are_invalid():
     valid = library.short_is_highlight[higher] & ~library.long_is_highlight[lower]
     validity = latent.validity(library.short[higher], library.long[lower])
     assert pair_accuracy(validity[valid], validity[~valid]) > 0.8
-
-
-def test_a_search_of_two_hours_finds_three_seconds_with_few_looks():
-    random = np.random.default_rng(0)
-    scenes = np.repeat(random.integers(100, size=240), 30)
-    scenes[5000:5003] = 100
-    embeddings = random.standard_normal((101, 768))[scenes] + 0.4 * random.standard_normal((7200, 768))
-    looked_at = []
-
-    def look(rows, _):
-        looked_at.extend(rows)
-        return np.where(scenes[rows] == 100, 0.15, random.uniform(0, 0.04, len(rows)))
-
-    assert np.flatnonzero(as_matches(similarities(embeddings, look)) > 0.5).tolist() == [5000, 5001, 5002]
-    assert len(set(looked_at)) == len(looked_at) < 7200 / 15

@@ -11,8 +11,8 @@ from app.base.time import Span
 from app.edit.take import Camera, Clip, MediaFile
 from app.media.analysis.packet_sizes import Packets, read_packets
 from app.workflows.analysis.features import Features
+from app.workflows.analysis.shot_changes import shot_changes
 from app.workflows.runtime import cache
-from inference.highlight.likeness import shot_changes
 from inference.measures import Pictures
 lazy from app.media.analysis.scenes import scene_cuts  # Slow to import, and cached footage never needs it.
 

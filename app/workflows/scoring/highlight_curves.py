@@ -1,7 +1,8 @@
-"""The take's highlight score, from all of its cameras and its sound."""
+"""The take's highlight score and its moments, from all of its cameras and its sound."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -9,30 +10,22 @@ import numpy as np
 from app.base.arrays import FloatArray
 from app.base.progress import Notice, OnProgress
 from app.base.time import ZERO, Span, merged
-from app.edit.curves import STEP_SECONDS, Fault, Score, Term
-from app.edit.moments import Moments, Stretch
+from app.edit.curves import STEP_SECONDS, Fault, Score
+from app.edit.moments import Moments, ReelTaste, Stretch
 from app.edit.project import Project
+from app.edit.weights import highlights as weights
 from app.media.audio.levels import LEVELS_A_SECOND
 from app.media.reading.hilights import hilight_times
+from app.workflows.analysis.shot_changes import shot_changes
+from app.workflows.scoring.cue import as_terms
 from app.workflows.scoring.dead_air import dead_air
+from app.workflows.scoring.highlight_cues import highlight_terms
+from app.workflows.scoring.highlight_evidence import CameraEvidence, HighlightEvidence
 from app.workflows.scoring.highlight_model import HighlightModel
 from app.workflows.scoring.query import query_matches
-from app.workflows.scoring.steps import Steps, cues
-from inference.arrays import smoothed
-from inference.highlight.cues import action, fumbling, has_subject, sudden, waiting
-from inference.highlight.likeness import among_their_like, look_numbers, shot_changes
+from app.workflows.scoring.steps import Steps
 from inference.highlight.ranker import rank, shipped
-from inference.highlight.sound import bursts
-
-# The most that each adds or takes away, in standard deviations of the ranker's score.
-_ACTION, _SOUND, _WAITING, _FUMBLING, _HILIGHT, _MATCH = 0.75, 0.8, 0.9, 0.8, 3.0, 5.0
-_SUDDEN = 2.0  # Smoothing halves it.
-_TASTE = 3.0  # A taught ranker spreads new footage a third as far as the examples that set its scale.
-_BESIDE_A_QUERY = 0.4  # What is left of the other terms.
-_BEFORE_HILIGHT_SECONDS, _AFTER_HILIGHT_SECONDS = 3, 2
-_WELL_WORTH_SEEING = -0.5  # A picture ranked above this is soft or dim, and not spoiled.
-
-_Terms = list[tuple[str, FloatArray]]
+from inference.highlight.similarity import clusters
 
 
 def highlight_curves(
@@ -42,88 +35,48 @@ def highlight_curves(
 
     A draft is scored while analysis still runs: quickly, and on the footage seen so far.
     """
-    reel = project.reel_taste
-    looks = [rank(shipped(), steps.pictures.embeddings) for steps in cameras]
-    faults = [_faults(steps, look) for steps, look in zip(cameras, looks, strict=True)]
-    views = _Views(cameras, faults)
-    subjects = list(map(has_subject, looks))
-    moving = [action(steps.pictures) / 3 * seen for steps, seen in zip(cameras, subjects, strict=True)]
-    count = len(cameras[0].seen)
-    noises = bursts(*levels.T.reshape(2, count, LEVELS_A_SECOND * STEP_SECONDS))
-    subject = views.mean(subjects)
-    likes = [among_their_like(look, s.pictures.embeddings) for s, look in zip(cameras, looks, strict=True)]
-    spoilers = [
-        _FUMBLING * fumbling(steps.pictures) + _WAITING * waiting(like.seconds)
-        for steps, like in zip(cameras, likes, strict=True)
-    ]
-    stirs = views.mean_of_steps([steps.most(motion) for steps, motion in zip(cameras, moving, strict=True)])
-    terms = [
-        ("Looks like a highlight.", views.centred([like.steadied for like in likes])),
-        ("Lively action.", _ACTION * views.centred(moving)),
-        ("Unlike the rest of the footage.", -views.centred(spoilers)),
-        ("A burst of sound.", _SOUND * smoothed(noises) * subject),
-        (
-            "Something sudden happens.",
-            _SUDDEN * smoothed(np.maximum(sudden(noises * subject), sudden(stirs))),
-        ),
-    ]
-    if draft:
-        return Score(cues(terms), _shared_faults(cameras, faults)), Moments()
-
-    if reel.model:
-        terms = _with_taste(terms, HighlightModel.named(reel.model), views, on_progress)
-    if hilights := _hilights(project):
-        terms.append(("You pressed HiLight here.", _HILIGHT * _around(hilights, count)))
-    matches: FloatArray = np.zeros(0)
-    if reel.query.strip():
-        matches, hilights = query_matches(reel.query, cameras, on_progress), ()
-        terms = [*_scaled(terms, _BESIDE_A_QUERY), (f'Matches "{reel.query.strip()}".', _MATCH * matches)]
-    moments = Moments(
-        matches=tuple(matches.astype(float).round(3).tolist()),
-        looks=_looks(cameras),
-        changes=_changes(cameras[0]) if len(cameras) == 1 else (),
-        dead_air=dead_air(cameras, project.words, levels[:, 0]) if reel.tighten else (),
-        hilights=hilights,
+    taste = project.reel_taste
+    power_db, peak_db = levels.T.reshape(2, -1, LEVELS_A_SECOND * STEP_SECONDS)
+    evidence = HighlightEvidence(
+        cameras=tuple(CameraEvidence(steps, rank(shipped(), steps.pictures.embeddings)) for steps in cameras),
+        power_db=power_db,
+        peak_db=peak_db,
+        words=project.words,
     )
-    return Score(cues(terms), _shared_faults(cameras, faults)), moments
+    if draft:
+        return highlight_score(evidence, taste), Moments()
+    if taste.model:
+        evidence = _with_model(evidence, HighlightModel.named(taste.model), on_progress)
+    matches = query_matches(taste.query, cameras, on_progress) if taste.query.strip() else None
+    evidence = replace(evidence, hilights=_hilights(project), matches=matches)
+    return highlight_score(evidence, taste), moments_of(evidence, taste)
 
 
-class _Views:
-    """Joins what the cameras say of each step. One that is spoiled has no say while another is not."""
-
-    def __init__(self, cameras: Sequence[Steps], faults: Sequence[tuple[Fault, ...]]) -> None:
-        self.cameras = cameras
-        seen = np.array([steps.seen for steps in cameras])
-        flat = (Term("", (0.0,) * seen.shape[1]),)
-        usable = seen & np.array([Score(flat, found).fault_counts() == 0 for found in faults])
-        self._counted = np.where(usable.any(axis=0), usable, seen)
-
-    def mean(self, by_camera: Sequence[FloatArray]) -> FloatArray:
-        return self.mean_of_steps([s.of(found) for s, found in zip(self.cameras, by_camera, strict=True)])
-
-    def mean_of_steps(self, by_camera: Sequence[FloatArray]) -> FloatArray:
-        return np.asarray(
-            (np.array(by_camera) * self._counted).sum(axis=0) / np.maximum(self._counted.sum(axis=0), 1)
-        )
-
-    def centred(self, by_camera: Sequence[FloatArray]) -> FloatArray:
-        """Each camera about its own mean, or the score would jump wherever one starts or stops."""
-        return smoothed(self.mean([values - values.mean() for values in by_camera]))
+def highlight_score(evidence: HighlightEvidence, taste: ReelTaste) -> Score:
+    terms = as_terms(highlight_terms(evidence), query=taste.query.strip(), model=taste.model)
+    return Score(terms, _shared_faults(evidence))
 
 
-def _with_taste(terms: _Terms, taste: HighlightModel, views: _Views, on_progress: OnProgress) -> _Terms:
-    if not taste.weight:
-        on_progress(Notice(f'"{taste.name}" did no better than chance, so it has no say. Teach it more.'))
-        return terms
-    liked = views.centred([taste.scores(steps, on_progress) for steps in views.cameras])
-    return [
-        *_scaled(terms, 1 - taste.weight),
-        (f'Like what you taught "{taste.name}".', _TASTE * taste.weight * liked),
-    ]
+def moments_of(evidence: HighlightEvidence, taste: ReelTaste) -> Moments:
+    cameras, matches = [camera.steps for camera in evidence.cameras], evidence.matches
+    return Moments(
+        matches=() if matches is None else tuple(matches.astype(float).round(3).tolist()),
+        looks=_view_clusters(cameras),
+        changes=_changes(cameras[0]) if len(cameras) == 1 else (),
+        dead_air=dead_air(cameras, evidence.words, evidence.power_db.ravel()) if taste.tighten else (),
+        # These get a keep each. With a query, HiLight marks only raise the score.
+        hilights=evidence.hilights if matches is None else (),
+    )
 
 
-def _scaled(terms: _Terms, by: float) -> _Terms:
-    return [(reason, by * values) for reason, values in terms]
+def _with_model(
+    evidence: HighlightEvidence, model: HighlightModel, on_progress: OnProgress
+) -> HighlightEvidence:
+    if not model.weight:
+        on_progress(Notice(f'"{model.name}" did no better than chance, so it has no say. Teach it more.'))
+        return evidence
+    cameras = (replace(c, taught_scores=model.scores(c.steps, on_progress)) for c in evidence.cameras)
+    return replace(evidence, cameras=tuple(cameras), taught_weight=model.weight)
 
 
 def _hilights(project: Project) -> tuple[float, ...]:
@@ -132,29 +85,20 @@ def _hilights(project: Project) -> tuple[float, ...]:
     return tuple(sorted(round(time, 3) for time in times if time >= 0))
 
 
-def _around(hilights: Sequence[float], count: int) -> FloatArray:
-    marked = np.zeros(count)
-    for time in hilights:
-        first = max(int((time - _BEFORE_HILIGHT_SECONDS) / STEP_SECONDS), 0)
-        marked[first : int((time + _AFTER_HILIGHT_SECONDS) / STEP_SECONDS) + 1] = 1
-    return smoothed(marked)
-
-
-def _looks(cameras: Sequence[Steps]) -> tuple[int, ...]:
-    """By the camera that sees most variety, since a tripod's picture always looks the same."""
-    numbers, steps = max(
-        ((look_numbers(s.pictures.embeddings), s) for s in cameras), key=lambda n: n[0].max()
-    )
+def _view_clusters(cameras: Sequence[Steps]) -> tuple[int, ...]:
+    """For each step, by the camera that sees most variety, since a tripod's picture always looks the same."""
+    by_camera = ((clusters(s.pictures.embeddings, weights.SAME_VIEW_DISTANCE), s) for s in cameras)
+    numbers, steps = max(by_camera, key=lambda found: found[0].max())
     nearest = np.rint(steps.of(np.arange(len(numbers), dtype=float))).astype(int)
     return tuple(np.where(steps.seen, numbers[nearest] + 1, 0).tolist())
 
 
 def _changes(steps: Steps) -> tuple[Stretch, ...]:
-    times, (plain, possible), changes = steps.pictures.times, shot_changes(steps.pictures), {}
-    for index in np.flatnonzero(plain).tolist():
+    times, (certain, possible), changes = steps.pictures.times, shot_changes(steps.pictures), {}
+    for index in np.flatnonzero(certain).tolist():
         changes[index] = float(times[index]), float(times[index + 1])
-    # Between two files the very frame is known. Chapters of one recording show no change there.
-    changed = plain | possible
+    # A change between two files is known to the frame. Chapters of one recording show no change there.
+    changed = certain | possible
     for clip in steps.camera.clips[1:]:
         index = bisect_right(times, float(clip.offset) - 1e-6) - 1
         if 0 <= index < len(changed) and changed[index]:
@@ -164,33 +108,20 @@ def _changes(steps: Steps) -> tuple[Stretch, ...]:
     return tuple((before, after) for before, after in ordered.reshape(-1, 2).tolist())
 
 
-def _faults(steps: Steps, looks: FloatArray) -> tuple[Fault, ...]:
-    """Blur and dimness are judged against the camera's best, unfairly to fast action or a softer file."""
-    times = steps.pictures.times
-
-    def is_spoiled(fault: Fault) -> bool:
-        within = looks[
-            slice(*np.searchsorted(times, [float(fault.span.start) - 0.01, float(fault.span.end)]))
-        ]
-        return fault.state == "black" or not len(within) or bool(np.median(within) < _WELL_WORTH_SEEING)
-
-    return tuple(filter(is_spoiled, steps.faults()))
-
-
-def _shared_faults(cameras: Sequence[Steps], faults: Sequence[tuple[Fault, ...]]) -> tuple[Fault, ...]:
+def _shared_faults(evidence: HighlightEvidence) -> tuple[Fault, ...]:
     """Where no camera has a usable picture."""
-    if len(cameras) == 1:
-        return faults[0]
+    if len(cameras := evidence.cameras) == 1:
+        return cameras[0].faults
     usable = merged(
         part
-        for steps, found in zip(cameras, faults, strict=True)
-        for clip in steps.camera.clips
-        for part in clip.span.without(fault.span for fault in found)
+        for camera in cameras
+        for clip in camera.steps.camera.clips
+        for part in clip.span.without(fault.span for fault in camera.faults)
     )
-    unusable = Span(ZERO, Fraction(len(cameras[0].seen) * STEP_SECONDS)).without(usable)
+    unusable = Span(ZERO, Fraction(evidence.step_count * STEP_SECONDS)).without(usable)
     return tuple(
         Fault(part, fault.state)
-        for found in faults
-        for fault in found
+        for camera in cameras
+        for fault in camera.faults
         for part in filter(None, map(fault.span.overlap, unusable))
     )

@@ -8,25 +8,26 @@ import numpy as np
 from app.base.arrays import FloatArray
 from app.base.progress import Notice, OnProgress
 from app.edit.take import Camera, MediaFile
+from app.edit.weights import highlights as weights
 from app.workflows.analysis.embeddings import FrameVectors, text_vectors
+from app.workflows.scoring.query_search import as_matches, similarities
 from app.workflows.scoring.steps import Steps
 from inference.arrays import smoothed
-from inference.highlight.search import NO_MATCH_BELOW, as_matches, similarities
 
 
 def query_matches(query: str, cameras: Sequence[Steps], on_progress: OnProgress) -> FloatArray:
     """From 0 to 1, by the camera that fits best."""
-    # The tokenizer refuses the stand-ins for bytes that a terminal could not decode.
+    # Bytes that the terminal could not decode arrive as lone surrogates, which the tokenizer refuses.
     query = " ".join(query.encode(errors="replace").decode().split())
-    (wanted,), frames = text_vectors([query.lower()], on_progress), FrameVectors(on_progress)
+    (query_vector,), frames = text_vectors([query.lower()], on_progress), FrameVectors(on_progress)
     samples = [(steps.camera, time) for steps in cameras for time in steps.pictures.times.tolist()]
 
-    def look(rows: list[int], closely: bool) -> FloatArray:
-        stage = "Looking closely at the matches" if closely else "Searching the footage"
-        return np.asarray(frames.at([_source(*samples[row]) for row in rows], stage) @ wanted)
+    def compare(rows: list[int], is_fine: bool) -> FloatArray:
+        stage = "Looking closely at the matches" if is_fine else "Searching the footage"
+        return np.asarray(frames.at([_source(*samples[row]) for row in rows], stage) @ query_vector)
 
-    found = similarities(np.concatenate([steps.pictures.embeddings for steps in cameras]), look)
-    if found.max() < NO_MATCH_BELOW:
+    found = similarities(np.concatenate([steps.pictures.embeddings for steps in cameras]), compare)
+    if found.max() < weights.NO_MATCH_SIMILARITY:
         on_progress(Notice(f'Nothing looks much like "{query}". Try describing what the picture shows.'))
     by_camera = np.split(as_matches(found), np.cumsum([len(steps.pictures.times) for steps in cameras])[:-1])
     return smoothed(np.max([steps.of(part) for steps, part in zip(cameras, by_camera, strict=True)], axis=0))

@@ -14,9 +14,9 @@ from app.media.reading.probe import probe
 from app.workflows.analysis import embeddings
 from app.workflows.first_cut import cut_again, file_scores, first_cut
 from app.workflows.importing.brief import Brief
+from app.workflows.scoring.highlight_sound import bursts
 from benchmarks.highlights import SPOILED
 from benchmarks.highlights_footage import Piece, joined, share_kept
-from inference.highlight.sound import bursts
 from resources import SAMPLE_TAKE
 from tests.app.edit.keeps.reels import kept, span
 from tests.app.media.reading.test_hilights import hmmt, with_user_data

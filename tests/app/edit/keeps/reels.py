@@ -37,9 +37,9 @@ def scored_project(values, *, cues=1, rate=30, rolling=None, faults=(), pauses=(
     )
 
 
-def hills(seconds, *raised, seed=0):
+def hills(seconds, *raised, seed=0, noise=0.05):
     """Dull noise, with each (start, end, height) raised."""
-    values = 0.05 * np.random.default_rng(seed).standard_normal(seconds)
+    values = noise * np.random.default_rng(seed).standard_normal(seconds)
     for start, end, height in raised:
         values[start:end] += height
     return values
