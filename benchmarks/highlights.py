@@ -1,14 +1,17 @@
-"""The quality of the first reel, of queries and of a taught taste.
+"""The quality of the first reel, of queries and of a taught highlight model.
 
 python -m benchmarks.highlights [tvsum] [summe] [planted] [raw] [brief] [taste]
+python -m benchmarks.highlights --without-each-cue [tvsum] [summe] [planted] [brief]
 
-CUTAWAY_TEST_DATA names the folder of real footage.
+CUTAWAY_TEST_DATA names the folder of real footage. The second form takes each cue out of the score in turn.
 """
 
 import json
 import os
 import sys
 import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
@@ -23,6 +26,7 @@ from app.base.time import Span
 from app.edit import operations, project_file
 from app.edit.keeps.choose import choose_keeps
 from app.edit.moments import ReelTaste
+from app.edit.project import Project
 from app.media.reading.probe import probe
 from app.workflows.analysis.features import picture_features
 from app.workflows.first_cut import file_scores
@@ -30,6 +34,7 @@ from app.workflows.importing.brief import Brief
 from app.workflows.learning.evaluate_highlights import Agreement, evaluate_highlights
 from app.workflows.learning.learn_highlights import learn_highlights
 from app.workflows.scoring import highlight_curves, taught_models
+from benchmarks.highlights_cues import agreement_without_each_cue, reels_without_each_cue, show_changes
 from benchmarks.highlights_footage import Piece, cut, pieces_of, planted, share_kept
 from benchmarks.inputs import ffmpeg
 from inference.learning.metrics import kendall_tau
@@ -47,6 +52,16 @@ SPOILED = {
     "a covered lens": "gblur=sigma=40,colorchannelmixer=0.9:0:0:0:0.4:0:0:0:0.3",
     "fumbling": "rotate=4*sin(2*t)+2*t,crop=iw/3:ih/3:iw/3+iw/5*sin(9*t):ih/3+ih/5*cos(7*t),tmix=3",
 }
+BACKGROUNDS = {
+    "Tripods": ("takes/table_group/exo_1", "takes/cooking/exo_cam03", "takes/basketball/exo_cam04"),
+    "Moving": ("views/clips/ego_painting", "takes/table_group/ego_4", "takes/basketball/ego_aria"),
+}
+BRIEF_REEL = Brief(length=Fraction(6))
+# Each of ten rankers is trained without three of the 30 videos, which are in order of topic.
+FOLDS = {
+    "three videos of different topics": [slice(first, None, 10) for first in range(10)],
+    "a whole topic": [slice(first, first + 3) for first in range(0, 30, 3)],
+}
 
 
 def show(rows: dict[str, list[Agreement]]) -> None:
@@ -56,32 +71,44 @@ def show(rows: dict[str, list[Agreement]]) -> None:
         print(f"{name:22}", *(f"{mean:6.3f}" for mean in np.mean(found, axis=0)), f" ({error:.3f})")
 
 
-def tvsum(data: Path) -> None:
-    """Each video is scored by a ranker that never saw it: one of ten, each trained without three videos."""
+def held_out(
+    data: Path, folds: list[slice], measure: Callable[[Path], dict[str, Agreement]]
+) -> dict[str, list[Agreement]]:
+    """Each TVSum video is measured with a ranker that never saw it."""
     sys.path.insert(0, str(RECIPE))
     import build
 
-    videos = build.taught(data / "tvsum")
-    folds = {
-        "three videos of different topics": [videos[first::10] for first in range(10)],
-        "a whole topic": [videos[first : first + 3] for first in range(0, 30, 3)],
-    }
-    for left_out, groups in folds.items():
-        rows: dict[str, list[Agreement]] = {}
-        for names in ([video.name for video in group] for group in groups):
-            ranker = build.fit([video for video in videos if video.name not in names])
+    videos, rows = build.labelled_videos(data / "tvsum"), defaultdict(list)
+    for names in ([video.name for video in videos[fold]] for fold in folds):
+        ranker = build.fit([video for video in videos if video.name not in names])
+        with patch.object(highlight_curves, "shipped", return_value=ranker):
             for name in names:
-                with patch.object(highlight_curves, "shipped", return_value=ranker):
-                    found = evaluate_highlights([data / "tvsum" / f"{name}.mp4"], on_progress=ignore_progress)
-                for scorer, agreement in found.scorers.items():
-                    rows.setdefault(scorer, []).append(agreement)
+                for scorer, agreement in measure(data / "tvsum" / f"{name}.mp4").items():
+                    rows[scorer].append(agreement)
+    return rows
+
+
+def tvsum(data: Path) -> None:
+    for left_out, folds in FOLDS.items():
+        rows = held_out(
+            data, folds, lambda path: evaluate_highlights([path], on_progress=ignore_progress).scorers
+        )
         print(f"Left out of training: {left_out}")
         show(rows)
+
+
+def tvsum_without_each_cue(data: Path) -> None:
+    show_changes(held_out(data, FOLDS["three videos of different topics"], agreement_without_each_cue))
 
 
 def summe(data: Path) -> None:
     scorers = evaluate_highlights([data / "summe"], on_progress=ignore_progress).scorers
     show({name: [agreement] for name, agreement in scorers.items()})
+
+
+def summe_without_each_cue(data: Path) -> None:
+    found = agreement_without_each_cue(data / "summe" / "playing_ball.mp4")
+    show_changes({name: [agreement] for name, agreement in found.items()})
 
 
 def built(name: str, dull: list[Piece], clips: list[Piece], seed: int) -> tuple[Path, list]:
@@ -93,13 +120,24 @@ def built(name: str, dull: list[Piece], clips: list[Piece], seed: int) -> tuple[
     return path, json.loads(places.read_text())
 
 
-def planted_clips(data: Path) -> None:
+def planted_files(data: Path) -> Iterator[tuple[str, Path, list]]:
     """The three action clips, in one file ten times as long as they are together."""
     clips = [Piece(data / "action" / name) for name in QUERIES]
     # Yoga on a mountain is arguably not dull, so the first footage is tried without it too.
     for seed, folder in enumerate(("views/clips/*", "takes/table_group/*", "views/clips/*[!a].mp4")):
         dull = pieces_of(sorted(data.glob(folder)), 400, seed)
-        path, places = built("planted", dull, clips, seed)
+        yield folder, *built("planted", dull, clips, seed)
+
+
+def planted_without_each_cue(data: Path) -> None:
+    for folder, path, places in planted_files(data):
+        print(f"{folder}: share in the reel of", *QUERIES)
+        for name, reel in reels_without_each_cue(cut(path, Brief(length=probe(path).duration / 10))).items():
+            print(f"  {name:22}", *(f"{share_kept(reel, *place):4.0%}" for place in places), flush=True)
+
+
+def planted_clips(data: Path) -> None:
+    for folder, path, places in planted_files(data):
         length = probe(path).duration / 10
         reel = cut(path, Brief(length=length))
         print(f"{folder}: {float(length * 10):.0f} s, cut to {float(reel.output_duration):.1f} s")
@@ -132,16 +170,12 @@ def raw(data: Path) -> None:
         )
 
 
-def brief(data: Path) -> None:
-    """Half a second of an action clip crosses a minute of dull footage, between two keyframes."""
-    _brief(
-        data, "Tripods", "takes/table_group/exo_1", "takes/cooking/exo_cam03", "takes/basketball/exo_cam04"
-    )
-    _brief(data, "Moving", "views/clips/ego_painting", "takes/table_group/ego_4", "takes/basketball/ego_aria")
+def brief_events(data: Path, backgrounds: tuple[str, ...]) -> Iterator[tuple[Path, Path, float]]:
+    """Half a second of an action clip crosses a minute of dull footage, between two keyframes.
 
-
-def _brief(data: Path, kind: str, *backgrounds: str) -> None:
-    random, rows = np.random.default_rng(0), []
+    Yields a silent file, the same with a bang, and when the event starts.
+    """
+    random = np.random.default_rng(0)
     for dull, action in product(backgrounds, QUERIES):
         start = int(random.integers(5, 55)) + 0.25
         crossing = f"overlay=x='(t-{start})*600':y=50:enable='between(t,{start},{start + 0.5})'"
@@ -154,22 +188,43 @@ def _brief(data: Path, kind: str, *backgrounds: str) -> None:
             encoding = "-t 60 -an -g 30 -sc_threshold 0 -preset veryfast"
             ffmpeg(*looped, "-lavfi", graph, encoding, silent)
             ffmpeg("-i", silent, "-f lavfi -i", bang, "-t 60 -c:v copy", loud)
-            kept = [share_kept(cut(p, Brief(length=Fraction(6))), start, start + 0.5) for p in (silent, loud)]
+            yield silent, loud, start
+
+
+def holds_event(reel: Project, start: float) -> bool:
+    return share_kept(reel, start, start + 0.5) > 0.95  # To within a frame.
+
+
+def brief(data: Path) -> None:
+    for kind, backgrounds in BACKGROUNDS.items():
+        rows = []
+        for silent, loud, start in brief_events(data, backgrounds):
+            kept = [holds_event(cut(path, BRIEF_REEL), start) for path in (silent, loud)]
             (pictures,) = picture_features([probe(silent)], ignore_progress).values()
-        rows.append(
-            [np.abs(pictures.times - start - 0.25).min() <= 0.25, *np.greater(kept, 0.95)]
-        )  # To a frame.
-    print(
-        "{}, of {}: looked at {}; in a reel a tenth as long {}, and with a bang {}".format(
-            kind, len(rows), *np.sum(rows, 0)
+            rows.append([np.abs(pictures.times - start - 0.25).min() <= 0.25, *kept])
+        sampled, in_silence, with_bang = np.sum(rows, 0)
+        print(
+            f"{kind}, of {len(rows)}: sampled {sampled}; "
+            f"in a reel a tenth as long {in_silence}, and with a bang {with_bang}"
         )
-    )
+
+
+def brief_without_each_cue(data: Path) -> None:
+    for kind, backgrounds in BACKGROUNDS.items():
+        found = defaultdict(lambda: [0, 0])
+        for *paths, start in brief_events(data, backgrounds):
+            for column, path in enumerate(paths):
+                for name, reel in reels_without_each_cue(cut(path, BRIEF_REEL)).items():
+                    found[name][column] += holds_event(reel, start)
+        print(f"{kind}, of {len(backgrounds) * len(QUERIES)}: in the reel in silence, and with a bang")
+        for name, counts in found.items():
+            print(f"  {name:22}", *counts, flush=True)
 
 
 def taste(data: Path) -> None:
     """A simulated user makes 30 decisions in five videos. The model then ranks five videos of other topics.
 
-    Each taste is a sentence, as SigLIP2 understands it: the model is given only DINOv2's features.
+    What the user likes is a sentence, as SigLIP2 understands it: the model is given only DINOv2's features.
     """
     wishes = ("a person's face, talking", "a wide view of a street or a landscape", "a close-up of hands")
     paths, frames = sorted((data / "tvsum").glob("*.mp4")), FrameVectors(ignore_progress)
@@ -233,6 +288,14 @@ if __name__ == "__main__":
         "brief": brief,
         "taste": taste,
     }
+    if "--without-each-cue" in sys.argv:
+        sys.argv.remove("--without-each-cue")
+        parts = {
+            "tvsum": tvsum_without_each_cue,
+            "summe": summe_without_each_cue,
+            "planted": planted_without_each_cue,
+            "brief": brief_without_each_cue,
+        }
     for part in sys.argv[1:] or parts:
         print(f"\n{part}", flush=True)
         parts[part](Path(os.environ["CUTAWAY_TEST_DATA"]))

@@ -33,7 +33,7 @@ from app.workflows.analysis.features import picture_features
 from app.workflows.learning.evaluate_highlights import Ratings, agreement
 from inference.highlight.ranker import rank
 from inference.highlight.segments import segment_features, segment_middles
-from inference.highlight.training import Contrast, Weighting, fit
+from inference.highlight.training import RankedSegments, Weighting, fit
 from inference.learning.metrics import pair_accuracy
 
 SEEDS = range(5)
@@ -103,7 +103,7 @@ def compare(label: str, make: Callable[[np.random.Generator], Library], weightin
         valid = library.short_is_highlight[higher] & ~library.long_is_highlight[lower]
         shares.append(valid.mean())
         for weighting in weightings:
-            trained = fit([Contrast(library.short, library.long, weighting)], seed=seed)
+            trained = fit([RankedSegments(library.short, library.long, weighting)], seed=seed)
             found[weighting].append(library.measure(trained.ranker))
             if weighting is Weighting.LATENT:
                 validity = trained.validity(library.short[higher], library.long[lower])

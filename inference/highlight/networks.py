@@ -1,4 +1,4 @@
-"""The paper's two networks (figure 3), and the way from a trained f to a stored ranker."""
+"""The paper's two networks (figure 3), and the conversion of a trained f into a stored ranker."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,7 +14,7 @@ _HIDDEN_WIDTHS = 128, 64, 32
 
 
 class RankerNetwork(nn.Module):
-    """f: three hidden layers."""
+    """The paper's f, which scores a segment: three hidden layers."""
 
     def __init__(self, inputs: int) -> None:
         super().__init__()
@@ -26,8 +26,8 @@ class RankerNetwork(nn.Module):
         return features[:, 0]
 
 
-class PairJudge(nn.Module):
-    """h: three layers on a pair's two vectors, side by side. It gives the value before the softmax."""
+class ValidityNetwork(nn.Module):
+    """The paper's h, which says how valid a pair is, before the softmax: three layers on its two vectors."""
 
     def __init__(self, inputs: int) -> None:
         super().__init__()
@@ -39,13 +39,13 @@ class PairJudge(nn.Module):
     def forward(self, features: torch.Tensor, pairs: torch.Tensor) -> torch.Tensor:
         """`pairs` is (pairs, 2): rows of `features`."""
         higher = self._higher(features).index_select(0, pairs[:, 0])
-        judged: torch.Tensor = self._rest(higher + self._lower(features).index_select(0, pairs[:, 1]))
-        return judged[:, 0]
+        validity: torch.Tensor = self._rest(higher + self._lower(features).index_select(0, pairs[:, 1]))
+        return validity[:, 0]
 
 
 @dataclass(frozen=True)
 class Projection:
-    """The training features' main components, at an overall spread of 1. They keep their relative sizes."""
+    """PCA, scaled to a mean variance of 1. It does not whiten: components keep their relative sizes."""
 
     mean: FloatArray
     axes: FloatArray  # (features, components)
@@ -55,20 +55,20 @@ class Projection:
         mean = features.mean(axis=0)
         centred = (features - mean).astype(np.float64)
         variances, axes = np.linalg.eigh(centred.T @ centred / len(centred))
-        spread = np.sqrt(max(variances[-most_components:].mean(), 1e-9))
-        return Projection(mean, (axes[:, -most_components:] / spread).astype(np.float32))
+        deviation = np.sqrt(max(variances[-most_components:].mean(), 1e-9))
+        return Projection(mean, (axes[:, -most_components:] / deviation).astype(np.float32))
 
     def __call__(self, features: FloatArray) -> torch.Tensor:
         return torch.from_numpy(((features - self.mean) @ self.axes).astype(np.float32))
 
 
-def stored(network: RankerNetwork, projection: Projection, usual: FloatArray) -> Ranker:
-    """With the projection folded in, and scores scaled to mean 0 and spread 1 on the `usual` features."""
+def as_ranker(network: RankerNetwork, projection: Projection, reference: FloatArray) -> Ranker:
+    """With the projection folded in, and scores standardised on the `reference` features."""
     ranker = {name: tensor.numpy().copy() for name, tensor in network.layers.state_dict().items()}
     ranker["0.weight"] = ranker["0.weight"] @ projection.axes.T
     ranker["0.bias"] = ranker["0.bias"] - ranker["0.weight"] @ projection.mean
-    scores, last = rank(ranker, usual), LAYERS - 1
-    spread = max(float(scores.std()), 1e-6)
-    ranker[f"{last}.weight"] = ranker[f"{last}.weight"] / spread
-    ranker[f"{last}.bias"] = (ranker[f"{last}.bias"] - scores.mean()) / spread
+    scores, last = rank(ranker, reference), LAYERS - 1
+    deviation = max(float(scores.std()), 1e-6)
+    ranker[f"{last}.weight"] = ranker[f"{last}.weight"] / deviation
+    ranker[f"{last}.bias"] = (ranker[f"{last}.bias"] - scores.mean()) / deviation
     return {name: np.ascontiguousarray(tensor, np.float32) for name, tensor in ranker.items()}

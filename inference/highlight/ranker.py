@@ -1,4 +1,4 @@
-"""The ranker f, as it is stored and run: in NumPy, so that cached footage needs no torch."""
+"""The ranker (the paper's f), as it is stored and run: in NumPy, so that cached footage needs no torch."""
 
 from functools import cache
 

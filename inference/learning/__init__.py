@@ -1,1 +1,1 @@
-"""Small models trained on a backbone's features."""
+"""What training any small model needs: the training loop, and measures of agreement."""

@@ -39,8 +39,8 @@ def train(
     """Train in place, and leave the network in evaluation mode.
 
     `losses` is a generator: the weights are stepped after each loss that it yields. Each epoch has a seed
-    of its own, so a resumed run ends with the very weights of an unbroken one. The name of `checkpoint`
-    must depend on the examples and the settings. It stays when training ends, so that work of several
+    of its own, so a resumed run ends with the same weights as an unbroken one. The name of `checkpoint`
+    must depend on the examples and the settings. It stays when training ends, so that a job of several
     trainings resumes too: the caller removes it once the result is safe.
     """
     network.train()
@@ -54,7 +54,7 @@ def train(
             loss.backward()
             optimiser.step()
         if checkpoint:
-            _keep(network, optimiser, epoch + 1, checkpoint)
+            _save_checkpoint(network, optimiser, epoch + 1, checkpoint)
         on_fraction((epoch + 1) / epochs)
     network.eval()
 
@@ -63,7 +63,9 @@ def weights(network: torch.nn.Module) -> dict[str, FloatArray]:
     return {name: tensor.numpy().copy() for name, tensor in network.state_dict().items()}
 
 
-def _keep(network: torch.nn.Module, optimiser: torch.optim.Optimizer, epochs: int, path: Path) -> None:
+def _save_checkpoint(
+    network: torch.nn.Module, optimiser: torch.optim.Optimizer, epochs: int, path: Path
+) -> None:
     arrays: dict[str, Any] = {f"network/{name}": values for name, values in weights(network).items()}
     for index, state in optimiser.state_dict()["state"].items():
         arrays |= {f"{index}/{name}": tensor.numpy() for name, tensor in state.items()}
@@ -81,7 +83,7 @@ def _resume(network: torch.nn.Module, optimiser: torch.optim.Optimizer, path: Pa
         with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
             arrays = dict(stored)
         epochs, count = int(arrays.pop("epochs")), int(arrays.pop("count"))
-    except Exception:  # Damage reaches zipfile and numpy in a dozen ways that share no base.
+    except Exception:  # For a damaged file, zipfile and NumPy raise many errors with no common base.
         return 0
     if count != len(arrays):
         return 0

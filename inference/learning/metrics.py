@@ -1,4 +1,4 @@
-"""How well one ranking agrees with another. Ties in our scores count as chance would break them."""
+"""How well one ranking agrees with another. Tied scores are ordered at random."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +37,7 @@ def pair_accuracy(higher: FloatArray, lower: FloatArray) -> float:
 
 
 def _best(count: int, scores: FloatArray, relevant: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """(ways to break ties, count): whether each of the best is relevant. Order in time never decides."""
+    """(ways to break ties, count): whether each of the best is relevant. Ties are broken at random."""
     breaks = np.random.default_rng(0).random((_TIE_BREAKS, len(scores)))
     order = np.lexsort((breaks, np.broadcast_to(-scores, breaks.shape)))
     return np.asarray(relevant[order[:, :count]])

@@ -3,9 +3,9 @@ import pytest
 import torch
 
 from benchmarks.highlights_ablation import made_up
-from inference.highlight.networks import Projection, RankerNetwork, stored
+from inference.highlight.networks import Projection, RankerNetwork, as_ranker
 from inference.highlight.ranker import rank
-from inference.highlight.training import Contrast, Weighting, fit, hinges, latent_loss, sampled_pairs
+from inference.highlight.training import RankedSegments, Weighting, fit, hinges, latent_loss, sampled_pairs
 from inference.learning.metrics import pair_accuracy
 
 
@@ -29,14 +29,14 @@ def test_the_stored_ranker_scores_as_the_network_does():
     torch.manual_seed(0)
     projection, network = Projection.fitted(features, 16), RankerNetwork(16)
     expected = network(projection(features)).detach().numpy()
-    found = rank(stored(network, projection, features), features)
+    found = rank(as_ranker(network, projection, features), features)
     assert found == pytest.approx((expected - expected.mean()) / expected.std(), abs=1e-3)
 
 
 def test_latent_weights_beat_plain_ranking_when_half_of_the_pairs_are_invalid():
     library = made_up(0.7, 0.3, random := np.random.default_rng(7))
     plain, latent = (
-        fit([Contrast(library.short, library.long, w)]) for w in (Weighting.PLAIN, Weighting.LATENT)
+        fit([RankedSegments(library.short, library.long, w)]) for w in (Weighting.PLAIN, Weighting.LATENT)
     )
     assert library.measure(latent.ranker) > max(library.measure(plain.ranker) + 0.05, 0.9)
     higher, lower = (random.integers(len(side), size=2000) for side in (library.short, library.long))

@@ -2,10 +2,10 @@
 
 Read a number as `weights.NAME` at the time of use, so that a benchmark or a test can patch it.
 
-Fitted: only the ranker, resources/heads/highlight.safetensors, on SigLIP2's scores for 30 TVSum videos.
-Scores are in its standard deviations on those videos.
+Fitted: none of these numbers. The ranker, resources/heads/highlight.safetensors, was fitted to SigLIP2's
+scores for 30 TVSum videos, and scores are in its standard deviations on those videos.
 
-From a paper: only the settings for training a highlight model (Xiong et al., CVPR 2019). They stand beside
+From a paper: only how a highlight model is taught (Xiong et al., CVPR 2019). Those settings stand beside
 their equations, in inference/highlight/training.py, and no cut depends on them until a model is taught.
 
 Set by hand: everything below. A heading names the footage where that is known.

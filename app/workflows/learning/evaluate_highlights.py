@@ -55,6 +55,10 @@ class Ratings(BaseModel):
         within = (np.arange(self.table().shape[1])[:, None] + np.array([0.25, 0.75])) * self.step
         return np.asarray(np.interp(within, times, values).mean(axis=1))
 
+    def of_steps(self, scores: FloatArray) -> FloatArray:
+        """The same, for a curve with a value for each step."""
+        return self.per_segment((np.arange(len(scores)) + 0.5) * STEP_SECONDS, scores)
+
 
 def evaluate_highlights(paths: Sequence[Path], model: str = "", *, on_progress: OnProgress) -> Evaluation:
     """`paths` are videos or folders. Each video is scored alone, by `model` or else the one that ships."""
@@ -69,6 +73,7 @@ def evaluate_highlights(paths: Sequence[Path], model: str = "", *, on_progress: 
         )
 
     def only_notices(event: Progress | Notice) -> None:
+        """Each video's own stages would restart the progress bar. Only X-CLIP's are slow enough to show."""
         if isinstance(event, Notice) or "X-CLIP" in event.stage:
             on_progress(event)
 
@@ -80,13 +85,13 @@ def evaluate_highlights(paths: Sequence[Path], model: str = "", *, on_progress: 
         motion = pictures.measure("subject_motion") + pictures.measure("camera_motion")
         count = raters.shape[1]
         scorers: dict[str, list[FloatArray]] = {
-            model or "cutaway": [ratings.per_segment((np.arange(len(curve)) + 0.5) * STEP_SECONDS, curve)],
+            model or "cutaway": [ratings.of_steps(curve)],
             "random": list(random.random((_RANDOM_DRAWS, count))),
             "prefer the middle": [-np.abs(np.arange(count) - (count - 1) / 2)],
             "motion": [ratings.per_segment(pictures.times, motion)],
         }
-        for name, tries in scorers.items():
-            rows[name].append(_mean([agreement(scores, raters) for scores in tries]))
+        for name, draws in scorers.items():
+            rows[name].append(_mean([agreement(scores, raters) for scores in draws]))
         if others := range(1, min(len(raters), _OTHER_RATERS + 1)):
             pairs = [
                 agreement(one, raters[[index - by for by in others]]) for index, one in enumerate(raters)
@@ -114,7 +119,7 @@ def agreement(scores: FloatArray, raters: FloatArray) -> Agreement:
 
 
 def read_ratings(path: Path, seconds: float) -> Ratings:
-    """Of a video that is so long."""
+    """`seconds` is the length of the video, which the ratings must roughly cover."""
     try:
         data = read_at_most(path, _MOST_BYTES) or b""
         ratings = Ratings.model_validate_json(data.decode(json.detect_encoding(data)))

@@ -19,7 +19,7 @@ from app.workflows.scoring.highlight_model import Backbone
 from inference.highlight.segments import SEGMENT_SECONDS, segment_features, segment_middles
 
 _LENGTH_SLACK_SECONDS = 0.1  # A clip of "15 s" often lasts a frame more.
-_SHORTEST_DECISION_SECONDS = 1  # Less is a trim.
+_SHORTEST_DECISION_SECONDS = 1  # A shorter drop only trims an edge, and says nothing of the content.
 _MOST_SEGMENTS_A_DECISION = 16  # Or dropping one long stretch would outweigh every other decision.
 
 
@@ -49,11 +49,11 @@ class Lengths:
             raise ModelError("Short videos must be shorter than long ones, as with 8-15 and 45-60 seconds.")
 
     def for_library(self, videos: Sequence[MediaFile]) -> Lengths:
-        """When following: two groups, with a gap between them so that long is at least twice short."""
+        """With `follow_library`: two groups, with a gap between them so that long is at least twice short."""
         if not self.follow_library or not videos:
             return self
         seconds = np.array([float(media.duration) for media in videos])
-        # Split where the two groups of lengths differ most, as a library is seldom half and half.
+        # Otsu's threshold on the log of the lengths, since a library is seldom half short and half long.
         logs = np.sort(np.log(seconds))
         below = np.arange(1, len(logs))
         gaps = logs.mean() * below - logs.cumsum()[:-1]
@@ -88,7 +88,7 @@ def decisions(paths: Sequence[Path], on_progress: OnProgress) -> list[Example]:
 
 
 def topics(examples: Sequence[Example], folders: Sequence[Path]) -> dict[str, list[Example]]:
-    """By the name of each folder given or, when only one is, of each folder directly inside it."""
+    """The examples of each topic: a folder that was given or, if only one was, a folder directly in it."""
     found = defaultdict(list)
     for example in (example for example in examples if example.side in (Side.SHORT, Side.LONG)):
         path = example.parts[0][0].path.absolute()
@@ -103,7 +103,7 @@ def topics(examples: Sequence[Example], folders: Sequence[Path]) -> dict[str, li
 def segments_of(
     examples: Sequence[Example], backbone: Backbone, on_progress: OnProgress
 ) -> dict[Example, FloatArray]:
-    """Those whose files cannot be read are named and left out."""
+    """Each example's features, a row a segment. Files that cannot be read are reported and left out."""
     files = dict.fromkeys(media for example in examples for media, _ in example.parts)
     pictures, vectors = readable_features(files, on_progress), SegmentVectors(on_progress)
 

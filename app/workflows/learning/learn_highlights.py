@@ -23,17 +23,17 @@ from app.workflows.learning.library import videos_in
 from app.workflows.runtime import cache
 from app.workflows.scoring import taught_models
 from app.workflows.scoring.highlight_model import VERSION, Backbone, HighlightModel
-lazy from inference.highlight.teaching import Lesson, teach
+lazy from inference.highlight.cross_validation import RankedExamples, cross_validated_fit
 lazy from inference.highlight.training import Weighting
 
 GENERAL = "general"
 PAPERS_LENGTHS = Lengths()
-# Of each side. A third is held out at a time.
+# The fewest examples on each side. Cross-validation holds out a third at a time.
 _LEAST = {(Side.SHORT, Side.LONG): 3, (Side.KEPT, Side.DROPPED): 3}
 
 
 @dataclass(frozen=True)
-class Taught:
+class TrainingReport:
     name: str
     short_videos: int
     long_videos: int
@@ -50,7 +50,7 @@ def learn_highlights(
     backbone: Backbone = Backbone.DINOV2,
     *,
     on_progress: OnProgress,
-) -> list[Taught]:
+) -> list[TrainingReport]:
     """A model called `name` from everything, and then one for each topic, called as its folder is.
 
     `paths` are folders, videos and projects. The same call goes on from where a killed one stopped. No
@@ -63,13 +63,14 @@ def learn_highlights(
     lengths = lengths.for_library(videos)
 
     def enough(examples: Sequence[Example]) -> list[Example]:
+        """Less any kind of example that has too few. It is an error if no kind is left."""
         given = [sides for sides, source in zip(_LEAST, (folders, projects), strict=True) if source]
-        lacks = [lack for sides in given if (lack := _shortage(examples, sides, lengths))]
-        if len(lacks) == len(given):
+        shortages = [shortage for sides in given if (shortage := _shortage(examples, sides, lengths))]
+        if len(shortages) == len(given):
             where = f"{paths[0]} and the rest" if len(paths) > 1 else paths[0]
-            raise ModelError(f"There is too little to learn from in {where}. {' '.join(lacks)}")
-        for lack in lacks:
-            on_progress(Notice(f"Left out, as too few: {lack}"))
+            raise ModelError(f"There is too little to learn from in {where}. {' '.join(shortages)}")
+        for shortage in shortages:
+            on_progress(Notice(f"Left out, as too few: {shortage}"))
         usable = [side for sides in given if not _shortage(examples, sides, lengths) for side in sides]
         return [example for example in examples if example.side in usable]
 
@@ -77,24 +78,24 @@ def learn_highlights(
     examples = enough([*by_length(videos, lengths), *decisions(projects, on_progress)])
     segments = segments_of(examples, backbone, on_progress)
     examples = enough(list(segments))
-    courses = {name: examples}
+    by_model = {name: examples}
     for topic, found in topics(examples, folders).items():
         try:
-            if lack := _shortage(found, (Side.SHORT, Side.LONG), lengths):
-                raise ModelError(lack)
+            if shortage := _shortage(found, (Side.SHORT, Side.LONG), lengths):
+                raise ModelError(shortage)
             if taught_models.checked_name(topic).casefold() == name.casefold() and found != examples:
                 raise ModelError("The general model has that name. Rename one of them.")
-            courses.setdefault(taught_models.checked_name(topic), found)
+            by_model.setdefault(taught_models.checked_name(topic), found)
         except ModelError as error:
             on_progress(Notice(f"No model of its own for the folder {topic}. {error}"))
 
     checkpoints: set[Path] = set()
-    results = [_taught(*course, segments, backbone, checkpoints, on_progress) for course in courses.items()]
-    for _, taste in results:
-        taste.save()
+    results = [_trained(*one, segments, backbone, checkpoints, on_progress) for one in by_model.items()]
+    for _, model in results:
+        model.save()
     for checkpoint in checkpoints:
         checkpoint.unlink(missing_ok=True)
-    return [taught for taught, _ in results]
+    return [report for report, _ in results]
 
 
 def _shortage(examples: Sequence[Example], sides: tuple[Side, Side], lengths: Lengths) -> str:
@@ -113,35 +114,33 @@ def _shortage(examples: Sequence[Example], sides: tuple[Side, Side], lengths: Le
     )
 
 
-def _taught(
+def _trained(
     name: str,
     examples: Sequence[Example],
     segments: Mapping[Example, FloatArray],
     backbone: Backbone,
     checkpoints: set[Path],
     on_progress: OnProgress,
-) -> tuple[Taught, HighlightModel]:
-
-    # A video's length is a noisy hint. A decision is meant, so every pair of them is valid.
-    lessons = [
-        Lesson(higher, lower, weighting)
+) -> tuple[TrainingReport, HighlightModel]:
+    # A video's length is a noisy hint. A keep or a drop is deliberate, so every such pair is valid.
+    sets = [
+        RankedExamples(higher, lower, weighting)
         for sides, weighting in zip(_LEAST, (Weighting.LATENT, Weighting.PLAIN), strict=True)
         for higher, lower in [[[segments[e] for e in examples if e.side is side] for side in sides]]
         if higher
     ]
-    # By content, so that a folder which is the whole library is not trained a second time.
+    # Checkpoints are named by content, so a topic that is the whole library reuses the general model's.
     digests = [(e.side.name, hashlib.sha256(segments[e].tobytes()).hexdigest()) for e in examples]
 
-    def checkpoint(turn: int) -> Path:
-        checkpoints.add(path := cache.entry("training", VERSION, digests, turn))
+    def checkpoint(fold: int) -> Path:
+        checkpoints.add(path := cache.entry("training", VERSION, digests, fold))
         return path
 
-    ranker, accuracy = teach(
-        lessons, checkpoint, lambda done: on_progress(Progress(f"Learning {name}", done))
+    ranker, accuracy = cross_validated_fit(
+        sets, checkpoint, lambda done: on_progress(Progress(f"Learning {name}", done))
     )
-    weight = taught_models.merit(accuracy, sum(lesson.size for lesson in lessons))
+    weight = taught_models.merit(accuracy, sum(one.size for one in sets))
     counts = Counter(example.side for example in examples)
     short, long, keeps, drops = (counts[side] for side in Side)
-    return Taught(name, short, long, keeps, drops, accuracy, weight), HighlightModel(
-        name, ranker, weight, backbone
-    )
+    report = TrainingReport(name, short, long, keeps, drops, accuracy, weight)
+    return report, HighlightModel(name, ranker, weight, backbone)

@@ -19,7 +19,7 @@ def videos_in(paths: Sequence[Path], on_progress: OnProgress) -> list[MediaFile]
     """Copies of one video count once."""
     found: dict[str, MediaFile] = {}
     for path in paths:
-        with _passing_over(path, paths, on_progress):
+        with _skipping_if_bad(path, paths, on_progress):
             for media in find_footage([path], on_progress):
                 found.setdefault(media.identity, media)
     return [media for media in found.values() if media.picture]
@@ -28,7 +28,7 @@ def videos_in(paths: Sequence[Path], on_progress: OnProgress) -> list[MediaFile]
 def readable_projects(paths: Sequence[Path], on_progress: OnProgress) -> dict[Path, Project]:
     found = {}
     for path in paths:
-        with _passing_over(path, paths, on_progress):
+        with _skipping_if_bad(path, paths, on_progress):
             found[path] = project_file.load(path)
     return found
 
@@ -41,8 +41,8 @@ def readable_features(files: Iterable[MediaFile], on_progress: OnProgress) -> di
 
 
 @contextmanager
-def _passing_over(path: Path, paths: Sequence[Path], on_progress: OnProgress) -> Iterator[None]:
-    """Unless it is the only one, or its name was mistyped."""
+def _skipping_if_bad(path: Path, paths: Sequence[Path], on_progress: OnProgress) -> Iterator[None]:
+    """Report a bad path and go on, unless it is the only one, or does not exist and so was mistyped."""
     try:
         yield
     except (MediaError, ProjectError) as error:

@@ -1,4 +1,4 @@
-"""Either kind of learning, with the outcome in plain words."""
+"""Teaching a style or a highlight model for the window, with the outcome as a sentence."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -15,7 +15,7 @@ from inference.backbones.hub import DINOV2, XCLIP
 from inference.highlight.ranker import Ranker, rank
 from inference.highlight.segments import segment_features, segment_middles
 
-VERSION = f"1 {DINOV2.revision} {XCLIP.revision}"  # A release that changes it must still read this one.
+VERSION = f"1 {DINOV2.revision} {XCLIP.revision}"  # A release that changes it must still read these models.
 
 
 class Backbone(StrEnum):
@@ -27,14 +27,14 @@ class Backbone(StrEnum):
 class HighlightModel:
     name: str
     ranker: Ranker
-    weight: float
+    weight: float  # How much it counts beside the shipped ranker, from 0 to 1.
     backbone: Backbone
 
     @staticmethod
     def named(name: str) -> HighlightModel:
         model = taught_models.load("highlights", name, version=VERSION)
         try:
-            rank(model.tensors, model.tensors["0.weight"])
+            rank(model.tensors, model.tensors["0.weight"])  # Fails if a layer is missing or misshapen.
             return HighlightModel(name, model.tensors, model.weight, Backbone(model.about["backbone"]))
         except (KeyError, ValueError) as error:
             raise ModelError(
@@ -46,7 +46,7 @@ class HighlightModel:
         taught_models.save("highlights", self.name, model, version=VERSION)
 
     def scores(self, steps: Steps, on_progress: OnProgress) -> FloatArray:
-        """For each of a camera's samples, the score of the segment around it."""
+        """For each of a camera's samples, the score of the two-second segment around it."""
         times = steps.pictures.times
         if self.backbone is Backbone.DINOV2:
             return rank(self.ranker, segment_features(steps.pictures, times + 0.25))

@@ -1,4 +1,4 @@
-"""The models that the user has taught, by kind and name. Cheap to import: the window lists them."""
+"""Storing the styles and highlight models that the user taught. Cheap to import: the window lists them."""
 
 import hashlib
 import math
@@ -58,7 +58,7 @@ def checked_name(name: str) -> str:
 
 
 def save(kind: Kind, name: str, model: Learned, *, version: str) -> Path:
-    """Replace any model of that name, all at once. `version` is its format's number, then its backbones."""
+    """Replace any model of that name, all at once. `version` is a format number, then any backbones."""
     path = _path(kind, name)
     with suppress(OSError, SafetensorError), safe_open(path, "numpy") as earlier:
         _refuse_newer(path, earlier.metadata() or {}, version)
@@ -102,7 +102,7 @@ def _refuse_newer(path: Path, about: dict[str, str], version: str) -> None:
 
 
 def _checksum(tensors: dict[str, Any], about: dict[str, str]) -> str:
-    """Safetensors has none, and a damaged weight would quietly change every cut."""
+    """Safetensors has no checksum of its own, and a damaged weight would quietly change every cut."""
     digest = hashlib.sha256(ascii(sorted(about.items())).encode())
     for key, tensor in sorted(tensors.items()):
         digest.update(ascii((key, tensor.dtype.str, tensor.shape)).encode() + tensor.tobytes())

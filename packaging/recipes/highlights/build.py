@@ -24,7 +24,7 @@ from app.workflows.analysis.features import picture_features
 from app.workflows.runtime import cache
 from inference.backbones.dinov2 import Dinov2
 from inference.backbones.hub import DINOV2
-from inference.highlight.networks import Projection, RankerNetwork, stored
+from inference.highlight.networks import Projection, RankerNetwork, as_ranker
 from inference.highlight.ranker import SHIPPED, Ranker
 from inference.learning.loop import train
 
@@ -37,13 +37,13 @@ COMPONENTS, MIXING, NOISE, EPOCHS, BATCH = 512, 1.0, 0.7, 20, 256
 
 
 @dataclass(frozen=True)
-class Taught:
-    """One video's pictures: first its own, and then those made from them."""
+class LabelledVideo:
+    """One video's pictures: first its own, and then the augmented ones that raw.py makes from them."""
 
     name: str
     embeddings: np.ndarray
     scores: np.ndarray
-    own: int
+    own: int  # How many are the video's own.
 
 
 def worth(matches: np.ndarray) -> np.ndarray:
@@ -52,29 +52,29 @@ def worth(matches: np.ndarray) -> np.ndarray:
     return logsumexp(good, axis=1) - logsumexp(dull, axis=1)
 
 
-def taught(folder: Path) -> list[Taught]:
+def labelled_videos(folder: Path) -> list[LabelledVideo]:
     teacher = load_file(HERE / "teacher.safetensors")
-    usual = np.concatenate([worth(matches) for key, matches in teacher.items() if key.startswith("own/")])
+    all_own = np.concatenate([worth(matches) for key, matches in teacher.items() if key.startswith("own/")])
     videos = []
     for media in map(probe, sorted(folder.glob("*.mp4"))):
         name, pictures = media.path.stem, picture_features([media], ignore_progress)[media.path]
         times = teacher[f"times/{name}"]
         own = teacher[f"own/{name}"]
-        scores, asked = (
-            (worth(matches) - usual.mean()) / usual.std()
+        scores, made_by_teacher = (
+            (worth(matches) - all_own.mean()) / all_own.std()
             + TITLE_WEIGHT * (matches[:, -1] - own[:, -1].mean()) / own[:, -1].std()
             for matches in (own, teacher[f"made/{name}"])
         )
         made = _made(media, times)
         made_scores = np.where(made["labels"] == "worst", WORST, scores[made["sources"]])
-        made_scores[made["labels"] == "teacher"] = np.maximum(asked, WORST)
+        made_scores[made["labels"] == "teacher"] = np.maximum(made_by_teacher, WORST)
         rows = np.abs(pictures.times - times[:, None]).argmin(axis=1)
         embeddings = np.concatenate([pictures.embeddings[rows], made["embeddings"]], dtype=np.float32)
-        videos.append(Taught(name, embeddings, np.concatenate([scores, made_scores]), len(rows)))
+        videos.append(LabelledVideo(name, embeddings, np.concatenate([scores, made_scores]), len(rows)))
     return videos
 
 
-def fit(videos: Sequence[Taught], seed: int = 0) -> Ranker:
+def fit(videos: Sequence[LabelledVideo], seed: int = 0) -> Ranker:
     """Pairs are drawn across videos, so that scores compare between files."""
     embeddings = np.concatenate([video.embeddings for video in videos])
     scores = torch.from_numpy(np.concatenate([video.scores for video in videos])).float()
@@ -87,8 +87,8 @@ def fit(videos: Sequence[Taught], seed: int = 0) -> Ranker:
 
     def losses(random: np.random.Generator) -> Iterator[torch.Tensor]:
         for rows in torch.from_numpy(random.permutation(len(features))).split(BATCH):
-            # Thirty videos are easily learned by heart. So each picture is moved by the difference between
-            # two others, with its score moved alike, and blurred with noise.
+            # Thirty videos are easily overfitted. So, as in mixup, each embedding is moved by the difference
+            # between two others, with its score moved alike, and noise is added.
             plus, minus = ordinary[torch.randint(len(ordinary), (2, len(rows)))]
             by = MIXING * torch.rand(len(rows)) * torch.where(scores[rows] > WORST, 1, 0.2)
             moved = features[rows] + by[:, None] * (features[plus] - features[minus])
@@ -101,7 +101,7 @@ def fit(videos: Sequence[Taught], seed: int = 0) -> Ranker:
     optimiser = torch.optim.AdamW(network.parameters(), lr=2e-3, weight_decay=0.5)
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, EPOCHS * len(features) // BATCH)
     train(network, optimiser, losses, epochs=EPOCHS, seed=seed)
-    return stored(network, projection, np.concatenate([video.embeddings[: video.own] for video in videos]))
+    return as_ranker(network, projection, np.concatenate([video.embeddings[: video.own] for video in videos]))
 
 
 def _made(media: MediaFile, times: np.ndarray) -> cache.Arrays:
@@ -114,4 +114,4 @@ def _made(media: MediaFile, times: np.ndarray) -> cache.Arrays:
 
 
 if __name__ == "__main__":
-    save_file(fit(taught(Path(sys.argv[1]))), SHIPPED)
+    save_file(fit(labelled_videos(Path(sys.argv[1]))), SHIPPED)

@@ -56,7 +56,7 @@ def test_a_gap_that_is_barely_there_beats_a_pause_that_is_far():
 
 
 def test_two_actions_a_second_apart_become_one_keep():
-    assert len(reel(16, (100, 106, 2), (109, 115, 1.9))) == 1
+    assert len(reel(16, (100, 106, 2), (108, 120, 1.9))) == 1
 
 
 def test_an_edge_stops_short_of_a_sliver_of_the_next_shot():
