@@ -1,7 +1,7 @@
 """The quality of the first reel, of queries and of a taught highlight model.
 
 python -m benchmarks.highlights [tvsum] [summe] [planted] [raw] [brief] [taste]
-python -m benchmarks.highlights --without-each-cue [tvsum] [summe] [planted] [brief]
+python -m benchmarks.highlights --without-each-cue [tvsum] [tvsum-shipped] [summe] [planted] [brief]
 
 CUTAWAY_TEST_DATA names the folder of real footage. The second form takes each cue out of the score in turn.
 """
@@ -106,9 +106,10 @@ def summe(data: Path) -> None:
     show({name: [agreement] for name, agreement in scorers.items()})
 
 
-def summe_without_each_cue(data: Path) -> None:
-    found = agreement_without_each_cue(data / "summe" / "playing_ball.mp4")
-    show_changes({name: [agreement] for name, agreement in found.items()})
+def shipped_without_each_cue(folder: Path) -> None:
+    """With the ranker that ships. It was trained on TVSum's pictures, though not on their ratings."""
+    found = [agreement_without_each_cue(path) for path in sorted(folder.glob("*.mp4"))]
+    show_changes({name: [video[name] for video in found] for name in found[0]})
 
 
 def built(name: str, dull: list[Piece], clips: list[Piece], seed: int) -> tuple[Path, list]:
@@ -292,7 +293,8 @@ if __name__ == "__main__":
         sys.argv.remove("--without-each-cue")
         parts = {
             "tvsum": tvsum_without_each_cue,
-            "summe": summe_without_each_cue,
+            "tvsum-shipped": lambda data: shipped_without_each_cue(data / "tvsum"),
+            "summe": lambda data: shipped_without_each_cue(data / "summe"),
             "planted": planted_without_each_cue,
             "brief": brief_without_each_cue,
         }
