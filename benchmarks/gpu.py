@@ -25,7 +25,7 @@ from app.media.picture.conform import Fit, Target, to_image
 from app.media.picture.frames import FrameReader
 from app.media.reading.probe import probe
 from app.workflows.analysis.features import picture_features
-from app.workflows.analysis.narration import Listener
+from app.workflows.analysis.narration import Transcriber
 from app.workflows.analysis.sampler import Sampler
 from benchmarks.inputs import Inputs
 from benchmarks.speed.bench import Bench, script, show
@@ -51,7 +51,7 @@ def speed(video: Path, bench: Bench) -> bool:
         show(name or "GPU", cost, note=f"{seconds / cost.seconds:.0f}× real time")
         cuts.append(project_file.load(_cut(bench)))
     began = time.perf_counter()
-    with Sampler(passing_over=False).samples({probe(video): 0}) as seen:
+    with Sampler(skip_unreadable=False).samples({probe(video): 0}) as seen:
         count = sum(1 for _ in seen)
     print(f"  Decoding and measuring alone: {seconds / (time.perf_counter() - began):.0f}× real time")
     model = Dinov2(DINOV2.local_folder())
@@ -110,7 +110,7 @@ def speech(_: Path, __: Bench) -> bool:
     def heard() -> list[str]:
         with _empty_cache():
             return [
-                word.text for word in Listener(ignore_progress).words(media, 0, range(int(media.duration)))
+                word.text for word in Transcriber(ignore_progress).words(media, 0, range(int(media.duration)))
             ]
 
     words = list(_on_both(heard))

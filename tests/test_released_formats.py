@@ -13,7 +13,7 @@ from app.edit import project_file
 from app.edit.finish import Finish
 from app.workflows.export import export
 from app.workflows.first_cut import cut_again
-from app.workflows.importing.relink import astray, relinked
+from app.workflows.importing.relink import missing_or_changed, relinked
 from app.workflows.scoring.highlight_model import HighlightModel
 from app.workflows.scoring.styles import load_style
 from inference.highlight.ranker import rank
@@ -71,7 +71,9 @@ def test_a_changed_source_is_noticed_never_analysed_as_the_old_one_and_can_be_re
     shutil.copytree(RELEASED / "footage", tmp_path / "footage")
     project = project_file.load(shutil.copyfile(RELEASED / "take.cutaway", tmp_path / "take.cutaway"))
     changed = shutil.copyfile(tmp_path / "footage/head.mp4", project.media[0].path)
-    assert astray(project, on_progress=ignore_progress) == [changed]
+    assert missing_or_changed(project, on_progress=ignore_progress) == [changed]
     with pytest.raises(MediaError, match=r"front-1\.mp4 has changed"):
         cut_again(project, on_progress=ignore_progress)
-    assert not astray(relinked(project, RELEASED, on_progress=ignore_progress), on_progress=ignore_progress)
+    assert not missing_or_changed(
+        relinked(project, RELEASED, on_progress=ignore_progress), on_progress=ignore_progress
+    )

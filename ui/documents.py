@@ -15,7 +15,7 @@ from app.edit.finish import Subject
 from app.edit.output import framing
 from app.edit.project import Project
 from app.edit.take import Camera
-from app.workflows.importing.relink import astray_at_a_glance
+from app.workflows.importing.relink import known_missing_or_changed
 from app.workflows.importing.takes import Order, Take
 from app.workflows.runtime.jobs import Task
 from resources import SAMPLE_TAKE
@@ -126,7 +126,7 @@ class Documents(QObject):
             self._session.amend(now, framing.with_subjects(now, subjects))
 
         project = self._session.committed
-        if (not self._framing or self._framing.is_over) and framing.unseen(project):
+        if (not self._framing or self._framing.is_over) and framing.needs_analysis(project):
             self._framing = self._jobs.start(
                 "Following the subject", tasks.FindSubjects(project), found, quiet=True
             )
@@ -242,7 +242,7 @@ class Documents(QObject):
             else:  # Files that were copied or touched are read whole, which can take minutes.
                 self._jobs.start("Checking the footage", tasks.CheckFootage(project), say, quiet=True)
 
-        self._checker.run_latest(partial(astray_at_a_glance, project), checked_quickly)
+        self._checker.run_latest(partial(known_missing_or_changed, project), checked_quickly)
 
     def _relink(self, folder: Path) -> None:
         def relinked(project: Project) -> None:

@@ -20,7 +20,7 @@ lazy from app.workflows.analysis.subjects import find_subjects
 lazy from app.workflows.export import export
 lazy from app.workflows.first_cut import cut_again, draft_first_video, first_cut, set_up_again, with_narration
 lazy from app.workflows.importing.brief import Brief
-lazy from app.workflows.importing.relink import astray, relinked
+lazy from app.workflows.importing.relink import missing_or_changed, relinked
 lazy from app.workflows.learning.teach import teach
 lazy from app.workflows.music import music_for
 lazy from app.workflows.read_back import read_back
@@ -105,7 +105,7 @@ class CheckFootage(Task[list[Path]]):
     niceness = _LOWEST_PRIORITY
 
     def run(self, send: OnProgress) -> list[Path]:
-        return astray(self.project, on_progress=send)
+        return missing_or_changed(self.project, on_progress=send)
 
 
 @dataclass(frozen=True)

@@ -24,11 +24,11 @@ class OpenOnEachThread[Item, Open: _Closable]:
     def of(self, item: Item) -> Open:
         thread = threading.get_ident()
         if thread not in self._held or self._held[thread][0] is not item:
-            self.let_go()
+            self.close_current()
             self._held[thread] = item, self._open_one(item)
         return self._held[thread][1]
 
-    def let_go(self) -> None:
+    def close_current(self) -> None:
         if held := self._held.pop(threading.get_ident(), None):
             held[1].close()
 

@@ -22,6 +22,7 @@ from app.edit.project import Project, SoundSource, Timeline
 from app.edit.propose import propose
 from app.edit.refit import with_setup
 from app.edit.take import Camera, Clip, MediaFile
+from app.edit.weights import highlights as weights
 from app.workflows.analysis import sound
 from app.workflows.analysis.existing_cuts import cuts_and_keyframes
 from app.workflows.analysis.features import Features, in_take_time, picture_features
@@ -39,7 +40,6 @@ from app.workflows.scoring.take_curves import with_curves, with_roles
 
 _DRAFT_EVERY_SECONDS = 2
 _DRAFT_TIME_SHARE = 0.05  # Of the analysis, at most, goes into drafts.
-_FAULT_PENALTY = 2  # In standard deviations of the highlight score, for each fault.
 
 
 def first_cut(
@@ -142,7 +142,7 @@ def file_scores(files: Sequence[MediaFile], taste: ReelTaste, *, on_progress: On
         sources, features = _analysed(project, None, on_progress)
     samples = in_take_time(cameras, features)
     score = with_curves(replace(project, sound=sources), samples, on_progress).curves.highlight
-    return np.split(score.total() - _FAULT_PENALTY * score.fault_counts(), steps[1:-1])
+    return np.split(score.total() - weights.FAULT_PENALTY * score.fault_counts(), steps[1:-1])
 
 
 def _analysed(

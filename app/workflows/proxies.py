@@ -28,7 +28,7 @@ class Proxy:
     media: MediaFile
 
 
-def light_camera(camera: Camera, proxies: dict[Path, MediaFile]) -> Camera:
+def with_proxies(camera: Camera, proxies: dict[Path, MediaFile]) -> Camera:
     """The camera, with each recording that has a proxy replaced by it."""
     if not any(clip.media.path in proxies for clip in camera.clips):
         return camera
@@ -45,7 +45,7 @@ def make_proxies(
     cameras: Sequence[Camera], *, on_progress: OnProgress, on_proxy: Callable[[Proxy], None]
 ) -> None:
     everything = [found for camera in cameras for found in recordings(camera)]
-    heavy = {_entry(found): found for found in everything if is_heavy(found.clip.media)}
+    heavy = {_entry(found): found for found in everything if needs_proxy(found.clip.media)}
     missing = [found for found in heavy.values() if not _announced(found, on_proxy)]
     total_seconds, seconds_done = float(sum(found.clip.media.duration for found in missing)), 0.0
     held_bytes = sum(path.stat().st_size for path, found in heavy.items() if found not in missing)
@@ -77,7 +77,7 @@ def _announced(recording: Recording, on_proxy: Callable[[Proxy], None]) -> bool:
     return True
 
 
-def is_heavy(media: MediaFile) -> bool:
+def needs_proxy(media: MediaFile) -> bool:
     picture = media.picture
     return picture is not None and picture.width * picture.height * picture.rate > _LIGHT_PIXELS_A_SECOND
 

@@ -9,10 +9,12 @@ from pathlib import Path
 def ours(file: str) -> list[str]:
     from app.base.progress import ignore_progress
     from app.media.reading.probe import probe
-    from app.workflows.analysis.narration import Listener
+    from app.workflows.analysis.narration import Transcriber
 
     media = probe(Path(file))
-    return [word.text for word in Listener(ignore_progress).words(media, 0, range(math.ceil(media.duration)))]
+    return [
+        word.text for word in Transcriber(ignore_progress).words(media, 0, range(math.ceil(media.duration)))
+    ]
 
 
 def theirs(file: str, model: str) -> list[str]:

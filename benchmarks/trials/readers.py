@@ -59,7 +59,7 @@ def prepared(folder):
     def use_project(path):
         use(loaded := project_file.load(path))
         use(proposed(loaded, Random(0)))
-        framing.unseen(loaded)
+        framing.needs_analysis(loaded)
         for suffix in (*TIMELINES, *(CAPTIONS if loaded.words else ())):
             with suppress(CutawayError):
                 export(loaded, folder / f"again{suffix}", overwrite=True, on_progress=ignore_progress)
@@ -96,7 +96,7 @@ def prepared(folder):
         ("ratings", folder / "ratings.json", use_ratings),
         (
             "model",
-            taught_models.save("views", "trial", taught_models.Learned(arrays, 0.5), version="1"),
+            taught_models.save("views", "trial", taught_models.TaughtModel(arrays, 0.5), version="1"),
             use_model,
         ),
         ("cache entry", entry, use_entry),

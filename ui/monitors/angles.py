@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPen, QResizeEv
 from PySide6.QtWidgets import QWidget
 
 from app.base.errors import CutawayError
-from app.workflows.proxies import is_heavy
+from app.workflows.proxies import needs_proxy
 from ui.decoding.pool import DecoderPool
 from ui.monitors.composing import whole_picture
 from ui.monitors.player import Player
@@ -141,7 +141,7 @@ class AngleMonitors(QWidget):
                 screen.show_note("Not rolling")
             elif (offline := self._proxies.offline.paths) and source.clip_at(time).media.path in offline:
                 screen.show_note("Offline")
-            elif self._player.speed and is_heavy(clip.media):
+            elif self._player.speed and needs_proxy(clip.media):
                 screen.show_note("Plays once its preview is ready")  # The program needs the processor.
             else:
                 screen.wanted = True

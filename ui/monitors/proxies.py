@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from app.edit.take import Camera, MediaFile
-from app.workflows.proxies import Proxy, is_heavy, light_camera
+from app.workflows.proxies import Proxy, needs_proxy, with_proxies
 from ui import tasks
 from ui.decoding.pool import DecoderPool
 from ui.jobs import Jobs, RunningJob
@@ -32,7 +32,7 @@ class Proxies(QObject):
     def for_playback(self, camera: Camera) -> Camera:
         """The camera, with a proxy in place of each file that has one."""
         if camera.name not in self._cameras or self._cameras[camera.name][0] is not camera:
-            self._cameras[camera.name] = camera, light_camera(camera, self._files)
+            self._cameras[camera.name] = camera, with_proxies(camera, self._files)
         return self._cameras[camera.name][1]
 
     def start_again(self) -> None:
@@ -55,7 +55,9 @@ class Proxies(QObject):
     def _make(self) -> None:
         if self._session.history is None:
             return
-        heavy = [c for c in self._session.committed.cameras if any(is_heavy(clip.media) for clip in c.clips)]
+        heavy = [
+            c for c in self._session.committed.cameras if any(needs_proxy(clip.media) for clip in c.clips)
+        ]
         wanted = {clip.media.path for camera in heavy for clip in camera.clips}
         if wanted == self._asked_for:
             return

@@ -90,7 +90,7 @@ def reset_crop(project: Project, shot: Shot) -> Project:
     return replace(project, finish=replace(project.finish, shifts=shifts))
 
 
-def unseen(project: Project) -> dict[Clip, list[int]]:
+def needs_analysis(project: Project) -> dict[Clip, list[int]]:
     """The clips that must be analysed for the crop, each with the source seconds that lack a sighting.
 
     Filling the frame does not follow the subject, so it needs no sightings. It does need each file's aspect

@@ -17,7 +17,6 @@ from app.media.reading.decoder import VideoDecoder
 _OPENING_PACKETS = 4
 _REORDERED_FRAMES = 4  # The large packet of a cut can be shown this many frames after it.
 _LEAST_FRAMES = 8
-_LARGER = 1.1  # Set by hand, on jump cuts made in three real clips.
 
 
 @dataclass(frozen=True)
@@ -29,10 +28,11 @@ class Packets:
     is_keyframe: NDArray[np.bool_]
     can_be_copied: bool  # By an export.
 
-    def may_hold_a_cut(self, source_span: Span) -> bool:
+    def may_hold_a_cut(self, source_span: Span, times_nearby: float) -> bool:
         """A new shot cannot be predicted from the frame before. It gets an early keyframe, or a large packet.
 
-        A cut that falls exactly on a keyframe that was due anyway leaves no sign.
+        Large means `times_nearby` times the largest packets around it. A cut that falls exactly on a
+        keyframe that was due anyway leaves no sign.
         """
         first, end = np.searchsorted(self.times, [float(source_span.start), float(source_span.end)]).tolist()
         last, width = end + _REORDERED_FRAMES, max(end - first, _LEAST_FRAMES) + _REORDERED_FRAMES
@@ -41,7 +41,7 @@ class Packets:
         nearby = [
             self._largest(start, start + width) for start in starts if 0 <= start <= len(self.times) - width
         ]
-        is_large = len(nearby) < 2 or self._largest(first, last) > _LARGER * np.median(nearby)
+        is_large = len(nearby) < 2 or self._largest(first, last) > times_nearby * np.median(nearby)
         return bool(is_large or self._is_early_keyframe[first:last].any())
 
     def _largest(self, first: int, end: int) -> float:

@@ -9,6 +9,7 @@ from app.base.progress import OnProgress, Progress
 from app.base.threads import in_threads
 from app.base.time import Span
 from app.edit.take import Camera, Clip, MediaFile
+from app.edit.weights import highlights as weights
 from app.media.analysis.packet_sizes import Packets, read_packets
 from app.workflows.analysis.features import Features
 from app.workflows.analysis.shot_changes import shot_changes
@@ -18,7 +19,6 @@ lazy from app.media.analysis.scenes import scene_cuts  # Slow to import, and cac
 
 _VERSION = 3
 _STAGE = "Finding the footage's own cuts"
-_STEADY_CAMERA = 0.05  # In picture widths a second.
 _AFTER_SECONDS = 0.001  # A gap starts just after one sample, and includes the next.
 
 
@@ -69,8 +69,8 @@ def _suspect_gaps(media: MediaFile, pictures: Pictures, packets: Packets | None)
     """
     changes, ends = shot_changes(pictures), np.append(pictures.times[1:], [float(media.duration)])
     # No sample follows the last gap, so nothing shows whether it holds a cut.
-    plain, possible = np.append(changes.plain, [False]), np.append(changes.possible, [True])
-    is_steady = pictures.measure("camera_motion") < _STEADY_CAMERA
+    certain, possible = np.append(changes.certain, [False]), np.append(changes.possible, [True])
+    is_steady = pictures.measure("camera_motion") < weights.CUT_SEARCH_STEADY_MOTION
     gaps = {
         row: Span(Fraction(pictures.times[row] + _AFTER_SECONDS), Fraction(ends[row] + _AFTER_SECONDS))
         for row in np.flatnonzero(possible).tolist()
@@ -78,7 +78,8 @@ def _suspect_gaps(media: MediaFile, pictures: Pictures, packets: Packets | None)
     return [
         gap
         for row, gap in gaps.items()
-        if plain[row] or (packets.may_hold_a_cut(gap) if packets else is_steady[row])
+        if certain[row]
+        or (packets.may_hold_a_cut(gap, weights.CUT_PACKET_TIMES_NEARBY) if packets else is_steady[row])
     ]
 
 

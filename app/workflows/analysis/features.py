@@ -37,25 +37,25 @@ def picture_features(
     on_progress: OnProgress,
     on_batch: OnBatch = lambda _: None,
     *,
-    passing_over: bool = False,
+    skip_unreadable: bool = False,
     for_tripods: bool = False,
 ) -> Features:
     """The features of each file that has a picture.
 
     `on_batch` is called whenever there are more, with a function that returns the features so far. With
-    `passing_over`, an unreadable file is left out with a notice instead of raising an error. `for_tripods`
+    `skip_unreadable`, an unreadable file is left out with a notice instead of raising an error. `for_tripods`
     changes no result: it stores large frames along the way, so that comparing tripods need not decode the
     files again.
     """
     by_path = {media.path: media for media in files if media.picture}
     found = {path: cache.load(_entry(media)) for path, media in by_path.items()}
     done = {path: arrays for path, arrays in found.items() if arrays}
-    sampler = Sampler(passing_over=passing_over, for_tripods=for_tripods)
+    sampler = Sampler(skip_unreadable=skip_unreadable, for_tripods=for_tripods)
     if missing := [media for media in by_path.values() if media.path not in done]:
         _analyse(missing, done, sampler, on_progress, on_batch)
     for path, media in by_path.items():
         if path not in done:
-            if not passing_over:
+            if not skip_unreadable:
                 raise unreadable(media.path)
             on_progress(Notice(f"Left out: {sampler.errors.get(media) or unreadable(media.path)}"))
             continue

@@ -31,7 +31,7 @@ def narration(project: Project, transcript: Path | None, *, on_progress: OnProgr
     """From the transcript if there is one, and otherwise by speech recognition of the project's sound."""
     if transcript:
         return read_transcript(transcript, float(project.take_duration))
-    listener, words = Listener(on_progress), []
+    listener, words = Transcriber(on_progress), []
     uncovered = [Span(ZERO, project.take_duration)]
     for source in project.sound:
         for clip in (clip for clip in project.camera(source.camera).clips if clip.media.tracks):
@@ -53,7 +53,7 @@ def narration(project: Project, transcript: Path | None, *, on_progress: OnProgr
     return tuple(sorted(words, key=lambda word: word.start))
 
 
-class Listener:
+class Transcriber:
     """Transcribes sound.
 
     It loads Whisper once, and only on finding possible speech that is not in the cache.

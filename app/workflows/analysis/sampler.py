@@ -39,12 +39,12 @@ class MeasuredSample:
 class Sampler:
     """Decodes and measures samples, and records the errors and damage that it meets.
 
-    With `passing_over`, a file's error is put in `errors`, and the other files carry on. With `for_tripods`,
-    large frames of a steady camera are stored for the model that compares tripods.
+    With `skip_unreadable`, a file's error is put in `errors`, and the other files carry on. With
+    `for_tripods`, large frames of a steady camera are stored for the model that compares tripods.
     """
 
-    def __init__(self, *, passing_over: bool, for_tripods: bool = False) -> None:
-        self._passing_over, self._for_tripods = passing_over, for_tripods
+    def __init__(self, *, skip_unreadable: bool, for_tripods: bool = False) -> None:
+        self._passing_over, self._for_tripods = skip_unreadable, for_tripods
         self._keys: dict[MediaFile, cache.FileKey] = {}
         self.errors: dict[MediaFile, MediaError] = {}
         self.damage: dict[MediaFile, set[float]] = {}  # In source time.
@@ -90,7 +90,7 @@ class Sampler:
                 open_source(media).close()
                 self.damage.setdefault(media, set()).add(float(at))
         except MediaError as error:
-            decoders.let_go()
+            decoders.close_current()
             if not self._passing_over:
                 raise
             self.errors[media] = error

@@ -14,6 +14,7 @@ from app.base.progress import OnProgress, Progress
 from app.base.time import ZERO
 from app.edit.project import Project, SoundSource
 from app.edit.take import Camera, MediaFile
+from app.edit.weights import highlights as weights
 from app.media.audio import levels
 from app.media.audio.levels import LEVELS_A_SECOND, SILENCE_DB
 from app.workflows.runtime import cache
@@ -22,7 +23,6 @@ _VERSION = 2
 _AUDIBLE_DB = -75.0
 _MOST_GAIN_DB = 24.0
 _RECORDER_BONUS_DB = 6.0  # Whoever set up a recorder meant it to be heard.
-_PAUSE_LEVELS = 9  # About a fifth of a second: longer than the stop inside a word.
 
 
 def choose_sound(
@@ -83,16 +83,24 @@ def as_heights(found: FloatArray) -> FloatArray:
 
 def pauses(power_db: FloatArray) -> tuple[float, ...]:
     """The middles of the short quiet stretches, and a moment near each end of the long ones."""
-    if len(power_db) < _PAUSE_LEVELS or not (audible := power_db[power_db > _AUDIBLE_DB]).size:
+    if len(power_db) < weights.PAUSE_LEVELS or not (audible := power_db[power_db > _AUDIBLE_DB]).size:
         return ()
-    floor, loud = np.quantile(power_db, 0.1), np.quantile(audible, 0.9)
-    if loud - floor < 8:
+    floor = np.quantile(power_db, weights.PAUSE_FLOOR_QUANTILE)
+    loud = np.quantile(audible, weights.PAUSE_LOUD_QUANTILE)
+    if loud - floor < weights.PAUSE_LEAST_RANGE_DB:
         return ()
-    held = sliding_window_view(np.pad(power_db, _PAUSE_LEVELS // 2, "edge"), _PAUSE_LEVELS).max(axis=1)
-    quiet = held < max(floor + 0.35 * (loud - floor), loud - 25)
+    held = sliding_window_view(np.pad(power_db, weights.PAUSE_LEVELS // 2, "edge"), weights.PAUSE_LEVELS).max(
+        axis=1
+    )
+    quiet = held < max(
+        floor + weights.PAUSE_SHARE_OF_RANGE * (loud - floor), loud - weights.PAUSE_BELOW_LOUD_DB
+    )
     gaps = runs(quiet) / LEVELS_A_SECOND
     middles = gaps.mean(axis=1)
-    near_ends = np.minimum(gaps[:, 0] + 0.3, middles), np.maximum(gaps[:, 1] - 0.2, middles)
+    near_ends = (
+        np.minimum(gaps[:, 0] + weights.PAUSE_AFTER_SOUND_SECONDS, middles),
+        np.maximum(gaps[:, 1] - weights.PAUSE_BEFORE_SOUND_SECONDS, middles),
+    )
     return tuple(np.unique(np.round(near_ends, 2)).tolist())
 
 

@@ -13,16 +13,16 @@ from app.workflows.analysis.sources import read_whole
 from app.workflows.importing.cards import files_in
 
 
-def astray(project: Project, *, on_progress: OnProgress) -> list[Path]:
+def missing_or_changed(project: Project, *, on_progress: OnProgress) -> list[Path]:
     """The files that are missing, or hold something other than what was cut."""
     read_whole([media for media in project.media if media.digest], on_progress)
-    return astray_at_a_glance(project)[0]
+    return known_missing_or_changed(project)[0]
 
 
-def astray_at_a_glance(project: Project) -> tuple[list[Path], bool]:
+def known_missing_or_changed(project: Project) -> tuple[list[Path], bool]:
     """The files known to be missing or changed without reading any whole, and whether that is all of them.
 
-    If it may not be all, `astray` gives the full answer.
+    If it may not be all, `missing_or_changed` gives the full answer.
     """
     held = {
         media: holds(media.path, media.identity, media.digest, read_whole=False) for media in project.media
@@ -33,7 +33,7 @@ def astray_at_a_glance(project: Project) -> tuple[list[Path], bool]:
 
 def relinked(project: Project, folder: Path, *, on_progress: OnProgress) -> Project:
     """The project with each missing or changed file replaced by one under `folder` with the same content."""
-    lost = astray(project, on_progress=on_progress)
+    lost = missing_or_changed(project, on_progress=on_progress)
     missing: defaultdict[str, set[MediaFile]] = defaultdict(set)
     for media in project.media:
         if media.path in lost:

@@ -139,7 +139,7 @@ def _trained(
     ranker, accuracy = cross_validated_fit(
         sets, checkpoint, lambda done: on_progress(Progress(f"Learning {name}", done))
     )
-    weight = taught_models.merit(accuracy, sum(one.size for one in sets))
+    weight = taught_models.earned_weight(accuracy, sum(one.size for one in sets))
     counts = Counter(example.side for example in examples)
     short, long, keeps, drops = (counts[side] for side in Side)
     report = TrainingReport(name, short, long, keeps, drops, accuracy, weight)

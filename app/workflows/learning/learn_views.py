@@ -168,4 +168,6 @@ def _earned_weight(report: Report) -> float:
     A cut to ego and the cut back are not independent, so two switches count as one example.
     """
     to_beat = max(report.figures["built-in cues"].auc, 0.5)
-    return round(taught_models.merit(report.figures["model"].auc, report.switches // 2, chance=to_beat), 2)
+    return round(
+        taught_models.earned_weight(report.figures["model"].auc, report.switches // 2, chance=to_beat), 2
+    )

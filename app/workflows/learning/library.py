@@ -36,7 +36,7 @@ def readable_projects(paths: Sequence[Path], on_progress: OnProgress) -> dict[Pa
 def readable_features(files: Iterable[MediaFile], on_progress: OnProgress) -> dict[MediaFile, Pictures]:
     files = list(files)
     recognise_copies(files, on_progress)
-    features = picture_features(files, on_progress, passing_over=True)
+    features = picture_features(files, on_progress, skip_unreadable=True)
     return {media: features[media.path] for media in files if media.path in features}
 
 

@@ -19,7 +19,7 @@ from app.workflows.analysis import transcripts
 from app.workflows.analysis.existing_cuts import cached_cuts
 from app.workflows.analysis.features import in_take_time, picture_features
 from app.workflows.analysis.meaning import embed_narration
-from app.workflows.analysis.narration import Listener
+from app.workflows.analysis.narration import Transcriber
 from app.workflows.learning.library import readable_features, readable_projects, videos_in
 from app.workflows.scoring.steps import Steps
 from app.workflows.scoring.styles import take_track
@@ -54,7 +54,7 @@ def from_videos(paths: Sequence[Path], encoder: str, on_progress: OnProgress) ->
     # Captions are read first, so that a damaged file is reported before the slow analysis.
     captions = {media: _captions(media) for media in videos}
     features = readable_features(videos, on_progress)
-    listener, sources = Listener(on_progress), []
+    listener, sources = Transcriber(on_progress), []
     for media, cuts in zip(features, list(_existing_cuts(list(features), on_progress)), strict=True):
         pictures = features[media]
         views = pseudo_labels(pictures, cuts)

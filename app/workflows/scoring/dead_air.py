@@ -26,7 +26,7 @@ def dead_air(cameras: Sequence[Steps], words: Sequence[Word], power_db: FloatArr
         live[slice(*(max(round(time * LEVELS_A_SECOND), 0) for time in (word.start, word.end)))] = True
     for steps in cameras:
         at_samples = shows_work(steps.pictures, is_ego=steps.camera.role is Role.EGO)
-        working = steps.of(at_samples.astype(float)) > weights.WORK_SHARE_OF_STEP
+        working = steps.resample(at_samples.astype(float)) > weights.WORK_SHARE_OF_STEP
         for first, end in runs(~working):
             working[first:end] = end - first <= weights.LONGEST_LULL_STEPS
         live |= np.repeat(working, STEP_SECONDS * LEVELS_A_SECOND)

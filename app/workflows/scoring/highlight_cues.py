@@ -47,7 +47,7 @@ def _sound_burst(evidence: HighlightEvidence) -> FloatArray:
 
 def _sudden(evidence: HighlightEvidence) -> FloatArray:
     """A lone bang or movement, which the smoothing of the other cues would bury."""
-    motion = evidence.mean(lambda camera: camera.steps.most(camera.action))
+    motion = evidence.mean(lambda camera: camera.steps.maximum(camera.action))
     sound = evidence.bursts * evidence.has_subject
     return smoothed(np.maximum(_above_surroundings(sound), _above_surroundings(motion)))
 

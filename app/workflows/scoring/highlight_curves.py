@@ -89,7 +89,7 @@ def _view_clusters(cameras: Sequence[Steps]) -> tuple[int, ...]:
     """For each step, by the camera that sees most variety, since a tripod's picture always looks the same."""
     by_camera = ((clusters(s.pictures.embeddings, weights.SAME_VIEW_DISTANCE), s) for s in cameras)
     numbers, steps = max(by_camera, key=lambda found: found[0].max())
-    nearest = np.rint(steps.of(np.arange(len(numbers), dtype=float))).astype(int)
+    nearest = np.rint(steps.resample(np.arange(len(numbers), dtype=float))).astype(int)
     return tuple(np.where(steps.seen, numbers[nearest] + 1, 0).tolist())
 
 

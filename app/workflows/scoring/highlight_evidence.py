@@ -92,7 +92,7 @@ class HighlightEvidence:
     @cached_property
     def has_subject(self) -> FloatArray:
         """For each step, from 0 to 1."""
-        return self.mean(lambda camera: camera.steps.of(camera.has_subject))
+        return self.mean(lambda camera: camera.steps.resample(camera.has_subject))
 
     def mean(self, per_step: Callable[[CameraEvidence], FloatArray]) -> FloatArray:
         """For each step, the mean over the cameras. One with a fault counts only if all of them have one."""
@@ -107,7 +107,7 @@ class HighlightEvidence:
 
         def per_step(camera: CameraEvidence) -> FloatArray:
             values = per_sample(camera)
-            return camera.steps.of(values - values.mean())
+            return camera.steps.resample(values - values.mean())
 
         return smoothed(self.mean(per_step))
 

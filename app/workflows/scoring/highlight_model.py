@@ -42,7 +42,7 @@ class HighlightModel:
             ) from error
 
     def save(self) -> None:
-        model = taught_models.Learned(self.ranker, self.weight, {"backbone": self.backbone.value})
+        model = taught_models.TaughtModel(self.ranker, self.weight, {"backbone": self.backbone.value})
         taught_models.save("highlights", self.name, model, version=VERSION)
 
     def scores(self, steps: Steps, on_progress: OnProgress) -> FloatArray:

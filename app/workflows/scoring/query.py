@@ -30,7 +30,9 @@ def query_matches(query: str, cameras: Sequence[Steps], on_progress: OnProgress)
     if found.max() < weights.NO_MATCH_SIMILARITY:
         on_progress(Notice(f'Nothing looks much like "{query}". Try describing what the picture shows.'))
     by_camera = np.split(as_matches(found), np.cumsum([len(steps.pictures.times) for steps in cameras])[:-1])
-    return smoothed(np.max([steps.of(part) for steps, part in zip(cameras, by_camera, strict=True)], axis=0))
+    return smoothed(
+        np.max([steps.resample(part) for steps, part in zip(cameras, by_camera, strict=True)], axis=0)
+    )
 
 
 def _source(camera: Camera, take_time: float) -> tuple[MediaFile, float]:

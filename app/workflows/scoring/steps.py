@@ -1,7 +1,7 @@
 """From a camera's irregular samples to the even steps of a curve."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from fractions import Fraction
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from app.base.arrays import FloatArray, runs
 from app.base.time import Span, merged
-from app.edit.curves import STEP_SECONDS, Fault, Term
+from app.edit.curves import STEP_SECONDS, Fault
 from app.edit.take import Camera
 from app.workflows.scoring.faults import severe_faults
 from inference.measures import Pictures
@@ -31,11 +31,11 @@ class Steps:
             end = min(float(span.end), pictures.times[-1] + _LAST_SAMPLE_COVERS_SECONDS)
             self.seen[math.floor(span.start / STEP_SECONDS) : math.ceil(end / STEP_SECONDS)] = True
 
-    def of(self, values: FloatArray) -> FloatArray:
+    def resample(self, values: FloatArray) -> FloatArray:
         """A value for each sample becomes one for each step. It is 0 where the camera has no samples."""
         return np.asarray(np.interp(self.middles, self.pictures.times, values) * self.seen)
 
-    def most(self, values: FloatArray) -> FloatArray:
+    def maximum(self, values: FloatArray) -> FloatArray:
         """The maximum of the samples in each step. The values must not be negative."""
         found, steps = np.zeros(len(self.middles)), (self.pictures.times // STEP_SECONDS).astype(int)
         np.maximum.at(found, steps.clip(0, len(found) - 1), values)
@@ -72,12 +72,6 @@ def nearest_samples(pictures: Pictures, seconds: FloatArray) -> NDArray[np.intp]
 
 def step_count(duration: Fraction) -> int:
     return max(math.ceil(duration / STEP_SECONDS), 1)
-
-
-def cues(named: Sequence[tuple[str, FloatArray]]) -> tuple[Term, ...]:
-    return tuple(
-        Term(reason, tuple((np.round(values.astype(float), 3) + 0.0).tolist())) for reason, values in named
-    )
 
 
 def _span(start: float, end: float) -> Span:

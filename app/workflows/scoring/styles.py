@@ -61,7 +61,9 @@ def save_style(name: str, style: Style) -> None:
     parts = {"detector": style.detector, "selector": style.selector}
     tensors = {f"{part}/{key}": values for part, network in parts.items() for key, values in network.items()}
     about = {"encoder": style.encoder, "seen": " ".join(sorted(style.seen))}
-    taught_models.save("views", name, taught_models.Learned(tensors, style.weight, about), version=VERSION)
+    taught_models.save(
+        "views", name, taught_models.TaughtModel(tensors, style.weight, about), version=VERSION
+    )
 
 
 def take_track(cameras: Sequence[Steps], scores: Mapping[str, FloatArray], narration: Narration) -> Track:

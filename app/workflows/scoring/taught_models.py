@@ -26,13 +26,13 @@ _UNSAFE_IN_FILE_NAMES = re.compile(r'[%/\\:*?"<>|]|^\.')
 
 
 @dataclass(frozen=True)
-class Learned:
+class TaughtModel:
     tensors: dict[str, Any]
-    weight: float  # How much it counts beside the shipped model, from 0 to 1. See `merit`.
+    weight: float  # How much it counts beside the shipped model, from 0 to 1. See `earned_weight`.
     about: dict[str, str] = field(default_factory=dict)
 
 
-def merit(accuracy: float, examples: int, *, chance: float = 0.5) -> float:
+def earned_weight(accuracy: float, examples: int, *, chance: float = 0.5) -> float:
     """The weight that a model earns by its accuracy on independent examples that it was not trained on.
 
     It is the share of the way from chance to perfect, once the accuracy has been lowered by a standard
@@ -57,7 +57,7 @@ def checked_name(name: str) -> str:
     return name
 
 
-def save(kind: Kind, name: str, model: Learned, *, version: str) -> Path:
+def save(kind: Kind, name: str, model: TaughtModel, *, version: str) -> Path:
     """Replace any model of that name, all at once. `version` is a format number, then any backbones."""
     path = _path(kind, name)
     with suppress(OSError, SafetensorError), safe_open(path, "numpy") as earlier:
@@ -71,7 +71,7 @@ def save(kind: Kind, name: str, model: Learned, *, version: str) -> Path:
     return path
 
 
-def load(kind: Kind, name: str, *, version: str) -> Learned:
+def load(kind: Kind, name: str, *, version: str) -> TaughtModel:
     path = _path(kind, name)
     if not path.is_file():
         others = f"choose one of: {', '.join(names(kind))}" if names(kind) else "use the model that ships"
@@ -92,7 +92,7 @@ def load(kind: Kind, name: str, *, version: str) -> Learned:
         raise ModelError(
             f"{path} is from another version of Cutaway. Teach it again with `cutaway learn {kind}`."
         )
-    return Learned(tensors, weight, about)
+    return TaughtModel(tensors, weight, about)
 
 
 def _refuse_newer(path: Path, about: dict[str, str], version: str) -> None:

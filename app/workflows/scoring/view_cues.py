@@ -47,7 +47,7 @@ def _best_view_of_hands(camera: CameraEvidence) -> FloatArray:
 
 
 def _steady(camera: CameraEvidence) -> FloatArray:
-    return camera.steps.of(steadiness(camera.steps.pictures))
+    return camera.steps.resample(steadiness(camera.steps.pictures))
 
 
 def _presenter_front(camera: CameraEvidence) -> FloatArray | None:
@@ -60,11 +60,11 @@ def _presenter_front(camera: CameraEvidence) -> FloatArray | None:
         front = np.full(len(times), weights.UNKNOWN_FRONTNESS)
     # The model often scores a distant or half-hidden figure as facing the camera, and it is a poor view even
     # when that is true. So a small subject earns less.
-    return camera.steps.of(front * camera.subject_size**weights.FRONT_SIZE_EXPONENT)
+    return camera.steps.resample(front * camera.subject_size**weights.FRONT_SIZE_EXPONENT)
 
 
 def _presenter_large(camera: CameraEvidence) -> FloatArray | None:
-    return None if camera.subject_size is None else camera.steps.of(camera.subject_size)
+    return None if camera.subject_size is None else camera.steps.resample(camera.subject_size)
 
 
 # Ego against exo. Each adds to the score of every camera of its kind.

@@ -42,7 +42,7 @@ class CameraEvidence:
         """For each step, from 0 to 1: how clearly the camera shows hands at work."""
         pictures, least = self.steps.pictures, weights.UNSTEADY_HANDS_SHARE
         steady = least + (1 - least) * steadiness(pictures)
-        return self.steps.of(hands_visible(pictures) * steady * self.usable)
+        return self.steps.resample(hands_visible(pictures) * steady * self.usable)
 
     @cached_property
     def subject_size(self) -> FloatArray | None:

@@ -73,7 +73,7 @@ def test_the_crop_holds_still_then_pans_smoothly_after_the_subject(tmp_path, pan
 def test_each_shot_has_its_own_steady_crop_which_can_be_moved_by_hand(tmp_path):
     places = np.repeat([0.25, 0.7], 40) + 0.03 * np.sin(np.arange(80) / 6)
     project = vertical(scene(tmp_path / "a.mp4", places), keeps=[(0, 3.9), (4, 8)])
-    assert not framing.unseen(project)
+    assert not framing.needs_analysis(project)
     assert np.ptp(centres(project, range(39))) == np.ptp(centres(project, range(40, 80))) == 0
 
     times = [Fraction(1), Fraction(6)]
@@ -96,7 +96,7 @@ def test_a_turned_camera_that_fills_the_frame_can_be_moved_by_hand(tmp_path):
     project = make_project(clip, rate=RATE, size=(WIDTH, HEIGHT))
     project = replace(project, timeline=replace(project.timeline, fill=True))
     project = framing.with_subjects(project, find_subjects(project, on_progress=ignore_progress))
-    assert not framing.unseen(project)
+    assert not framing.needs_analysis(project)
 
     moved = framing.shift_crop(project, project.shots[0], across=0.2, down=0.2)
     before, after = (monitored(one, [Fraction(0)])[0][..., 0] > 220 for one in (project, moved))

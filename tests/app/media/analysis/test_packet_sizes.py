@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 
 from app.base.time import Span
+from app.edit.weights import highlights as weights
 from app.media.analysis.packet_sizes import read_packets
 from app.media.reading.probe import probe
 from resources import SAMPLE_TAKE
@@ -20,7 +21,9 @@ def test_a_cut_shows_in_the_packets_and_an_even_pan_does_not(tmp_path, keyframes
     )
     packets = read_packets(probe(tmp_path / "a.mp4"))
     suspected = [
-        start for start in range(10) if packets.may_hold_a_cut(Span(Fraction(start), Fraction(start + 1)))
+        start
+        for start in range(10)
+        if packets.may_hold_a_cut(Span(Fraction(start), Fraction(start + 1)), weights.CUT_PACKET_TIMES_NEARBY)
     ]
     assert 4 in suspected and len(suspected) <= 5
 

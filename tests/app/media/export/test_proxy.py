@@ -8,7 +8,7 @@ from app.media.picture.conform import Fit, Target
 from app.media.picture.frames import TakeReader
 from app.media.reading.chapters import recordings
 from app.media.reading.probe import probe
-from app.workflows.proxies import light_camera
+from app.workflows.proxies import with_proxies
 from tests.footage import data_folder, make_camera, make_clip, read_stamp
 
 SMALL = Target(96, 96, Fit.OWN_SHAPE, rgb=True)
@@ -17,7 +17,7 @@ SMALL = Target(96, 96, Fit.OWN_SHAPE, rgb=True)
 def both_pictures(camera, times, tmp_path):
     (recording,) = recordings(camera)
     write_proxy(recording, tmp_path / "proxy.mp4", lambda _: None)
-    light = light_camera(camera, {recording.clip.media.path: probe(tmp_path / "proxy.mp4")})
+    light = with_proxies(camera, {recording.clip.media.path: probe(tmp_path / "proxy.mp4")})
     with closing(TakeReader()) as reader:
         return [[reader.image_at(one, time, SMALL) for time in times] for one in (camera, light)]
 

@@ -21,7 +21,7 @@ from app.workflows.analysis.narration import narration
 from app.workflows.export import export
 from app.workflows.first_cut import cut_again, first_cut
 from app.workflows.importing.brief import Brief
-from app.workflows.importing.relink import astray, relinked
+from app.workflows.importing.relink import missing_or_changed, relinked
 from app.workflows.importing.takes import find_takes
 from app.workflows.runtime import cache
 from resources import SAMPLE_TAKE
@@ -73,7 +73,7 @@ def test_a_muted_word_comes_neither_from_the_cache_nor_from_the_project(card, tm
     assert muted_words(project)
     mute(card / "recorder.wav")
     assert not muted_words(heard())
-    assert astray(project, **QUIETLY) == [card / "recorder.wav"]
+    assert missing_or_changed(project, **QUIETLY) == [card / "recorder.wav"]
     for suffix in (".srt", ".vtt", ".mp4"):
         with pytest.raises(MediaError, match=r"recorder\.wav has changed"):
             export(project, tmp_path / f"cut{suffix}", overwrite=False, **QUIETLY)
@@ -106,7 +106,7 @@ def test_a_painted_picture_gets_new_scores_and_a_new_proxy(tmp_path, monkeypatch
         "-t 30 -r 1 -an -s 320x180 -c:v rawvideo -pix_fmt gray",
         path := tmp_path / "a.avi",
     )
-    monkeypatch.setattr(proxies, "is_heavy", lambda _: True)
+    monkeypatch.setattr(proxies, "needs_proxy", lambda _: True)
 
     def made():
         project, found = cut(path), []
@@ -140,7 +140,9 @@ def test_the_same_content_still_relinks_and_is_not_analysed_again(card, tmp_path
         shutil.rmtree(card)
     monkeypatch.delattr(features, "_analyse")
     project = relinked(project, place, **QUIETLY)
-    assert not astray(project, **QUIETLY) and {media.path.parent for media in project.media} == {place}
+    assert not missing_or_changed(project, **QUIETLY) and {media.path.parent for media in project.media} == {
+        place
+    }
     assert cut_again(project, **QUIETLY).shots == cut(place).shots
 
 
@@ -153,9 +155,9 @@ def test_a_project_copied_with_its_footage_uses_the_files_beside_it(card, tmp_pa
     spoil(card / "recorder.wav")
     project = project_file.load(copy / "cut.cutaway")
     assert project.camera("recorder").clips[0].media.path == copy / "recorder.wav"
-    assert not astray(project, **QUIETLY)
+    assert not missing_or_changed(project, **QUIETLY)
     original = project_file.load(card / "cut.cutaway")
-    assert not astray(relinked(original, tmp_path, **QUIETLY), **QUIETLY)
+    assert not missing_or_changed(relinked(original, tmp_path, **QUIETLY), **QUIETLY)
 
 
 def test_listing_a_card_reads_no_file_whole(card, monkeypatch):

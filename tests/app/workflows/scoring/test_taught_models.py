@@ -4,7 +4,7 @@ import pytest
 from app.base.errors import ModelError
 from app.workflows.scoring import taught_models
 
-MODEL = taught_models.Learned({"w": np.arange(6.0).reshape(2, 3).T}, 0.25, {"backbone": "dinov2"})
+MODEL = taught_models.TaughtModel({"w": np.arange(6.0).reshape(2, 3).T}, 0.25, {"backbone": "dinov2"})
 
 
 @pytest.fixture(autouse=True)
@@ -41,17 +41,24 @@ def test_a_model_that_cannot_be_used_says_why():
 def test_a_training_that_diverged_leaves_the_old_model():
     taught_models.save("views", "mine", MODEL, version="1")
     with pytest.raises(ModelError, match="nothing was saved"):
-        taught_models.save("views", "mine", taught_models.Learned({"w": np.array([np.nan])}, 1), version="1")
+        taught_models.save(
+            "views", "mine", taught_models.TaughtModel({"w": np.array([np.nan])}, 1), version="1"
+        )
     assert taught_models.load("views", "mine", version="1").weight == MODEL.weight
 
 
 def test_merit_grows_with_accuracy_and_with_evidence():
-    assert taught_models.merit(0.5, 1000) == taught_models.merit(0.6, 6) == taught_models.merit(1, 0) == 0
+    assert (
+        taught_models.earned_weight(0.5, 1000)
+        == taught_models.earned_weight(0.6, 6)
+        == taught_models.earned_weight(1, 0)
+        == 0
+    )
     assert (
         0
-        < taught_models.merit(0.8, 10)
-        < taught_models.merit(0.8, 100)
-        < taught_models.merit(0.95, 100)
+        < taught_models.earned_weight(0.8, 10)
+        < taught_models.earned_weight(0.8, 100)
+        < taught_models.earned_weight(0.95, 100)
         < 0.9
     )
 

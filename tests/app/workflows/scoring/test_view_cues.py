@@ -183,7 +183,7 @@ def test_the_better_camera_is_left_while_it_has_a_fault(cut, measure, good, bad,
 def test_a_new_cue_needs_only_its_record_and_its_weight(cut, monkeypatch):
     def brightness(evidence):
         steps = evidence.steps  # A cue may have no say about some cameras.
-        return steps.of(steps.pictures.measure("brightness")) if steps.camera.name == "left" else None
+        return steps.resample(steps.pictures.measure("brightness")) if steps.camera.name == "left" else None
 
     cues = (*view_cues.AMONG_EXOS, Cue("bright", "The best lit.", brightness))
     monkeypatch.setattr(view_cues, "AMONG_EXOS", cues)
