@@ -166,14 +166,18 @@ WORD_PAUSE_SECONDS = 0.2  # A gap this long between two words is a pause.
 WORD_HANDLE_SECONDS = 0.25  # Left between an edge and a word, where the gap allows.
 KEYFRAME_SLIDE_SECONDS = 0.5  # Scores come once a second, so they cannot tell places this near apart.
 
-# Set by hand, on jump cuts made in three real clips: which of the suspect changes are decoded to find a cut.
+# ---- Set by hand, on jump cuts made in three real clips ----
+
+# Which of the suspect changes are decoded to find a cut.
 CUT_PACKET_TIMES_NEARBY = 1.1  # One with a packet this much larger than the largest around it.
 CUT_SEARCH_STEADY_MOTION = 0.05  # Where packets tell nothing: the camera's picture widths a second, at most.
 
-# Set by hand: pauses in the sound. The choice of camera cuts in them too.
+# ---- Set by hand ----
+
+# Pauses in the sound. The choice of camera cuts in them too.
 PAUSE_LEVELS = 9  # Fiftieths of a second: longer than the stop inside a word.
 PAUSE_FLOOR_QUANTILE, PAUSE_LOUD_QUANTILE = 0.1, 0.9  # Of all levels, and of the audible ones.
 PAUSE_LEAST_RANGE_DB = 8  # A sound that varies less than this has no pauses.
-# A pause lies within this share of the way from the floor to the loud level, or this far below the loud level.
+# A pause lies within this share of the way from the floor to the loud level, or this far below that.
 PAUSE_SHARE_OF_RANGE, PAUSE_BELOW_LOUD_DB = 0.35, 25
 PAUSE_AFTER_SOUND_SECONDS, PAUSE_BEFORE_SOUND_SECONDS = 0.3, 0.2  # Where a long pause is cut.

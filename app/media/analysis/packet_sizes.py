@@ -16,7 +16,7 @@ from app.media.reading.decoder import VideoDecoder
 
 _OPENING_PACKETS = 4
 _REORDERED_FRAMES = 4  # The large packet of a cut can be shown this many frames after it.
-_LEAST_FRAMES = 8
+_FEW_FRAMES = 8  # Among so few, no packet stands out, and decoding them all costs little.
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,9 @@ class Packets:
         keyframe that was due anyway leaves no sign.
         """
         first, end = np.searchsorted(self.times, [float(source_span.start), float(source_span.end)]).tolist()
-        last, width = end + _REORDERED_FRAMES, max(end - first, _LEAST_FRAMES) + _REORDERED_FRAMES
+        if end - first < _FEW_FRAMES:
+            return True
+        last, width = end + _REORDERED_FRAMES, end - first + _REORDERED_FRAMES
         # Encoders repeat a pattern of sizes, so the largest packet is compared with the largest nearby.
         starts = (first - 2 * width, first - width, last, last + width)
         nearby = [
