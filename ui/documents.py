@@ -55,6 +55,7 @@ class Documents(QObject):
         self._checker = BackgroundThread("project file's footage")
         self._job: RunningJob | None = None
         self._framing: RunningJob | None = None
+        self._checking: RunningJob | None = None
         session.edited.connect(self._follow_subjects)
         self._recovery.failed.connect(banners.say)
 
@@ -224,8 +225,14 @@ class Documents(QObject):
 
         self._load(orphan.path, show)
 
-    def _check_footage(self, project: Project) -> None:
+    def check_footage_again(self) -> None:
+        """For when the user comes back from another program, where they may have edited a source."""
+        if self._session.editable and (not self._checking or self._checking.is_over):
+            self._check_footage(self._session.committed, only_changes=True)
+
+    def _check_footage(self, project: Project, *, only_changes: bool = False) -> None:
         def say(paths: list[Path]) -> None:
+            paths = [path for path in paths if os.path.isfile(path) or not only_changes]
             if not paths or self._session.committed.media != project.media:
                 return
             state = "changed after the cut was made" if os.path.isfile(paths[0]) else "cannot be found"
@@ -240,7 +247,9 @@ class Documents(QObject):
             if paths or is_complete:
                 say(paths)
             else:  # Files that were copied or touched are read whole, which can take minutes.
-                self._jobs.start("Checking the footage", tasks.CheckFootage(project), say, quiet=True)
+                self._checking = self._jobs.start(
+                    "Checking the footage", tasks.CheckFootage(project), say, quiet=True
+                )
 
         self._checker.run_latest(partial(known_missing_or_changed, project), checked_quickly)
 

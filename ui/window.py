@@ -189,6 +189,8 @@ class Window(QMainWindow):
         self.documents.open_dropped([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
 
     def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.documents.check_footage_again()
         if event.type() is QEvent.Type.WindowStateChange and self.isVisible():
             self._follow_session()
 

@@ -13,7 +13,7 @@ import numpy as np
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import PydanticSerializationError, to_json
 
-from app.base.contents import holds, known_digest
+from app.base.contents import holds
 from app.base.errors import ProjectError
 from app.base.files import read_at_most, replacing
 from app.base.time import merged, total_duration
@@ -189,31 +189,37 @@ def _with_moved_footage(project: Project, saved_in: str, now_in: Path) -> Projec
     """If the project and its footage were moved together, point at the footage where it is now."""
     folder = _as_written(saved_in)
 
-    def current_path(media: MediaFile) -> Path:
+    def places(media: MediaFile) -> tuple[Path, Path]:
+        """Where the file was, and where it would be if it had moved with the project."""
         written = _as_written(str(media.path))
         here = Path(written.as_posix())
         if not written.anchor:  # A relative path, typed by hand, starts from the project's folder.
-            return now_in / here
+            return now_in / here, now_in / here
         if not here.anchor:  # A Windows drive on another system. This form is read back as it was written.
             here = Path("/") / here
         shared = next((one for one in (folder, *folder.parents) if written.is_relative_to(one)), None)
         if shared is None:
-            return here
+            return here, here
         up = [os.pardir] * (len(folder.parts) - len(shared.parts))
-        moved = Path(os.path.normpath(now_in.joinpath(*up, *written.parts[len(shared.parts) :])))
-        return (
-            moved if moved != here and os.path.isfile(moved) and _prefers_copy(media, moved, here) else here
-        )
+        return here, Path(os.path.normpath(now_in.joinpath(*up, *written.parts[len(shared.parts) :])))
+
+    found = {media: places(media) for media in project.media}
+    has_moved = {media: old != new and os.path.isfile(new) for media, (old, new) in found.items()}
+    # A project that was copied with its footage must use the copies, which the user may since have edited.
+    # Where it was copied alone, files of the same names beside it are other footage.
+    came_with_footage = any(_is_a_copy(media, *found[media]) for media in found if has_moved[media])
+
+    def current_path(media: MediaFile) -> Path:
+        old, new = found[media]
+        return new if has_moved[media] and (came_with_footage or not os.path.isfile(old)) else old
 
     return project.with_paths(current_path)
 
 
-def _prefers_copy(media: MediaFile, beside: Path, original: Path) -> bool:
-    """Whether to use the file beside a copied project. Not if the original is known to be unchanged."""
-    if not os.path.isfile(original):
-        return True
-    is_intact = holds(original, media.identity, "") and media.digest in ("", known_digest(original))
-    return not is_intact and holds(beside, media.identity, media.digest, read_whole=False)
+def _is_a_copy(media: MediaFile, original: Path, beside: Path) -> bool:
+    """Perhaps one that was edited and kept its size."""
+    has_its_size = os.path.isfile(original) and original.stat().st_size == beside.stat().st_size
+    return has_its_size or holds(beside, media.identity, "")
 
 
 def _as_written(path: str) -> PurePath:

@@ -165,7 +165,7 @@ class Camera:
         if self.sync is Sync.GIVEN and not self.track_count:
             how = "with no sound to check by"
         drift = f", drift {first.drift_ppm:+.0f} ppm" * (abs(first.drift_ppm) >= 0.5)
-        return f"starts at {float(first.offset):.3f} s, {how}{drift}"
+        return f"starts at {float(first.offset):z.3f} s, {how}{drift}"
 
     @property
     def track_count(self) -> int:

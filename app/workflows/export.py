@@ -114,6 +114,7 @@ def export(project: Project, path: Path, *, overwrite: bool, on_progress: OnProg
             partial.write_bytes(_text(project, path, TIMELINES[suffix]()))
             if left_out := _only_in_video(project):
                 on_progress(Notice(f"{path.name} holds the cut without its {', '.join(left_out)}."))
+        refuse_changed(project, on_progress)  # Again, since a source may have been edited meanwhile.
     return path
 
 

@@ -21,6 +21,7 @@ ROOT = Path(__file__).parents[2]
 _SOURCES = sorted(
     path for top in ("app", "inference", "resources", "ui") for path in (ROOT / top).rglob("*.py")
 )
+_ALWAYS_THERE = {"libz.so.1", "libgcc_s.so.1"}  # Python needs them, and every system has its own.
 _FOR_COMPILING = {"setuptools", "triton"}  # torch requires them, for torch.compile and C++ extensions.
 _UNUSED_STANDARD_MODULES = ["_curses", "_uuid", "curses", "readline", "tkinter"]  # Each brings a library.
 # What `cutaway learn views --encoder` is likely to be given, beside the BERT that ships.
@@ -135,7 +136,7 @@ def _without_system_libraries(entries: list[Entry]) -> list[Entry]:
         for place, source, kind in entries
         if not owner(source) and (kind == "EXTENSION" or place.startswith("libpython"))
     ]
-    for_python = {name for source in pythons for name, _ in get_imports(source)} - {"libz.so.1"}
+    for_python = {name for source in pythons for name, _ in get_imports(source)} - _ALWAYS_THERE
     return [
         (place, source, kind)
         for place, source, kind in entries

@@ -11,7 +11,7 @@ from app.base.arrays import FloatArray
 from app.edit.curves import STEP_SECONDS
 from app.edit.weights import highlights as weights
 from app.workflows.scoring.cue import Cue, weighted
-from app.workflows.scoring.highlight_evidence import CameraEvidence, HighlightEvidence
+from app.workflows.scoring.highlight_evidence import CameraScores, HighlightEvidence
 from app.workflows.scoring.highlight_motion import camera_swing
 from inference.arrays import smoothed
 
@@ -32,7 +32,7 @@ def _action(evidence: HighlightEvidence) -> FloatArray:
 def _unusual(evidence: HighlightEvidence) -> FloatArray:
     """Against a view that the camera shows for long, and against a camera that is swung about."""
 
-    def penalty(camera: CameraEvidence) -> FloatArray:
+    def penalty(camera: CameraScores) -> FloatArray:
         brief, long = weights.BRIEF_VIEW_SECONDS, weights.LONG_VIEW_SECONDS
         seconds = np.minimum(camera.similar.counts, long)  # There is about one sample a second.
         long_view: FloatArray = np.log1p(seconds / brief) / np.log1p(long / brief)
@@ -61,7 +61,7 @@ def _above_surroundings(values: FloatArray) -> FloatArray:
 
 
 def _taught(evidence: HighlightEvidence) -> FloatArray | None:
-    def scores(camera: CameraEvidence) -> FloatArray:
+    def scores(camera: CameraScores) -> FloatArray:
         assert camera.taught_scores is not None
         return camera.taught_scores
 

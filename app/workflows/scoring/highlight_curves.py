@@ -20,7 +20,7 @@ from app.workflows.analysis.shot_changes import shot_changes
 from app.workflows.scoring.cue import as_terms
 from app.workflows.scoring.dead_air import dead_air
 from app.workflows.scoring.highlight_cues import highlight_terms
-from app.workflows.scoring.highlight_evidence import CameraEvidence, HighlightEvidence
+from app.workflows.scoring.highlight_evidence import CameraScores, HighlightEvidence
 from app.workflows.scoring.highlight_model import HighlightModel
 from app.workflows.scoring.query import query_matches
 from app.workflows.scoring.steps import Steps
@@ -38,7 +38,7 @@ def highlight_curves(
     taste = project.reel_taste
     power_db, peak_db = levels.T.reshape(2, -1, LEVELS_A_SECOND * STEP_SECONDS)
     evidence = HighlightEvidence(
-        cameras=tuple(CameraEvidence(steps, rank(shipped(), steps.pictures.embeddings)) for steps in cameras),
+        cameras=tuple(CameraScores(steps, rank(shipped(), steps.pictures.embeddings)) for steps in cameras),
         power_db=power_db,
         peak_db=peak_db,
         words=project.words,

@@ -20,7 +20,7 @@ from inference.measures import Pictures
 
 
 @dataclass(frozen=True)
-class CameraEvidence:
+class CameraScores:
     """One camera. Its arrays have a value for each of its samples."""
 
     steps: Steps  # The camera, and the way from its samples to steps.
@@ -69,7 +69,7 @@ class CameraEvidence:
 class HighlightEvidence:
     """Times are seconds of take time. What several cues need is a cached property, and is worked out once."""
 
-    cameras: tuple[CameraEvidence, ...]
+    cameras: tuple[CameraScores, ...]
     # The sound that the cut uses, in dB, as (steps, levels in a step). Power leaves out rumble below 200 Hz.
     power_db: FloatArray
     peak_db: FloatArray
@@ -94,18 +94,18 @@ class HighlightEvidence:
         """For each step, from 0 to 1."""
         return self.mean(lambda camera: camera.steps.resample(camera.has_subject))
 
-    def mean(self, per_step: Callable[[CameraEvidence], FloatArray]) -> FloatArray:
+    def mean(self, per_step: Callable[[CameraScores], FloatArray]) -> FloatArray:
         """For each step, the mean over the cameras. One with a fault counts only if all of them have one."""
         values = np.array([per_step(camera) for camera in self.cameras])
         return np.asarray((values * self._counted).sum(axis=0) / np.maximum(self._counted.sum(axis=0), 1))
 
-    def centred(self, per_sample: Callable[[CameraEvidence], FloatArray]) -> FloatArray:
+    def centred(self, per_sample: Callable[[CameraScores], FloatArray]) -> FloatArray:
         """From a value for each camera's samples, a smoothed value for each step, with a mean of about 0.
 
         Each camera is centred on its own mean, or the score would jump wherever one starts or stops.
         """
 
-        def per_step(camera: CameraEvidence) -> FloatArray:
+        def per_step(camera: CameraScores) -> FloatArray:
             values = per_sample(camera)
             return camera.steps.resample(values - values.mean())
 

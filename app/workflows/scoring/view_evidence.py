@@ -22,7 +22,7 @@ class CameraEvidence:
     """For a cue that chooses among cameras of one kind."""
 
     # `steps.pictures` has each sample's embedding, thumbnail and measures of light, focus and motion.
-    # `steps.of` turns a value for each sample into a value for each step.
+    # `steps.resample` turns a value for each sample into a value for each step.
     steps: Steps
     words: Sequence[Word]
     narration: Narration  # Empty unless there are cameras of both kinds, since it needs a model.

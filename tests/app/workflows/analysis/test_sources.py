@@ -160,6 +160,30 @@ def test_a_project_copied_with_its_footage_uses_the_files_beside_it(card, tmp_pa
     assert not missing_or_changed(relinked(original, tmp_path, **QUIETLY), **QUIETLY)
 
 
+def test_a_copied_project_does_not_go_back_to_the_original_of_a_file_that_was_muted(card, tmp_path):
+    project_file.save(cut(card), card / "cut.cutaway")
+    copy = shutil.copytree(card, tmp_path / "copy")
+    mute(copy / "recorder.wav")
+    assert missing_or_changed(project_file.load(copy / "cut.cutaway"), **QUIETLY) == [copy / "recorder.wav"]
+
+    (alone := tmp_path / "alone").mkdir()
+    (alone / "camera.mp4").write_bytes(b"Other footage of the same name")
+    project = project_file.load(shutil.copyfile(card / "cut.cutaway", alone / "cut.cutaway"))
+    assert {media.path.parent for media in project.media} == {card}
+
+
+def test_a_source_that_is_edited_during_an_export_stops_it(card, tmp_path):
+    project, once = cut(card), iter([True])
+
+    def mute_meanwhile(event):
+        if getattr(event, "stage", "") == "Exporting" and next(once, False):
+            mute(card / "recorder.wav")
+
+    with pytest.raises(MediaError, match=r"recorder\.wav has changed"):
+        export(project, tmp_path / "cut.mp4", overwrite=False, on_progress=mute_meanwhile)
+    assert not list(tmp_path.glob("*.mp4"))
+
+
 def test_listing_a_card_reads_no_file_whole(card, monkeypatch):
     monkeypatch.setattr(contents, "xxhash", None)
     monkeypatch.setenv("CUTAWAY_HOME", str(card.parent / "new home"))

@@ -13,7 +13,7 @@ from app.edit.weights import highlights as weights
 from app.media.audio.levels import LEVELS_A_SECOND
 from app.workflows.scoring.highlight_cues import CUES
 from app.workflows.scoring.highlight_curves import highlight_score, moments_of
-from app.workflows.scoring.highlight_evidence import CameraEvidence, HighlightEvidence
+from app.workflows.scoring.highlight_evidence import CameraScores, HighlightEvidence
 from app.workflows.scoring.steps import Steps
 from inference.measures import Measures, Pictures
 from tests.app.edit.keeps.reels import kept, scored_project
@@ -54,7 +54,7 @@ def cut(
         thumbnails=(np.full((SECONDS, 18, 32), 100) + grey).astype(np.uint8),
     )
     power_db, crest_db = (np.resize(db, (LEVELS_A_SECOND, SECONDS)).T for db in (power_db, crest_db))
-    camera = CameraEvidence(Steps(project.cameras[0], pictures, SECONDS), ranker, taught)
+    camera = CameraScores(Steps(project.cameras[0], pictures, SECONDS), ranker, taught)
     found = HighlightEvidence(cameras=(camera,), power_db=power_db, peak_db=power_db + crest_db, **evidence)
     curves = replace(
         project.curves,
