@@ -1,5 +1,6 @@
 """Importing the models' libraries, which takes seconds, in parallel with other work or ahead of it."""
 
+import atexit
 import gc
 import sys
 import threading
@@ -24,6 +25,7 @@ def import_models() -> None:
             import_module(_PICTURE_MODEL)
         finally:
             gc.freeze()
+            atexit.register(gc.unfreeze)  # Or extension modules report what was never collected as leaks.
             gc.enable()
             sys.setswitchinterval(usual_seconds)
 
