@@ -17,7 +17,7 @@ from app.cli.main import main
 from app.media.reading import container
 
 signal.signal(signal.SIGINT, signal.default_int_handler)  # A suite run in the background ignores it.
-watched, activity.TIMEOUT_SECONDS = container._watched, float(sys.argv.pop(1))
+watched, activity.TIMEOUT_SECONDS = container._watched_packets, float(sys.argv.pop(1))
 
 class Failing:
     def __init__(self, real):
@@ -29,7 +29,7 @@ class Failing:
             FAULT
         yield from self.real.demux()
 
-container._watched = lambda real: watched(Failing(real))
+container._watched_packets = lambda real: watched(Failing(real))
 main()
 """
 
