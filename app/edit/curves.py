@@ -24,7 +24,7 @@ class Term:
 
 @dataclass(frozen=True)
 class Fault:
-    """A stretch not to be shown. Where faults overlap, the camera is the more surely unusable."""
+    """A stretch to avoid. The more faults overlap, the more certain it is that the camera is unusable."""
 
     span: Span
     state: str  # Completes "the camera is ...".
