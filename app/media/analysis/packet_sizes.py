@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from itertools import islice
 
@@ -14,6 +15,7 @@ from app.edit.finish import Codec
 from app.edit.take import MediaFile
 from app.media.reading.decoder import VideoDecoder
 
+_SLOW_RATE = 10  # Frames a second. Below it, another group of pictures costs little.
 _OPENING_PACKETS = 4
 _REORDERED_FRAMES = 4  # The large packet of a cut can be shown this many frames after it.
 _FEW_FRAMES = 8  # Among so few, no packet stands out, and decoding them all costs little.
@@ -28,23 +30,34 @@ class Packets:
     is_keyframe: NDArray[np.bool_]
     can_be_copied: bool  # By an export.
 
-    def may_hold_a_cut(self, source_span: Span, times_nearby: float) -> bool:
-        """A new shot cannot be predicted from the frame before. It gets an early keyframe, or a large packet.
+    def cut_candidates(self, source_span: Span, times_nearby: float) -> Span | None:
+        """The part of the span where the packets show signs of a cut, if any.
 
-        Large means `times_nearby` times the largest packets around it. A cut that falls exactly on a
-        keyframe that was due anyway leaves no sign.
+        A new shot cannot be predicted from the frame before, so it gets an early keyframe, or a packet that
+        is `times_nearby` as large as the largest around it. A cut that falls exactly on a keyframe that was
+        due anyway leaves no sign.
         """
         first, end = np.searchsorted(self.times, [float(source_span.start), float(source_span.end)]).tolist()
-        if end - first < _FEW_FRAMES:
-            return True
         last, width = end + _REORDERED_FRAMES, end - first + _REORDERED_FRAMES
-        # Encoders repeat a pattern of sizes, so the largest packet is compared with the largest nearby.
+        # Encoders repeat a pattern of sizes, so a packet is compared with the largest nearby.
         starts = (first - 2 * width, first - width, last, last + width)
-        nearby = [
-            self._largest(start, start + width) for start in starts if 0 <= start <= len(self.times) - width
-        ]
-        is_large = len(nearby) < 2 or self._largest(first, last) > times_nearby * np.median(nearby)
-        return bool(is_large or self._is_early_keyframe[first:last].any())
+        nearby = [self._largest(at, at + width) for at in starts if 0 <= at <= len(self.times) - width]
+        if end - first < _FEW_FRAMES or len(nearby) < 2:
+            return source_span
+        rows = slice(first, last)
+        is_large = (self.sizes[rows] > times_nearby * np.median(nearby)) & ~self.is_keyframe[rows]
+        if not len(signs := first + np.flatnonzero(is_large | self._is_early_keyframe[rows])):
+            return None
+        before = max(int(signs[0]) - _REORDERED_FRAMES - 1, 0)
+        after = Fraction(self.times[signs[-1] + 1]) if signs[-1] + 1 < len(self.times) else source_span.end
+        return source_span.overlap(Span(Fraction(self.times[before]), after))
+
+    def cheap_start(self, source_span: Span) -> Fraction:
+        """The keyframe before the span. Any earlier frame would cost a whole group of pictures more."""
+        keyframes = np.flatnonzero(self.is_keyframe[: np.searchsorted(self.times, float(source_span.start))])
+        if not len(keyframes) or len(self.times) < _SLOW_RATE * self.times[-1]:
+            return ZERO
+        return Fraction(self.times[keyframes[-1]])
 
     def _largest(self, first: int, end: int) -> float:
         """Of the packets that are no keyframes."""

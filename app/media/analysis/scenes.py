@@ -12,15 +12,21 @@ from app.edit.take import MediaFile
 from app.media.picture.conform import Conformer, Fit, Target, to_image
 from app.media.reading.decoder import VideoDecoder
 
+_ROUNDING_SECONDS = Fraction(1, 10**6)  # A frame's time may have passed through a float.
 _CONTEXT_FRAMES = 4  # The adaptive detector compares a change with those on both sides of it.
 _CONTENT_THRESHOLD = 40.0  # PySceneDetect's default, 27, also fires whenever an action camera swings.
 
 
-def scene_cuts(media: MediaFile, source_span: Span) -> list[Fraction]:
-    """The source times, within the span, of the first frames of new shots."""
+def scene_cuts(media: MediaFile, source_span: Span, earliest: Fraction = ZERO) -> list[Fraction]:
+    """The source times, within the span, of the first frames of new shots.
+
+    A few frames on each side of the span are compared too, but none before `earliest`.
+    """
     assert media.picture is not None
     context = _CONTEXT_FRAMES / media.picture.rate
-    decoded_span = Span(max(source_span.start - context, ZERO), source_span.end + context)
+    decoded_span = Span(
+        max(source_span.start - context, earliest) - _ROUNDING_SECONDS, source_span.end + context
+    )
     # The adaptive detector finds cuts between similar scenes. The content detector finds cuts next to fast
     # motion.
     detectors = [
@@ -32,7 +38,7 @@ def scene_cuts(media: MediaFile, source_span: Span) -> list[Fraction]:
     with closing(VideoDecoder(media, draft=True)) as decoder:
         conform = Conformer(Target(192, 144, Fit.FILL, rgb=True), decoder.pixel_aspect)
         for source_time, frame in decoder.frames_from(
-            decoded_span.start, lambda time: time >= decoded_span.start
+            decoded_span.start + 2 * _ROUNDING_SECONDS, lambda time: time >= decoded_span.start
         ):
             if source_time >= decoded_span.end:
                 break

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from app.workflows.runtime import cache
 from inference.measures import Pictures
 lazy from app.media.analysis.scenes import scene_cuts  # Slow to import, and cached footage never needs it.
 
-_VERSION = 3
+_VERSION = 5
 _STAGE = "Finding the footage's own cuts"
 _AFTER_SECONDS = 0.001  # A gap starts just after one sample, and includes the next.
 
@@ -49,10 +50,14 @@ def _of_files(samples: dict[MediaFile, Pictures], on_progress: OnProgress) -> di
         return found
     on_progress(Progress(_STAGE, 0))
     packets = dict(zip(missing, in_threads(read_packets, missing), strict=True))
-    gaps = [(media, gap) for media in missing for gap in _suspect_gaps(media, samples[media], packets[media])]
+    gaps = [
+        (gap, media, packets[media])
+        for media in missing
+        for gap in _suspect_gaps(media, samples[media], packets[media])
+    ]
     cuts: dict[MediaFile, list[Fraction]] = {media: [] for media in missing}
-    for done, in_gap in enumerate(in_threads(lambda gap: scene_cuts(*gap), gaps)):
-        cuts[gaps[done][0]] += in_gap
+    for done, in_gap in enumerate(in_threads(lambda search: _cuts_in(*search), gaps)):
+        cuts[gaps[done][1]] += in_gap
         on_progress(Progress(_STAGE, (done + 1) / len(gaps)))
     for media, its in packets.items():
         keyframes = its.times[its.is_keyframe] if its and its.can_be_copied else np.zeros(0)
@@ -61,26 +66,36 @@ def _of_files(samples: dict[MediaFile, Pictures], on_progress: OnProgress) -> di
     return found
 
 
-def _suspect_gaps(media: MediaFile, pictures: Pictures, packets: Packets | None) -> list[Span]:
-    """The gaps between samples that are worth decoding in full, to look for a cut.
+class _Gap(NamedTuple):
+    """The source time between two samples."""
 
-    A hand-held camera makes about one gap in eight look like a possible cut. So a second sign is needed: from
-    the packets' sizes, or else a camera too steady to explain the change.
-    """
+    span: Span
+    is_certain: bool  # The two are plainly of different shots.
+
+
+def _suspect_gaps(media: MediaFile, pictures: Pictures, packets: Packets | None) -> list[_Gap]:
+    """Where packets tell nothing, a change must be certain, or the camera too steady to explain it."""
     changes, ends = shot_changes(pictures), np.append(pictures.times[1:], [float(media.duration)])
     # No sample follows the last gap, so nothing shows whether it holds a cut.
     certain, possible = np.append(changes.certain, [False]), np.append(changes.possible, [True])
-    is_steady = pictures.measure("camera_motion") < weights.CUT_SEARCH_STEADY_MOTION
-    gaps = {
-        row: Span(Fraction(pictures.times[row] + _AFTER_SECONDS), Fraction(ends[row] + _AFTER_SECONDS))
-        for row in np.flatnonzero(possible).tolist()
-    }
+    if not packets:
+        possible &= certain | (pictures.measure("camera_motion") < weights.CUT_SEARCH_STEADY_MOTION)
+    bounds = np.column_stack([pictures.times, ends]) + _AFTER_SECONDS
     return [
-        gap
-        for row, gap in gaps.items()
-        if certain[row]
-        or (packets.may_hold_a_cut(gap, weights.CUT_PACKET_TIMES_NEARBY) if packets else is_steady[row])
+        _Gap(Span(*map(Fraction, bounds[row].tolist())), bool(certain[row]))
+        for row in np.flatnonzero(possible)
     ]
+
+
+def _cuts_in(gap: _Gap, media: MediaFile, packets: Packets | None) -> list[Fraction]:
+    """A hand-held camera makes about one gap in eight a suspect, so the packets decide what is decoded."""
+    if not packets:
+        return scene_cuts(media, gap.span)
+    likely = packets.cut_candidates(gap.span, weights.CUT_PACKET_TIMES_NEARBY)
+    cuts = scene_cuts(media, likely, packets.cheap_start(likely)) if likely else []
+    if not cuts and gap.is_certain and likely != gap.span:
+        return scene_cuts(media, gap.span, packets.cheap_start(gap.span))
+    return cuts
 
 
 def _first_timeline_frame(clip: Clip, cut: Fraction, rate: Fraction) -> Fraction:

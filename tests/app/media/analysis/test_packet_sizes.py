@@ -23,9 +23,11 @@ def test_a_cut_shows_in_the_packets_and_an_even_pan_does_not(tmp_path, keyframes
     suspected = [
         start
         for start in range(10)
-        if packets.may_hold_a_cut(Span(Fraction(start), Fraction(start + 1)), weights.CUT_PACKET_TIMES_NEARBY)
+        if packets.cut_candidates(Span(Fraction(start), Fraction(start + 1)), weights.CUT_PACKET_TIMES_NEARBY)
     ]
     assert 4 in suspected and len(suspected) <= 5
+    part = packets.cut_candidates(Span(Fraction(4), Fraction(5)), weights.CUT_PACKET_TIMES_NEARBY)
+    assert Fraction(136, 30) in part and part.duration < 1
 
 
 def test_keyframes_are_listed_unless_every_frame_is_one(tmp_path):
