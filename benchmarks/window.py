@@ -28,7 +28,8 @@ from app.base.log import start_log
 from app.base.progress import ignore_progress
 from app.base.time import Span
 from app.edit import project_file
-from app.edit.project import Angle, Keep, Project
+from app.edit.decisions import Angle, Keep
+from app.edit.project import Project
 from app.edit.take import Camera, Clip
 from app.media.reading.probe import probe
 from benchmarks.inputs import camera_file, data_folder, h264

@@ -14,7 +14,8 @@ import pytest
 
 from app.base.time import Span, standard_rate
 from app.edit.curves import Curves, Score, Term
-from app.edit.project import Angle, Keep, Project, SoundSource, Timeline, footage
+from app.edit.decisions import Angle, Keep
+from app.edit.project import Project, SoundSource, Timeline, footage
 from app.edit.take import Camera, Clip, Role
 from app.media.picture.frames import appearance
 from app.media.reading.probe import probe

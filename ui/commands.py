@@ -4,9 +4,9 @@ from fractions import Fraction
 from functools import partial
 
 from app.base.time import Span
-from app.edit import operations, review
+from app.edit import film, locks, operations, review
+from app.edit.decisions import Shot
 from app.edit.output import framing
-from app.edit.project import Shot
 from ui.monitors.player import Player
 from ui.session import Session
 from ui.timeline.gestures import edge_near
@@ -24,7 +24,7 @@ class Commands:
 
     def accept(self) -> None:
         shot = self._session.shot
-        if not shot or self._session.edit("Accept", lambda project: operations.accept(project, [shot])):
+        if not shot or self._session.edit("Accept", lambda project: locks.accept(project, [shot])):
             self.next_to_review()
 
     def order_review(self, least_sure_first: bool) -> None:
@@ -32,7 +32,7 @@ class Commands:
         self.next_to_review()
 
     def accept_all(self) -> None:
-        self._session.edit("Accept all", lambda project: operations.accept(project, project.shots))
+        self._session.edit("Accept all", lambda project: locks.accept(project, project.shots))
 
     def next_to_review(self) -> None:
         session = self._session
@@ -101,7 +101,7 @@ class Commands:
 
     def move_keep(self, by: int) -> None:
         if shot := self._shot():
-            self._session.edit("Reorder", partial(operations.move_keep, moved=shot.keep, by=by))
+            self._session.edit("Reorder", partial(film.move_keep, moved=shot.keep, by=by))
 
     def nudge(self, frames: int) -> None:
         """Move the edge nearest to the playhead, and put the playhead on it."""

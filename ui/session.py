@@ -10,8 +10,9 @@ from PySide6.QtCore import QObject, Signal
 from app.base.errors import EditError
 from app.base.files import FileState
 from app.base.time import ZERO, Span, snap
+from app.edit.decisions import Shot
 from app.edit.history import History
-from app.edit.project import Project, Shot
+from app.edit.project import Project
 from app.workflows.importing.names import card_folder
 
 WAIT = "Wait for the analysis to finish, or cancel it."

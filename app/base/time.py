@@ -37,6 +37,10 @@ class Span:
         start, end = max(self.start, other.start), min(self.end, other.end)
         return Span(start, end) if start < end else None
 
+    def union(self, other: Span) -> Span:
+        """From the earlier start to the later end, with any gap between the two."""
+        return Span(min(self.start, other.start), max(self.end, other.end))
+
     def without(self, holes: Iterable[Span]) -> list[Span]:
         """What is left of this span, in order, once the holes are cut out."""
         pieces, start = [], self.start

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from app.base.time import Span, merged, total_duration, touching
-from app.edit.project import Angle, Keep, Project, Status
+from app.edit.decisions import Angle, Keep, Status
+from app.edit.project import Project
 
 _CHOSEN, _KEPT = "You chose this camera in your editor.", "You kept this in your editor."
 

@@ -1,84 +1,83 @@
-"""What the user can do to a project. Each takes a project and returns a new one."""
+"""What the user can do to the footage's spans: choose cameras, keep, drop, split and trim.
 
-from collections.abc import Iterable
+Each takes a project and returns a new one. Changes to the film's order and speed are in `film.py`.
+"""
+
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
 from app.base.errors import EditError
-from app.base.time import Span, merged, snap
-from app.edit.project import Angle, Keep, Marker, Project, Shot, Status, Word, overlapping
-
-
-def accept(project: Project, shots: Iterable[Shot]) -> Project:
-    """Lock the shots as they are: their cameras and, in a reel, their place in it."""
-    shots = list(shots)
-    several_cameras = len(project.picture_cameras) > 1
-    if several_cameras:
-        free = [shot for shot in shots if not shot.angle.status.locked]
-        whole = {id(shot.angle) for shot in free if shot.span is shot.angle.span}
-        angles = (_accepted(angle, angle.span) if id(angle) in whole else angle for angle in project.angles)
-        parts = [_accepted(shot.angle, shot.span) for shot in free if id(shot.angle) not in whole]
-        project = _with_angles(replace(project, angles=tuple(angles)), parts)
-    # The single keep of a whole multi-camera take stays unlocked, or the user could not ask for a shorter cut
-    # later.
-    if project.length is not None or not several_cameras:
-        chosen = {id(shot.keep) for shot in shots if not shot.keep.status.locked}
-        keeps = (
-            replace(keep, status=Status.ACCEPTED) if id(keep) in chosen else keep for keep in project.keeps
-        )
-        project = replace(project, keeps=tuple(keeps))
-    return project
+from app.base.time import Span, merged, snap, touching
+from app.edit.decisions import CHOSEN_CAMERA, Angle, Keep, Shot, Status, laid_over
+from app.edit.flashes import without_flashes
+from app.edit.locks import held
+from app.edit.order import RunningOrder
+from app.edit.project import Marker, Project, Word
 
 
 def choose_camera(project: Project, span: Span, name: str) -> Project:
     """Show another camera for as much of the span as it is rolling."""
+    parts = rolling_parts(project, span, name)
+    before = project.angle_at(parts[0].start)
+    runner_up = (before.runner_up if before.camera == name else before.camera) if before else None
+    chosen = [Angle(part, name, CHOSEN_CAMERA, Status.OVERRIDDEN, runner_up) for part in parts]
+    return _with_cameras(project, chosen)
+
+
+def rolling_parts(project: Project, span: Span, name: str) -> list[Span]:
+    """When in the span this camera can be shown. That is never empty."""
     rate = project.timeline.rate
     if not project.camera(name).picture:
         raise EditError(f"{name} records only sound. Choose a camera.")
-    parts = _overlaps(span.snapped(rate), project.camera(name).rolling(rate))
-    if not parts:
+    if not (parts := _overlaps(span.snapped(rate), project.camera(name).rolling(rate))):
         raise EditError(f"{name} is not rolling here. Choose another camera.")
-    before = project.angle_at(parts[0].start)
-    runner_up = (before.runner_up if before.camera == name else before.camera) if before else None
-    chosen = [Angle(part, name, "You chose this camera.", Status.OVERRIDDEN, runner_up) for part in parts]
-    return _with_angles(project, chosen)
+    return parts
 
 
-def split(project: Project, at: Fraction) -> Project:
-    """Make two shots of the one at this time."""
+def split(project: Project, at: Fraction, *, shot: Shot | None = None) -> Project:
+    """Make two shots of the one at this take time. `shot` says which, where the footage is used twice."""
     at = snap(at, project.timeline.rate)
-    shot = project.shot_at(at)
-    if shot is None or shot.span.start == at:
+    shot = shot or project.shot_at(at)
+    if shot is None or not shot.span.start < at < shot.span.end:
         raise EditError("There is a cut here already." if shot else "Nothing is kept here to split.")
-    if len(project.picture_cameras) > 1:
-        return _with_angles(project, [replace(shot.angle, span=Span(at, shot.angle.span.end))])
-    halves = [
-        replace(shot.keep, span=s) for s in (Span(shot.keep.span.start, at), Span(at, shot.keep.span.end))
-    ]
-    keeps = (half for other in project.keeps for half in (halves if other is shot.keep else [other]))
-    return replace(project, keeps=tuple(keeps))
+    whole, index = shot.keep, shot.keep_index
+    halves = (
+        whole.part(Span(whole.span.start, at)).with_edges_locked(end=True),
+        whole.part(Span(at, whole.span.end)).with_edges_locked(start=True),
+    )
+    return replace(project, keeps=(*project.keeps[:index], *halves, *project.keeps[index + 1 :]))
 
 
 def merge(project: Project, shot: Shot) -> Project:
-    """Make one shot of this one and the next in the take, with whatever lies between them."""
-    following = next((s for s in project.shots_in_take_order if s.span.start >= shot.span.end), None)
-    if following is None:
+    """Make one shot of this one and the next in the film, with whatever lies between them."""
+    following = project.shot_playing(shot.output_span.end)
+    if following.frames == shot.frames:
         raise EditError("This is the last shot, so there is none to merge it with.")
-    both = Span(shot.span.start, following.span.end)
-    if not any(span.covers(both) for span in project.camera(shot.camera).rolling(project.timeline.rate)):
+    both, first, last = Span(shot.span.start, following.span.end), shot.keep_index, following.keep_index
+    others = (keep.span for keep in (*project.keeps[:first], *project.keeps[last + 1 :]) if not keep.repeat)
+    is_in_turn = shot.span.end <= following.span.start and (
+        shot.keep.repeat or not any(map(both.overlap, others))
+    )
+    if not is_in_turn or shot.keep.repeat != following.keep.repeat:
+        raise EditError("The next shot does not follow this one in the footage, so the two cannot be one.")
+    if shot.speed != following.speed:
+        raise EditError("The next shot plays at another speed. Give the two the same speed first.")
+    rolling = project.camera(shot.camera).rolling(project.timeline.rate)
+    if not any(span.covers(both) for span in rolling) or not any(s.covers(both) for s in project.usable):
         raise EditError(f"{shot.camera} stops before the next shot ends, so the two cannot be one.")
-    if following.keep is not shot.keep:
-        project = keep(project, Span(shot.keep.span.start, following.keep.span.end))
-    return choose_camera(project, both, shot.camera) if len(project.picture_cameras) > 1 else project
-
-
-def move_keep(project: Project, moved: Keep, *, by: int) -> Project:
-    """Move a keep `by` places later in the output, or earlier if that is negative."""
-    keeps, index = list(project.keeps), project.keeps.index(moved)
-    if not 0 <= index + by < len(keeps):
-        raise EditError(f"This keep is played {'last' if by > 0 else 'first'} already.")
-    keeps.insert(index + by, replace(keeps.pop(index), status=Status.OVERRIDDEN))
-    return replace(project, keeps=tuple(keeps))
+    changed = project
+    if first != last:
+        one = replace(shot.keep.part(both), reason="You kept this.", status=Status.OVERRIDDEN)
+        one = one.with_edges_locked(end=following.keep.end_locked and following.keep.span.end == both.end)
+        head, tail = (without([k], [both]) for k in (shot.keep, following.keep))
+        keeps = (*project.keeps[:first], *head, one, *tail, *project.keeps[last + 1 :])
+        changed = replace(
+            project, keeps=keeps, drops=project.drops if one.repeat else undropped(project, [both])
+        )
+    if len(project.picture_cameras) > 1 and not shot.keep.camera:
+        changed = choose_camera(changed, both, shot.camera)
+    return finished(changed, project)
 
 
 def toggle_marker(project: Project, time: Fraction, text: str = "") -> Project:
@@ -119,76 +118,145 @@ def move_cut(project: Project, cut: Fraction, *, to: Fraction) -> Project:
         replace(before, span=Span(before.span.start, to), status=Status.OVERRIDDEN),
         replace(after, span=Span(to, after.span.end), status=Status.OVERRIDDEN),
     ]
-    return _with_angles(project, moved)
+    return _with_cameras(project, moved)
 
 
 def keep(project: Project, span: Span) -> Project:
-    parts = _overlaps(span.snapped(project.timeline.rate), project.footage)
-    if not parts:
-        raise EditError("No camera is rolling here, so there is nothing to keep.")
-    kept = [Keep(part, "You kept this.", Status.OVERRIDDEN) for part in parts]
-    return replace(
-        project,
-        keeps=inserted(kept, into=_without(project.keeps, parts)),
-        drops=tuple(piece for dropped in project.drops for piece in dropped.without(parts)),
+    """What the user has moved or retimed within the span stays as it is."""
+    parts = usable_parts(project, span)
+    arranged = [other.span for other in project.keeps if other.is_arranged and not other.repeat]
+    parts = [piece for part in parts for piece in part.without(arranged)]
+    kept = [Keep(part, "You kept this.", Status.OVERRIDDEN, True, True) for part in parts]
+    rest = [piece for old in project.keeps for piece in ([old] if old.repeat else without([old], parts))]
+    return finished(
+        replace(project, keeps=_with_new(project, kept, rest), drops=undropped(project, parts)), project
     )
+
+
+def usable_parts(project: Project, span: Span) -> list[Span]:
+    """What of the span can go into the film. That is never empty."""
+    span = span.snapped(project.timeline.rate)
+    if parts := _overlaps(span, project.usable):
+        return parts
+    if _overlaps(span, project.footage):
+        raise EditError("This take is left out. Bring it back in the Footage panel first.")
+    raise EditError("No camera is rolling here, so there is nothing to keep.")
 
 
 def drop(project: Project, span: Span) -> Project:
+    """Take the span out of the film, wherever it is used."""
     parts = _overlaps(span.snapped(project.timeline.rate), project.footage)
-    return replace(
-        project, keeps=tuple(_without(project.keeps, parts)), drops=tuple(merged([*project.drops, *parts]))
-    )
+    keeps, drops = without(project.keeps, parts), merged([*project.drops, *parts])
+    changed = replace(project, keeps=tuple(keeps), drops=tuple(drops))
+    return finished(replace(changed, set_aside=tuple(without(project.set_aside, parts))), project)
+
+
+def restore(project: Project, span: Span) -> Project:
+    """Put back what was dropped within the span, as a suggestion that later proposals may change."""
+    dropped = _overlaps(span.snapped(project.timeline.rate), project.drops)
+    if not (parts := [part for one in dropped for part in _overlaps(one, project.usable)]):
+        raise EditError("Nothing is dropped here.")
+    starts, ends = {part.start for part in parts}, {part.end for part in parts}
+    rest = [  # A trim that made the drop is taken back with it.
+        replace(
+            k,
+            start_locked=k.start_locked and k.span.start not in ends,
+            end_locked=k.end_locked and k.span.end not in starts,
+        )
+        if not k.repeat and (k.start_locked or k.end_locked)
+        else k
+        for k in project.keeps
+    ]
+    keeps = _with_new(project, [Keep(part, "You restored this.") for part in parts], rest)
+    return finished(replace(project, keeps=keeps, drops=undropped(project, parts)), project)
 
 
 def trim_keep(project: Project, trimmed: Keep, *, to: Span) -> Project:
-    """Move a keep's edges, as far as its neighbours and the footage allow."""
-    frame = 1 / project.timeline.rate
-    others = [other.span for other in project.keeps if other != trimmed]
-    (room,) = (s for whole in project.footage for s in whole.without(others) if s.covers(trimmed.span))
-    to = to.snapped(project.timeline.rate)
-    start = min(max(to.start, room.start), trimmed.span.end - frame)
-    span = Span(start, max(min(to.end, room.end), max(start, trimmed.span.start) + frame))
-    if span == trimmed.span:
+    """Move a keep's edges, as far as its neighbours and the footage allow. Each that moves is locked."""
+    index = next((i for i, keep in enumerate(project.keeps) if keep is trimmed), None)
+    return finished(with_trim(project, project.keeps.index(trimmed) if index is None else index, to), project)
+
+
+def with_trim(project: Project, index: int, to: Span) -> Project:
+    """One step of an edit, which must then be `finished`."""
+    trimmed, frame, room = project.keeps[index], 1 / project.timeline.rate, room_for(project, index)
+    to, old = to.snapped(project.timeline.rate), trimmed.span
+    start = min(max(to.start, room.start), old.end - frame)
+    span = Span(start, max(min(to.end, room.end), max(start, old.start) + frame))
+    if span == old:
         return project
-    changed = replace(trimmed, span=span, status=Status.OVERRIDDEN)
+    changed = trimmed.part(span).with_edges_locked(start=span.start != old.start, end=span.end != old.end)
+    return with_keep_moved(project, index, changed)
+
+
+def with_keep_moved(project: Project, index: int, changed: Keep) -> Project:
+    """What the keep no longer shows is dropped, and what it now shows is not."""
+    drops = list(project.drops)
+    if not changed.repeat:
+        old = project.keeps[index].span
+        near = touching(drops, old.union(changed.span))
+        drops[near] = merged(piece for span in (*drops[near], old) for piece in span.without([changed.span]))
     return replace(
-        project,
-        keeps=tuple(changed if other == trimmed else other for other in project.keeps),
-        drops=tuple(merged(p for dropped in (*project.drops, trimmed.span) for p in dropped.without([span]))),
+        project, keeps=(*project.keeps[:index], changed, *project.keeps[index + 1 :]), drops=tuple(drops)
     )
 
 
-def inserted(new: Iterable[Keep], *, into: Iterable[Keep]) -> tuple[Keep, ...]:
-    """Each new keep goes before the first old one that is later in the take. The old keep their order."""
-    waiting = sorted(new, key=lambda keep: keep.span, reverse=True)
-    order = []
-    for old in into:
-        while waiting and waiting[-1].span < old.span:
-            order.append(waiting.pop())
-        order.append(old)
-    return (*order, *reversed(waiting))
+def room_for(project: Project, index: int) -> Span:
+    """How far a keep can reach: within its take, and unless it is a repeat, up to the other keeps."""
+    keep = project.keeps[index]
+    (room,) = (span for span in project.usable if span.covers(keep.span))
+    if keep.camera:
+        (rolling,) = (
+            s for s in project.camera(keep.camera).rolling(project.timeline.rate) if s.covers(keep.span)
+        )
+        return Span(max(room.start, rolling.start), min(room.end, rolling.end))
+    if keep.repeat:
+        return room
+    others = sorted(
+        (other.span for other in project.keeps if not other.repeat), key=lambda span: float(span.start)
+    )
+    at = others.index(keep.span)
+    start = max(room.start, others[at - 1].end) if at else room.start
+    return Span(start, min(room.end, others[at + 1].start) if at + 1 < len(others) else room.end)
 
 
-def _accepted(angle: Angle, span: Span) -> Angle:
-    return Angle(span, angle.camera, angle.reason, Status.ACCEPTED, angle.runner_up, angle.confidence)
+def finished(changed: Project, before: Project) -> Project:
+    """The last step of every edit that changes what the film shows."""
+    if changed is before:
+        return before
+    if any(keep.follows is not None for keep in changed.keeps):
+        changed = replace(changed, keeps=RunningOrder(changed).restored(changed.keeps))
+    return without_flashes(changed, edited_from=before)
 
 
-def _with_angles(project: Project, new: list[Angle]) -> Project:
-    angles = list(project.angles)
-    for angle in new:
-        under = overlapping(angles, angle.span)
-        rest = _without(angles[under], [angle.span])
-        angles[under] = sorted([*rest, angle], key=lambda piece: piece.span.start)
-    return replace(project, angles=tuple(angles))
+def undropped(project: Project, spans: Sequence[Span]) -> tuple[Span, ...]:
+    return tuple(piece for dropped in project.drops for piece in dropped.without(spans))
 
 
-def _without[Decision: (Angle, Keep)](decisions: Iterable[Decision], holes: list[Span]) -> list[Decision]:
+def without(keeps: Iterable[Keep], holes: Sequence[Span]) -> list[Keep]:
+    """The holes are in order."""
+    if not holes:
+        return list(keeps)
+    start, end = holes[0].start, holes[-1].end
     return [
-        decision if piece == decision.span else replace(decision, span=piece)
-        for decision in decisions
-        for piece in decision.span.without(holes)
+        piece
+        for keep in keeps
+        for piece in (
+            map(keep.part, keep.span.without(holes))
+            if keep.span.start < end and start < keep.span.end
+            else [keep]
+        )
     ]
+
+
+def _with_new(project: Project, new: Iterable[Keep], old: Sequence[Keep]) -> tuple[Keep, ...]:
+    return RunningOrder(project).inserted(new, into=old)
+
+
+def _with_cameras(project: Project, chosen: Sequence[Angle]) -> Project:
+    """A shot whose camera the user chose has been reviewed, so it also stays in the film."""
+    changed = replace(project, angles=laid_over(project.angles, chosen))
+    return finished(held(changed, (angle.span for angle in chosen)), project)
 
 
 def _overlaps(span: Span, others: Iterable[Span]) -> list[Span]:

@@ -1,70 +1,132 @@
 """The .cutaway file: versioned JSON that holds all that showing and exporting need."""
 
+import filecmp
 import json
 import os
 import re
+import shutil
 from dataclasses import fields, replace
-from fractions import Fraction
-from itertools import pairwise
+from itertools import chain, count
 from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
 from typing import Any
 
-import numpy as np
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import PydanticSerializationError, to_json
 
 from app.base.contents import holds
 from app.base.errors import ProjectError
 from app.base.files import read_at_most, replacing
-from app.base.time import merged, total_duration
-from app.edit.curves import Score
-from app.edit.limits import LONGEST_SIDE, past_a_limit
-from app.edit.project import Project
+from app.edit import upgrades
+from app.edit.curves import Curves
+from app.edit.project import Cut, Project
 from app.edit.refit import markers_within
-from app.edit.take import Clip, MediaFile
+from app.edit.rules import broken_rule
+from app.edit.take import MediaFile
 
 SUFFIX = ".cutaway"
-VERSION = 1
+VERSION = 2
 MOST_BYTES = 300 * 10**6  # A hundred hours of four cameras come to about half of this.
 
-_MOST_SECONDS, _MOST_SCORE = 10**12, 10**6
-_PROJECT = TypeAdapter(Project)
+_PROJECT, _CUT = TypeAdapter(Project), TypeAdapter(Cut)
+_CUTS, _CURVES = TypeAdapter(list[Cut]), TypeAdapter(list[Curves])
+_CUTS_AS_STORED = TypeAdapter(tuple[list[dict[str, Any]], int])
 _NUMBER_LIST = re.compile(r"\[\n[-+0-9.e,\n ]+\]")
 _ON_WINDOWS = re.compile(r"[/\\]?([A-Za-z]:[/\\].*)|(\\\\.*)", re.DOTALL)
 _SPAN = re.compile(r'\{\n\s+("start": "[-\d/]+",)\n\s+("end": "[-\d/]+")\n\s+\}')
 
 
+_CUT_FIELDS = tuple(field.name for field in fields(Cut) if field.name != "curves")
+_FOOTAGE_FIELDS = tuple(
+    field.name
+    for field in fields(Project)[len(fields(Cut)) :]
+    if field.name not in ("cuts_before", "cuts_after")
+)
+_HEAD = f'{{\n  "format": "cutaway",\n  "version": {VERSION},'.encode()
+
+
 class TextCache:
-    """The JSON of each field of the project that was last saved with this cache.
+    """The JSON of each part of the project that was last saved with this cache.
 
     The window saves every edit against a crash, and most of a long take's file is the same each time.
     """
 
     def __init__(self) -> None:
-        self._fields: dict[str, tuple[object, str]] = {}
+        self._last: dict[tuple[str, int], tuple[object, str]] = {}
 
-    def text_of(self, project: Project, field: str) -> str:
-        value, last = getattr(project, field), self._fields.get(field)
-        if last is None or last[0] is not value:
-            last = self._fields[field] = value, _members(_PROJECT.dump_python(project, include={field}))
-        return last[1]
+    def text(self, project: Project) -> str:
+        """All but the header. Cuts that share their curves refer to one copy, by its index."""
+        used = {}
+
+        def value(owner: Cut, field: str, depth: int) -> str:
+            found = getattr(owner, field)
+            key = field, id(found)  # The cache holds the value too, so no other object can take its id.
+            if key not in self._last:
+                adapter: TypeAdapter[Any] = _PROJECT if field in _FOOTAGE_FIELDS else _CUT
+                self._last[key] = found, _json(adapter.dump_python(owner, include={field})[field], depth)
+            used[key] = self._last[key]
+            return used[key][1]
+
+        cuts = project.cuts
+        sharing = {id(cut.curves): cut for cut in cuts}
+        members = [f'  "{field}": {value(project, field, 1)}' for field in _FOOTAGE_FIELDS]
+        texts = [
+            "".join(f'      "{field}": {value(cut, field, 3)},\n' for field in _CUT_FIELDS)
+            + f'      "curves": {list(sharing).index(id(cut.curves))}\n'
+            for cut in cuts
+        ]
+        members.append(f'  "open_cut": {len(project.cuts_before)}')
+        members.append('  "cuts": [\n' + ",\n".join(f"    {{\n{text}    }}" for text in texts) + "\n  ]")
+        curves = ",\n".join(f"    {value(cut, 'curves', 2)}" for cut in sharing.values())
+        self._last = used
+        return ",\n".join([*members, f'  "curves": [\n{curves}\n  ]'])
 
 
-def save(project: Project, path: Path, *, is_output: bool = False, cache: TextCache | None = None) -> None:
-    header = {"format": "cutaway", "version": VERSION, "saved_in": path.absolute().parent}
-    cache = cache or TextCache()
-    text = ",\n".join([_members(header), *(cache.text_of(project, field.name) for field in fields(Project))])
+def save(
+    project: Project, path: Path, *, is_output: bool = False, cache: TextCache | None = None
+) -> Path | None:
+    """Where this replaces a project of an earlier format, the result is the copy that was kept of it."""
+    text = (
+        f'\n  "saved_in": {_json(path.absolute().parent, 1)},\n{(cache or TextCache()).text(project)}\n}}\n'
+    )
     with replacing(path, is_output=is_output) as partial:
         # The bytes of a file name that is not UTF-8 become JSON escapes, and come back the same.
-        partial.write_text(f"{{\n{text}\n}}\n", encoding="utf-8", errors="backslashreplace")
+        partial.write_bytes(_HEAD + text.encode(errors="backslashreplace"))
+        return _copy_if_earlier(path)
 
 
-def _members(document: dict[str, object]) -> str:
+def _json(value: object, depth: int) -> str:
     try:
-        text = to_json(document, indent=2).decode()
+        text = to_json(value, indent=2).decode()
     except PydanticSerializationError:  # A file name that is not UTF-8. This takes six times as long.
-        text = json.dumps(document, indent=2, ensure_ascii=False, default=str)
-    return _SPAN.sub(r"{\1 \2}", _NUMBER_LIST.sub(lambda numbers: "".join(numbers[0].split()), text[2:-2]))
+        text = json.dumps(value, indent=2, ensure_ascii=False, default=str)
+    text = _SPAN.sub(r"{\1 \2}", _NUMBER_LIST.sub(lambda numbers: "".join(numbers[0].split()), text))
+    return text.replace("\n", "\n" + "  " * depth)
+
+
+def _copy_if_earlier(path: Path) -> Path | None:
+    """An earlier Cutaway cannot open the new format, so its user must still have the old file."""
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        if file.read(len(_HEAD)) == _HEAD:
+            return None
+    try:
+        version = _document(path)["version"]
+    except ProjectError:
+        return None
+    if version >= VERSION:
+        return None
+    stem = f"{path.stem}.format-{version}"
+    copies = (path.with_stem(name) for name in chain([stem], (f"{stem} {number}" for number in count(2))))
+    copy = next(
+        one
+        for one in copies
+        if not os.path.lexists(one) or (one.is_file() and filecmp.cmp(path, one, shallow=False))
+    )
+    with replacing(copy) as partial:
+        shutil.copyfile(path, partial)
+        shutil.copymode(path, partial)
+    return copy
 
 
 def is_of_newer_format(path: Path) -> bool:
@@ -116,7 +178,7 @@ def load(path: Path) -> Project:
             "Update Cutaway to open it."
         )
     try:
-        project = _PROJECT.validate_python(document)
+        project = _project(upgrades.document_from_format_1(document) if version == 1 else document)
         broken = broken_rule(project)
     except ValidationError as error:
         first = error.errors()[0]
@@ -125,64 +187,22 @@ def load(path: Path) -> Project:
         raise _damaged(path, "it holds an impossible number") from None
     if broken:
         raise _damaged(path, broken)
-    # Version 0.1.0 could leave a marker outside the take.
-    project = replace(project, markers=markers_within(project, project.markers))
+    project = replace(
+        project, markers=markers_within(project, project.markers)
+    )  # 0.1.0 could leave one outside.
+    project = upgrades.project_from_format_1(project) if version == 1 else project
     return _with_moved_footage(project, str(document.get("saved_in")), path.absolute().parent)
 
 
-def broken_rule(project: Project) -> str | None:
-    """The first rule of the edit model that the project breaks, if any."""
-    timeline, rate = project.timeline, project.timeline.rate
-    if not 1 <= rate <= 1000 or not all(
-        0 < s <= LONGEST_SIDE and s % 2 == 0 for s in (timeline.width, timeline.height)
-    ):
-        return "the timeline's rate or size is impossible"
-    if not all(camera.clips for camera in project.cameras) or not project.footage:
-        return "it has no footage"
-    if not all(_is_possible(clip) for camera in project.cameras for clip in camera.clips):
-        return "a file's length, rate or drift is impossible"
-    if passed := past_a_limit(project.cameras):
-        return passed
-    rolling = {camera.name: camera.rolling(rate) for camera in project.picture_cameras}
-    names = {camera.name for camera in project.cameras}
-    if len(names) < len(project.cameras) or any(s.camera not in names or s.track < 0 for s in project.sound):
-        return "its cameras' names do not match"
-    scores = [project.curves.highlight, *project.curves.views.values()]
-    lengths = {len(cue.values) for score in scores for cue in score.cues}
-    if set(project.curves.views) != set(rolling) or len(lengths) != 1 or not all(s.cues for s in scores):
-        return "its curves do not match its cameras"
-    if not _is_in_range(project, scores):
-        return "it holds an impossible number"
-    angles, keeps = [angle.span for angle in project.angles], [keep.span for keep in project.keeps]
-    if any(span.duration <= 0 or span.snapped(rate) != span for span in (*angles, *keeps, *project.drops)):
-        return "a span is empty, or falls between frames"
-    if any(a.end > b.start for a, b in pairwise(angles)) or merged(angles) != project.footage:
-        return "its angles do not cover the footage"
-    if not all(any(s.covers(a.span) for s in rolling.get(a.camera, ())) for a in project.angles):
-        return "an angle shows a camera that is not rolling"
-    if any(a.end > b.start for a, b in pairwise(sorted([*keeps, *project.drops]))):
-        return "its keeps overlap"
-    if total_duration(shot.span for shot in project.shots) != total_duration(keeps):
-        return "a keep lies outside the footage"
-    return None
-
-
-def _is_in_range(project: Project, scores: list[Score]) -> bool:
-    """Whether its times and scores are small enough that no arithmetic on them can overflow."""
-    spans = [*project.drops, *(fault.span for score in scores for fault in score.faults)]
-    times: list[Fraction | float] = [time for span in spans for time in (span.start, span.end)]
-    times += [time for word in project.words for time in (word.start, word.end)]
-    times += [*project.curves.pauses, *(marker.time for marker in project.markers), project.length or 0]
-    times += [media.timecode or 0 for media in project.media]
-    values = (np.abs(cue.values) for score in scores for cue in score.cues)
-    return all(-_MOST_SECONDS < time < _MOST_SECONDS for time in times) and not any(
-        (v > _MOST_SCORE).any() for v in values
-    )
-
-
-def _is_possible(clip: Clip) -> bool:
-    rate = clip.media.picture.rate if clip.media.picture else Fraction(1)
-    return clip.media.duration > 0 and rate > 0 and abs(clip.drift_ppm) < 10**5
+def _project(document: dict[str, Any]) -> Project:
+    curves = _CURVES.validate_python(document.get("curves"))
+    stored, opened = _CUTS_AS_STORED.validate_python((document.get("cuts"), document.get("open_cut")))
+    if not 0 <= opened < len(stored) or not all(cut.get("curves") in range(len(curves)) for cut in stored):
+        raise ValueError("an index is out of range")
+    cuts = _CUTS.validate_python([cut | {"curves": curves[cut["curves"]]} for cut in stored])
+    footage = {field: document[field] for field in _FOOTAGE_FIELDS if field in document}
+    bare = _PROJECT.validate_python(footage | {"timeline": cuts[0].timeline, "curves": curves[0]})
+    return bare.with_cuts(cuts, opened)
 
 
 def _with_moved_footage(project: Project, saved_in: str, now_in: Path) -> Project:

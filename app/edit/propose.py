@@ -1,6 +1,7 @@
 """The one function that makes a cut, for the command line, the sliders and cutting again alike."""
 
 from app.edit.angles.choose import choose_angles
+from app.edit.flashes import without_flashes
 from app.edit.keeps.choose import choose_keeps
 from app.edit.keeps.keyframes import on_keyframes
 from app.edit.project import Project
@@ -10,6 +11,6 @@ def propose(project: Project) -> Project:
     """The project with new suggested keeps and angles. It reads no file, so it is quick and repeatable.
 
     The evidence is `curves` and `words`. The user's wishes are `length`, `view_taste` and `reel_taste`.
-    Whatever they accepted, overrode or dropped stays as it is.
+    Whatever they accepted, overrode, trimmed, ordered or dropped stays as it is.
     """
-    return choose_angles(on_keyframes(choose_keeps(project, project.length)))
+    return without_flashes(choose_angles(on_keyframes(choose_keeps(project, project.length))))

@@ -6,8 +6,9 @@ from fractions import Fraction
 
 from app.base.time import ZERO, total_duration
 from app.edit.curves import STEP_SECONDS
+from app.edit.decisions import Keep, Shot
 from app.edit.keeps.choose import reel_length
-from app.edit.project import Keep, Project, Shot
+from app.edit.project import Project
 from app.edit.propose import propose
 
 

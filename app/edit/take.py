@@ -1,8 +1,8 @@
-"""The footage of a take: files, the cameras that they belong to, and their places on the take's clock.
+"""The footage: files, the cameras that they belong to, and their places on the project's one clock.
 
 Source time is 0 at a file's first visible frame, or at its first sample if its sound starts well before
 that or it has no picture.
-Take time is 0 where the earliest camera starts.
+Take time is that clock. It is 0 at the earliest picture, and the takes lie end to end on it.
 """
 
 from bisect import bisect_right
@@ -121,6 +121,9 @@ class Clip:
     offset: Fraction = ZERO
     drift_ppm: float = 0.0
     sync: Sync = Sync.GIVEN
+    # The numbers of the takes that it is part of: one, unless it is a recorder's and ran on between takes.
+    # A number never changes, so it says nothing of the order.
+    takes: tuple[int, ...] = (0,)
 
     @cached_property
     def stretch(self) -> Fraction:
@@ -183,6 +186,15 @@ class Camera:
         """Every edit asks, and a card may hold hundreds of clips."""
         return {}
 
+    @cached_property
+    def take_extents(self) -> dict[int, Span]:
+        """From its first to its last moment in each take."""
+        extents: dict[int, Span] = {}
+        for clip in self.clips:
+            for number in clip.takes:
+                extents[number] = clip.span.union(extents.get(number, clip.span))
+        return extents
+
     def clip_at(self, take_time: Fraction) -> Clip:
         """The clip that holds the frame nearest to `take_time`."""
         index = bisect_right(self.clips, take_time, key=lambda clip: clip.offset)
@@ -195,6 +207,15 @@ class Camera:
 
     def moved(self, by: Fraction) -> Camera:
         return replace(self, clips=tuple(replace(clip, offset=clip.offset + by) for clip in self.clips))
+
+
+def take_spans(cameras: Sequence[Camera], rate: Fraction | None = None) -> dict[int, Span]:
+    """When each take has a picture, by its number, in the order of the clock. With a rate, on its frames."""
+    spans: dict[int, Span] = {}
+    for camera in (camera for camera in cameras if camera.picture):
+        for number, extent in camera.take_extents.items():
+            spans[number] = extent.union(spans.get(number, extent))
+    return {n: spans[n].snapped(rate) if rate else spans[n] for n in sorted(spans, key=lambda n: spans[n])}
 
 
 def take_start(cameras: Sequence[Camera]) -> Fraction:

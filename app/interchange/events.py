@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from app.base.time import ZERO, Span, nearest_frame
+from app.edit.decisions import Shot
 from app.edit.output.pieces import by_clip, frames_of, runs
-from app.edit.project import Project, Shot, SoundSource
+from app.edit.project import Project, SoundSource
 from app.edit.take import Camera, Clip, MediaFile
 from app.interchange.timecode import file_frames, file_rate
 

@@ -101,12 +101,25 @@ def import_models_if_new(paths: Sequence[Path]) -> None:
 
 
 def cut_again(project: Project, *, on_progress: OnProgress) -> Project:
-    """Score the take afresh, as a change of role, sync or sound needs, and propose around what is locked."""
+    """Score the footage afresh for the open cut, and propose around what is locked."""
     refuse_changed(project, on_progress)
     with taking_digests(project.recordings, on_progress) as with_digests:
         features = picture_features(project.videos, on_progress)
         scored = with_curves(project, in_take_time(project.cameras, features), on_progress)
         return with_digests(_proposed(scored, features, on_progress))
+
+
+def cut_all_again(project: Project, *, on_progress: OnProgress) -> Project:
+    """Every named cut, as a change of the footage needs. Those with the same taste share their curves."""
+    scored: dict[tuple[str, ReelTaste], Project] = {}
+
+    def again(one: Project) -> Project:
+        if alike := scored.get(key := (one.view_taste.style, one.reel_taste)):
+            return propose(replace(one, cameras=alike.cameras, curves=alike.curves))
+        scored[key] = cut_again(one, on_progress=on_progress)
+        return scored[key]
+
+    return project.with_each_cut(again)
 
 
 def set_up_again(
@@ -120,7 +133,7 @@ def set_up_again(
     """With the cameras' roles or places, the timeline or the master sound changed."""
     changed = with_setup(project, cameras, timeline)
     sources = sound.choose_sound(changed.cameras, on_progress, master)
-    return cut_again(replace(changed, sound=sources), on_progress=on_progress)
+    return cut_all_again(replace(changed, sound=sources), on_progress=on_progress)
 
 
 def with_narration(project: Project, transcript: Path | None, *, on_progress: OnProgress) -> Project:

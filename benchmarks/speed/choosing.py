@@ -12,8 +12,9 @@ import numpy as np
 from app.base.time import Span
 from app.edit.angles.choose import choose_angles
 from app.edit.curves import Curves, Fault, Score, Term
+from app.edit.decisions import Keep, Status
 from app.edit.keeps.choose import choose_keeps
-from app.edit.project import Keep, Project, Status, Timeline, Word
+from app.edit.project import Project, Timeline, Word
 from app.edit.take import Camera, Clip, MediaFile, Picture, Role
 from benchmarks.speed.bench import Bench
 from tests.app.edit.keeps.reels import rolling_noise, scored_project

@@ -17,7 +17,8 @@ from app.base.progress import ignore_progress
 from app.base.time import Span
 from app.edit import operations, project_file
 from app.edit.curves import Curves, Score, Term
-from app.edit.project import Angle, Keep, Project, SoundSource, Timeline, Word
+from app.edit.decisions import Angle, Keep
+from app.edit.project import Project, SoundSource, Timeline, Word
 from app.edit.take import Camera, Clip, MediaFile, Picture, Role, SoundTrack
 from app.interchange import fcp7, otio, placed, subtitles
 from app.workflows.analysis import transcripts

@@ -18,6 +18,7 @@ from app.base.progress import ignore_progress
 from app.edit import project_file
 from app.edit.output import framing
 from app.edit.output.captions import captions
+from app.edit.rules import broken_rule
 from app.media.reading import nal
 from app.media.reading.container import open_container
 from app.media.reading.hilights import hilight_times
@@ -52,7 +53,7 @@ def prepared(folder):
         (folder / "h264.header").write_bytes(container.streams.video[0].cctx.extradata)
 
     def use(changed):
-        assert (broken := project_file.broken_rule(changed)) is None, broken
+        assert (broken := broken_rule(changed)) is None, broken
         project_file.save(changed, folder / "again.cutaway")
         assert project_file.load(folder / "again.cutaway") == changed
 

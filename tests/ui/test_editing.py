@@ -17,9 +17,10 @@ from PySide6.QtWidgets import (
 )
 
 from app.edit import project_file
+from app.edit.decisions import Status
 from app.edit.finish import Preset
 from app.edit.output.framing import crop_centre
-from app.edit.project import Status, Word
+from app.edit.project import Word
 from tests.ui.user import LEFT, stamp_of
 from ui.dialogs.shortcuts import ShortcutsDialog
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from app.edit.project import Status
+from app.edit.decisions import Status
 from resources import SAMPLE_TAKE
 from tests.footage import decode_frames, make_clip, noise, stamps
 from tests.ui.faults import FindTakesWhenTold

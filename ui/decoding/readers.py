@@ -11,8 +11,9 @@ from app.base.arrays import FloatArray, Image
 from app.base.errors import OutputError
 from app.base.time import Span
 from app.edit.curves import Curves, Score
+from app.edit.decisions import Angle
 from app.edit.output.captions import Caption
-from app.edit.project import Angle, Project
+from app.edit.project import Project
 from app.edit.take import Camera
 from app.media.audio.mixdown import Mixdown
 from app.media.picture.colour import SDR

@@ -9,7 +9,7 @@ from typing import Protocol
 lazy from PySide6.QtMultimedia import QAudioDevice, QAudioFormat, QAudioSink, QMediaDevices
 
 from app.media.audio.device_sound import MIXDOWN_FRAME_BYTES, SoundConverter, SoundFormat
-from app.media.audio.mixdown import SAMPLE_RATE
+from app.media.audio.take_sound import SAMPLE_RATE
 
 _BUFFER_SECONDS = 0.25
 _SPARE_FRAMES = 2  # A resampled block may come out a frame longer than its share.

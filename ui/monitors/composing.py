@@ -9,7 +9,8 @@ from PySide6.QtGui import QImage
 
 from app.base.arrays import Image
 from app.base.time import Span, nearest_frame
-from app.edit.project import Project, Shot
+from app.edit.decisions import Shot
+from app.edit.project import Project
 from app.edit.take import Camera
 from app.media.picture.conform import Fit, Target
 from app.media.picture.framed import Finishing, monitor_target, shown_time

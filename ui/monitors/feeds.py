@@ -13,7 +13,7 @@ from app.base.errors import CutawayError
 from app.base.time import nearest_frame
 from app.edit.project import Project
 from app.edit.take import Camera
-from app.media.audio.mixdown import SAMPLE_RATE, to_samples
+from app.media.audio.take_sound import SAMPLE_RATE, to_samples
 from ui.decoding.decoder import Decoder
 from ui.decoding.pool import DecoderPool
 from ui.decoding.quarantine import Place

@@ -12,7 +12,7 @@ from PySide6.QtGui import QImage
 from app.base.time import nearest_frame
 from app.edit.project import Project
 from app.edit.review import route
-from app.media.audio.mixdown import to_samples
+from app.media.audio.take_sound import to_samples
 from ui.decoding.pool import DecoderPool
 from ui.monitors import feeds
 from ui.monitors.audio_output import AudioOutput, default_audio_output

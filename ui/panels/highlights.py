@@ -7,7 +7,8 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QListView
 
 from app.base.time import Span, clock_text
-from app.edit.project import Keep, Project
+from app.edit.decisions import Keep
+from app.edit.project import Project
 from app.edit.review import best_moments
 from ui.panels.panel import Panel
 from ui.session import Session

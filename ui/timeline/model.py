@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from app.base.arrays import FloatArray
 from app.base.time import Span, merged
 from app.edit.curves import Curves
-from app.edit.project import Project, Status
+from app.edit.decisions import Status
+from app.edit.project import Project
 from ui.theme import camera_colours
 
 

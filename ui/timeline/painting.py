@@ -10,7 +10,7 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 from app.base.arrays import FloatArray
 from app.base.time import frame_text
 from app.edit.curves import STEP_SECONDS
-from app.edit.project import Status
+from app.edit.decisions import Status
 from app.media.audio.levels import LEVELS_A_SECOND
 from ui.theme import ON_CAMERA_COLOUR, faded, theme
 from ui.thumbnails import Thumbnails

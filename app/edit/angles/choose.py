@@ -12,7 +12,8 @@ from app.edit.angles.cut_points import Frames, cut_points
 from app.edit.angles.reasons import Run, angles_with_reasons
 from app.edit.angles.terms import ViewTerms
 from app.edit.curves import STEP_SECONDS
-from app.edit.project import Angle, Project
+from app.edit.decisions import Angle
+from app.edit.project import Project
 from app.edit.weights import views as weights
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from app.base.time import Span
 from app.edit.angles.terms import ViewTerms
-from app.edit.project import Angle
+from app.edit.decisions import Angle
 from app.edit.weights import views as weights
 
 

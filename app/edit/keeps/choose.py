@@ -9,11 +9,13 @@ import numpy as np
 
 from app.base.time import ZERO, Span, snap, total_duration
 from app.edit.curves import STEP_SECONDS
+from app.edit.decisions import Keep
 from app.edit.keeps.actions import Action, Actions
 from app.edit.keeps.edges import Edges
 from app.edit.keeps.frame_pool import CLEAN, DEAD_AIR, FAULT, KEPT, WORST, FramePool, Frames
-from app.edit.operations import inserted
-from app.edit.project import Keep, Project
+from app.edit.keeps.trims import Trims
+from app.edit.order import RunningOrder
+from app.edit.project import Project
 from app.edit.weights import highlights as weights
 
 
@@ -26,25 +28,47 @@ def reel_length(footage_seconds: Fraction) -> Fraction | None:
 
 def choose_keeps(project: Project, length: Fraction | None) -> Project:
     """A `length` of None keeps all that the user has not dropped, less the dead air when tightening."""
-    locked = [keep for keep in project.keeps if keep.status.locked]
-    pool = FramePool(project, [*project.drops, *(keep.span for keep in locked)])
+    rate, locked = project.timeline.rate, [keep for keep in project.keeps if keep.status.locked]
     if length is not None and length >= total_duration(project.footage):
         length = None
-    free = int(np.count_nonzero(pool.tiers < KEPT))
-    wanted = None if length is None else snap(length, pool.rate) - total_duration(k.span for k in locked)
+    trims = Trims(project)
+    taken = [*project.drops, *(keep.span for keep in locked if not keep.repeat)]
+    pool = FramePool(project, taken)
+    wanted = length and snap(length, rate) - sum(
+        (snap(k.span.duration / k.speed, rate) for k in locked), ZERO
+    )
     if wanted is None and project.reel_taste.tighten:
-        keeps = _tightened(pool)
-    elif wanted is None or wanted * pool.rate >= free:
+        keeps = _tightened(pool, trims)
+    elif wanted is None or wanted * rate >= int(np.count_nonzero(pool.tiers < KEPT)):
         keeps = [Keep(pool.span(frames)) for frames in pool.runs(WORST)]
     else:
-        is_too_little = locked and wanted < weights.LEAST_BESIDE_LOCKS_SECONDS
-        wanted = ZERO if is_too_little else max(wanted, 1 / pool.rate)
-        keeps = _Reel(project, pool, pool.frame(wanted)).keeps()
-    return replace(project, length=length, keeps=inserted(keeps, into=locked))
+        if beyond := [*trims.beyond(), *_inserted_alone(project)]:
+            pool = FramePool(project, [*taken, *beyond])
+        is_too_little = (locked or trims.cores) and wanted < weights.LEAST_BESIDE_LOCKS_SECONDS
+        wanted = ZERO if is_too_little else max(wanted, 1 / rate)
+        keeps = _Reel(project, pool, pool.frame(wanted), trims).keeps()
+    keeps = trims.restored(keeps, also_split_at=_boundaries(project, locked))
+    return replace(project, length=length, keeps=RunningOrder(project).inserted(keeps, into=locked))
 
 
-def _tightened(pool: FramePool) -> list[Keep]:
+def _inserted_alone(project: Project) -> list[Span]:
+    """What only a repeat shows. A reel that took it too would show it twice, unasked."""
+    repeats = [keep.span for keep in project.keeps if keep.repeat and keep.status.locked]
+    return [part for span in repeats for part in span.without(k.span for k in project.keeps if not k.repeat)]
+
+
+def _boundaries(project: Project, locked: Sequence[Keep]) -> list[Fraction]:
+    """No keep runs from one take into the next, or past the place to which the user moved another."""
+    places = (
+        keep.follows + 1 / project.timeline.rate for keep in locked if isinstance(keep.follows, Fraction)
+    )
+    return [*(span.start for span in project.takes.values()), *places]
+
+
+def _tightened(pool: FramePool, trims: Trims) -> list[Keep]:
     dead = (pool.tiers < KEPT) & (pool.tiers % FAULT == DEAD_AIR)
+    for span in trims.cores:
+        dead[slice(*pool.frames(span))] = False
     if (pool.tiers[~dead] < KEPT).any():  # A take of nothing but dead air is kept whole.
         pool.tiers[dead] = KEPT
     return [Keep(pool.span(frames), "Kept, since it is not dead air.") for frames in pool.runs(WORST)]
@@ -53,7 +77,7 @@ def _tightened(pool: FramePool) -> list[Keep]:
 class _Reel:
     """Fills `wanted` frames: with marked moments, then the best actions, then by moving their edges."""
 
-    def __init__(self, project: Project, pool: FramePool, wanted: int) -> None:
+    def __init__(self, project: Project, pool: FramePool, wanted: int, trims: Trims) -> None:
         self._pool, self._wanted, self._score = pool, wanted, project.curves.highlight
         self._actions, self._edges = Actions(project.curves, pool), Edges(project, pool)
         self._shortest = min(pool.frame(weights.SHORTEST_KEEP_SECONDS), wanted)
@@ -62,6 +86,10 @@ class _Reel:
         marks = {pool.frame(time): "You pressed HiLight here." for time in project.curves.moments.hilights}
         marks |= {pool.frame(marker.time): "You marked this moment." for marker in project.markers}
         self._marks = {frame: reason for frame, reason in marks.items() if frame < len(pool.tiers)}
+        self._trimmed = [pool.frames(span) for span in trims.cores]
+        for frames in map(pool.frames, trims.parts(within=wanted / pool.rate)):
+            pool.keep(frames)
+            self._actions.exclude(frames)
 
     def keeps(self) -> list[Keep]:
         pool = self._pool
@@ -114,12 +142,15 @@ class _Reel:
         self._actions.retire(action, frames if is_worth_a_cut else None)
 
     def _core(self, keep: Frames, least: int) -> Frames:
-        """The part of a keep that moving an edge must leave: `least` frames in its middle, and any mark."""
+        """What moving an edge must leave of a keep: `least` frames in its middle, marks and trims."""
         (start, end), half = keep, max(least // 2, 1)
         low, high = (start + end) // 2 - half, (start + end) // 2 + half
         margin = self._pool.frame(weights.MARK_MARGIN_SECONDS)
         for frame in (frame for frame in self._marks if start - margin <= frame < end + margin):
             low, high = min(low, frame - margin), max(high, frame + margin + 1)
+        for first, last in self._trimmed:
+            if first < end and start < last:
+                low, high = min(low, first), max(high, last)
         return max(low, start), min(high, end)
 
     def _move_edges(self, most_cost: float, within_seconds: float, *, move_off_cuts: bool = True) -> None:
@@ -152,7 +183,12 @@ class _Reel:
         """The last resort, for when only short runs of frames are free, or no edge has a good place."""
         pool, tolerance = self._pool, int(weights.TOLERANCE_SECONDS * self._pool.fps)
         while self._missing < -tolerance:
-            longest = max(pool.keeps, key=lambda keep: keep[1] - keep[0])
+            free = [
+                keep for keep in pool.keeps if not any(keep[0] < b and a < keep[1] for a, b in self._trimmed)
+            ]
+            longest = max(free, key=lambda keep: keep[1] - keep[0], default=(0, 0))
+            if longest[1] - longest[0] < 2:
+                break
             pool.move_edge(longest, 1, max(longest[1] + self._missing, (longest[0] + longest[1] + 1) // 2))
         while self._missing > (tolerance if pool.keeps else 0):
             for start, end in sorted(pool.runs(int(pool.tiers.min())), key=lambda run: run[0] - run[1]):

@@ -17,7 +17,7 @@ from app.edit.curves import STEP_SECONDS
 from app.edit.project import Project
 
 # A frame's tier. Each fault adds FAULT to it. A reel takes no frame while enough of a lower tier are free.
-# EXCLUDED frames were locked or dropped by the user, or lie outside the footage.
+# EXCLUDED frames were locked or dropped by the user, or lie outside the takes in use.
 CLEAN, DEAD_AIR, FAULT, KEPT, EXCLUDED = 0, 1, 2, 254, 255
 WORST = KEPT - 1
 _IS_WORSE_THAN = [bytes(worst + 1).ljust(256, b"\1") for worst in range(256)]  # Tables for `translate`.
@@ -41,7 +41,7 @@ class FramePool:
         for fault in project.curves.highlight.faults:
             faults[slice(*self.frames(fault.span))] += 1
         self.tiers += np.minimum(faults, WORST // FAULT) * FAULT
-        outside = Span(Fraction(0), (count + 1) / self.rate).without(project.footage)
+        outside = Span(Fraction(0), (count + 1) / self.rate).without(project.usable)
         for span in (*outside, *excluded):
             self.tiers[slice(*self.frames(span))] = EXCLUDED
         self._tiers_before_keeps = self.tiers.copy()

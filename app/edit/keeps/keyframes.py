@@ -31,16 +31,17 @@ def _may_slide(project: Project) -> FloatArray:
     """For each keep, whether it is unlocked and both its edges are far from anything they were placed by."""
     curves, margin = project.curves, weights.KEYFRAME_SLIDE_SECONDS + weights.SLIVER_SECONDS
     edges = _seconds([keep.span for keep in project.keeps])
-    points = np.repeat([*curves.pauses, *curves.moments.cuts], 2).reshape(-1, 2)
+    places = [float(keep.follows) for keep in project.keeps if isinstance(keep.follows, Fraction)]
+    points = np.repeat([*curves.pauses, *curves.moments.cuts, *places], 2).reshape(-1, 2)
     words = np.reshape([(word.start, word.end) for word in project.words], (-1, 2))
     spans = _seconds([*project.drops, *(fault.span for fault in curves.highlight.faults)])
     obstacles = _touching(edges, margin, np.concatenate([points, words]))
     # Less 1, because every edge is counted as touching its own keep.
     obstacles += _touching(edges, margin - 1e-6, np.concatenate([spans, edges])) - 1
-    footage = _seconds(project.footage)
+    footage = _seconds(project.usable)
     within = np.maximum(np.searchsorted(footage[:, 0], edges, "right") - 1, 0)
     has_footage = (footage[within, 0] <= edges - margin) & (edges + margin <= footage[within, 1])
-    is_locked = np.array([keep.status.locked for keep in project.keeps], bool)
+    is_locked = np.array([keep.has_a_lock for keep in project.keeps], bool)
     return np.asarray(((obstacles == 0) & has_footage).all(axis=1) & ~is_locked)
 
 

@@ -10,9 +10,10 @@ import numpy as np
 from app.base.arrays import FloatArray
 from app.base.errors import EditError
 from app.base.time import Span
+from app.edit.decisions import Shot
 from app.edit.finish import CropShift, Preset, Sighting, Subject
 from app.edit.output.pieces import by_clip
-from app.edit.project import Project, Shot
+from app.edit.project import Project
 from app.edit.take import Camera, Clip
 
 _CROPPED_SIZES = {Preset.VERTICAL: (1080, 1920), Preset.SQUARE: (1080, 1080)}

@@ -6,7 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from app.base.time import Span, nearest_frame
-from app.edit.project import Project, Shot
+from app.edit.decisions import Shot
+from app.edit.project import Project
 from app.edit.take import Camera, Clip
 
 

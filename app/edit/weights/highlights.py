@@ -126,6 +126,11 @@ SHORTEST_REEL_SECONDS, LONGEST_REEL_SECONDS = 10, 120  # ...within these.
 LEAST_SHORTENING_SECONDS = 1  # Footage that such a reel would shorten by no more than this is kept whole.
 LEAST_BESIDE_LOCKS_SECONDS = 1  # Less than this, added to the locked keeps, would only flash by.
 SHORTEST_KEEP_SECONDS = 2
+ONE_ACTION_SECONDS = 12  # A keep up to this long is accepted whole, and held whole if both edges are trimmed.
+BESIDE_TRIM_SECONDS = 6  # A proposal starts from so much of a keep, inside an edge that the user trimmed...
+BEYOND_TRIM_SECONDS = (
+    1  # ...and takes nothing this near outside it, where the jump would look like a mistake.
+)
 SHORTEST_SNAPPED_SHARE = 0.75  # Of that: what must be left of a keep once its edges have been placed.
 SHORTEST_ACTION_SECONDS = 3  # With less than this missing from the reel, edges are moved first.
 FINE_TOLERANCE_SECONDS = 0.25  # How near to the length a reel is brought by moving edges between pauses.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import av
 import numpy as np
 
-from app.media.audio.mixdown import SAMPLE_RATE
+from app.media.audio.take_sound import SAMPLE_RATE
 
 MIXDOWN_FRAME_BYTES = 8  # Two channels of float32.
 

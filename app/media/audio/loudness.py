@@ -15,8 +15,9 @@ from app.base.arrays import FloatArray
 from app.base.progress import Notice, OnProgress, Progress
 from app.edit.project import Project
 from app.edit.take import MediaFile
-from app.media.audio.mixdown import SAMPLE_RATE, Mixdown, to_samples
+from app.media.audio.mixdown import Mixdown
 from app.media.audio.sound import SoundReader
+from app.media.audio.take_sound import SAMPLE_RATE, to_samples
 from app.media.picture.filters import Step
 
 _SILENT_LUFS = -69.0  # The standard ignores whatever is quieter than -70.

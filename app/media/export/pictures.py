@@ -5,8 +5,9 @@ from fractions import Fraction
 
 from av.video.frame import VideoFrame
 
+from app.edit.decisions import Shot
 from app.edit.output.framing import output_size
-from app.edit.project import Project, Shot
+from app.edit.project import Project
 from app.edit.take import MediaFile
 from app.media.picture.colour import Colour
 from app.media.picture.framed import Finishing, export_target, shown_time

@@ -21,7 +21,7 @@ from app.base.read_ahead import read_ahead
 from app.edit.finish import Preset
 from app.edit.project import Project
 from app.media.audio.loudness import cut_sound, finishing_gain_db
-from app.media.audio.mixdown import SAMPLE_RATE
+from app.media.audio.take_sound import SAMPLE_RATE
 from app.media.export.encoders import SOFTWARE_DELAY_FRAMES, Encoding
 from app.media.export.pictures import Pictures
 from app.media.export.plan import Plan

@@ -4,10 +4,11 @@ import unicodedata
 from bisect import bisect_right
 from fractions import Fraction
 
+from app.edit.decisions import Shot
 from app.edit.output.captions import LINE_COLUMNS, Caption, captions
 from app.edit.output.framing import crop_centre, fitted, is_cropped, output_size
 from app.edit.output.pieces import dissolves, runs
-from app.edit.project import Project, Shot
+from app.edit.project import Project
 from app.edit.take import Camera
 from app.media.picture.colour import SDR, Colour
 from app.media.picture.conform import Fit, Target

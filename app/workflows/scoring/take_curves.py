@@ -39,5 +39,7 @@ def with_curves(
     levels = sound.take_levels(project, count * STEP_SECONDS)
     views, switching = view_curves(project, cameras, on_progress, draft=draft)
     highlight, moments = highlight_curves(project, cameras, levels, on_progress, draft=draft)
-    curves = Curves(highlight, project.curves.views | views, sound.pauses(levels[:, 0]), switching, moments)
+    names = {camera.name for camera in project.picture_cameras}
+    earlier = frozendict({name: score for name, score in project.curves.views.items() if name in names})
+    curves = Curves(highlight, earlier | views, sound.pauses(levels[:, 0]), switching, moments)
     return replace(project, curves=curves)

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from app.base.errors import EditError
 from app.base.time import STANDARD_RATES, Span
-from app.edit import operations
-from app.edit.angles.choose import choose_angles
+from app.edit import cuts, film, locks, operations, shoot
 from app.edit.curves import Curves, Score, Term
-from app.edit.keeps.choose import choose_keeps
+from app.edit.layout import shifted, shifts_end_to_end
 from app.edit.project import Project, SoundSource, Timeline, Word
+from app.edit.propose import propose
 from app.edit.refit import with_setup
 from app.edit.take import Camera, Clip, MediaFile, Picture, Role, SoundTrack, from_zero
 
@@ -73,7 +73,9 @@ def random_setup(project, random):
     match random.choice(["sync", "sync", "role", "rate", "sound"]):
         case "sync":
             reach = random.choice([40, 4000, 90_000])  # Within a frame, within the take, and clear of it.
-            cameras[index] = camera.moved(Fraction(random.randint(-reach, reach), 1000))
+            by, take = Fraction(random.randint(-reach, reach), 1000), random.choice(camera.clips).takes
+            clips = (replace(c, offset=c.offset + by) if c.takes == take else c for c in camera.clips)
+            cameras[index] = replace(camera, clips=tuple(clips))
         case "role":
             cameras[index] = replace(camera, role=camera.role and random.choice(list(Role)))
         case "rate":
@@ -87,39 +89,132 @@ def randomly_set_up(project, random):
     """As `set_up_again` does it, with chance in the place of the models."""
     cameras, timeline, sound = random_setup(project, random)
     changed = with_setup(project, cameras, timeline)
-    return proposed(replace(changed, sound=sound, curves=random_curves(changed.cameras, random)), random)
+    curves = random_curves(changed.cameras, random)
+    return changed.with_each_cut(lambda one: proposed(replace(one, sound=sound, curves=curves), random))
+
+
+def random_shoot(random):
+    """Several takes. A camera may be missing from some, and a recorder may outlast the pictures."""
+    rate, count = random.choice(STANDARD_RATES), random.randint(2, 4)
+    clips = {f"camera {number}": [] for number in range(random.randint(1, 3))}
+    for take in range(count):
+        for name in random.sample(list(clips), random.randint(1, len(clips))):
+            clips[name].append(random_clip(random, f"{name}-{take}.mp4", take, rate))
+    if random.random() < 0.5:
+        clips["recorder"] = [random_clip(random, f"sound-{take}.wav", take, None) for take in range(count)]
+    cameras = [
+        Camera(name, tuple(found), found[0].media.picture and random.choice(list(Role)))
+        for name, found in clips.items()
+        if found
+    ]
+    cameras = shifted(cameras, shifts_end_to_end(cameras, range(count), None))
+    curves = random_curves(cameras, random)
+    sound = random_sound(cameras, random)
+    return proposed(
+        Project(timeline=Timeline(rate, 640, 360), cameras=cameras, sound=sound, curves=curves), random
+    )
+
+
+def random_clip(random, name, take, rate):
+    path, seconds = Path("/footage", name).absolute(), Fraction(random.randint(6000, 30000), 1000)
+    tracks = (SoundTrack(1, 2, 48000, Span(Fraction(0), seconds)),)
+    media = MediaFile(path, name, Fraction(0), seconds, rate and Picture(0, 640, 360, rate), tracks)
+    return Clip(
+        media, Fraction(random.choice([random.randint(0, 300), random.randint(0, 4000)]), 1000), takes=(take,)
+    )
 
 
 def proposed(project, random):
     taste = replace(project.view_taste, shot_seconds=float(random.randint(3, 12)))
     length = random.choice([None, Fraction(random.randint(2, 30))])
-    return choose_angles(choose_keeps(replace(project, view_taste=taste), length))
+    return propose(replace(project, view_taste=taste, length=length))
 
 
 def randomly_edited(project, random):
-    def time():
-        return Fraction(random.randint(-1000, 1000 * math.ceil(project.take_duration) + 1000), 1000)
+    """By any edit that leaves each span at normal speed, and used once."""
+    return _with_one_of(_footage_edits(project, random), project, random)
 
-    start = time()
-    span = Span(start, start + Fraction(random.randint(1, 9000), 1000))
-    edits = [
-        lambda: operations.choose_camera(project, span, random.choice(project.cameras).name),
-        lambda: operations.move_cut(project, random.choice(project.angles).span.start, to=time()),
-        lambda: operations.keep(project, span),
-        lambda: operations.drop(project, span),
-        lambda: operations.split(project, time()),
-        lambda: operations.toggle_marker(project, abs(start), "a & b"),
-    ]
-    if project.shots:
-        shot = random.choice(project.shots)
-        edits += [
-            lambda: operations.accept(project, [shot]),
-            lambda: operations.accept(project, project.shots),
-            lambda: operations.merge(project, shot),
-            lambda: operations.trim_keep(project, shot.keep, to=span),
-            lambda: operations.move_keep(project, shot.keep, by=random.choice([-1, 1])),
-        ]
+
+def randomly_arranged(project, random):
+    """By any edit at all."""
+    edits = _film_edits(project, random)
+    return _with_one_of(edits + _footage_edits(project, random), project, random)
+
+
+def _with_one_of(edits, project, random):
     try:
         return random.choice(edits)()
     except EditError:
         return project
+
+
+def _random_time(project, random):
+    """Often a few frames from a cut, where flashes are made."""
+    if project.shots and random.random() < 0.5:
+        span = random.choice(project.shots).span
+        return random.choice([span.start, span.end]) + random.randint(-8, 8) / project.timeline.rate
+    return Fraction(random.randint(-1000, 1000 * math.ceil(project.take_duration) + 1000), 1000)
+
+
+def _random_span(project, random):
+    time, seconds = _random_time(project, random), Fraction(random.randint(1, 9000), 1000)
+    return random.choice([Span(time, time + seconds), Span(time - seconds, time)])
+
+
+def _footage_edits(project, random):
+    time, span = _random_time(project, random), _random_span(project, random)
+    edits = [
+        lambda: operations.choose_camera(project, span, random.choice(project.cameras).name),
+        lambda: operations.move_cut(project, random.choice(project.angles).span.start, to=time),
+        lambda: operations.keep(project, span),
+        lambda: operations.drop(project, span),
+        lambda: operations.restore(project, span),
+        lambda: operations.split(project, time),
+        lambda: operations.toggle_marker(project, abs(span.start), "a & b"),
+        lambda: locks.unlock_range(project, span),
+    ]
+    if project.shots:
+        shot = random.choice(project.shots)
+        edits += [
+            lambda: locks.accept(project, [shot]),
+            lambda: locks.accept(project, project.shots),
+            lambda: locks.unlock(project, [shot]),
+            lambda: operations.merge(project, shot),
+            lambda: operations.trim_keep(project, shot.keep, to=span),
+            lambda: operations.trim_keep(project, shot.keep, to=Span(time, shot.keep.span.end)),
+            lambda: film.move_keep(project, shot.keep, by=random.choice([-1, 1])),
+        ]
+    return edits
+
+
+def _film_edits(project, random):
+    take, span = random.choice(list(project.takes)), _random_span(project, random)
+    at = project.output_duration * Fraction(random.randint(0, 100), 100)
+    edits = [
+        lambda: film.insert(project, span, at=at),
+        lambda: shoot.leave_out(project, take),
+        lambda: shoot.bring_back(project, take),
+        lambda: shoot.move_take(project, take, to=random.randrange(len(project.takes))),
+        lambda: shoot.rename_camera(project, random.choice(project.cameras).name, f"new {random.random()}"),
+        lambda: cuts.duplicate_cut(project, cuts.free_name(project, "copy")),
+        lambda: cuts.new_cut(project, cuts.free_name(project, "short"), Fraction(5)),
+        lambda: cuts.open_cut(project, random.choice(project.cuts).name),
+        lambda: cuts.delete_cut(project),
+    ]
+    if project.shots:
+        first = random.randrange(len(project.shots))
+        shots, shot = project.shots[first : first + random.randint(1, 2)], project.shots[first]
+        by = random.choice([random.randint(-5, 5), random.randint(-200, 200)]) / project.timeline.rate
+        edits += 2 * [
+            lambda: film.move(project, shots, to=at),
+            lambda: film.set_speed(
+                project, shots, Fraction(random.choice(["1/4", "1/2", "1", "3/2", "2", "8"]))
+            ),
+            lambda: film.trim(project, shot, to=Span(shot.span.start + by, shot.span.end)),
+            lambda: film.trim(project, shot, to=Span(shot.span.start, shot.span.end + by)),
+            lambda: film.roll(project, shot.output_start, to=shot.output_start + by),
+            lambda: film.slip(project, shot, by=by),
+            lambda: film.remove(project, shots),
+            lambda: film.show_camera(project, shot, random.choice(project.cameras).name),
+        ]
+    return edits

@@ -8,8 +8,8 @@ import pytest
 from app.base.time import STANDARD_RATES
 from app.edit import project_file
 from app.edit.project import Marker
-from app.edit.project_file import broken_rule
-from app.edit.refit import refit, with_setup
+from app.edit.refit import with_setup
+from app.edit.rules import broken_rule
 from tests.app.edit.takes import proposed, random_project, randomly_edited
 
 
@@ -19,8 +19,8 @@ def test_a_new_rate_leaves_a_whole_project(seed):
     project = random_project(random)
     for _ in range(12):
         project = randomly_edited(project, random)
-    changed = replace(project, timeline=replace(project.timeline, rate=random.choice(STANDARD_RATES)))
-    assert broken_rule(proposed(refit(changed), random)) is None
+    timeline = replace(project.timeline, rate=random.choice(STANDARD_RATES))
+    assert broken_rule(proposed(with_setup(project, project.cameras, timeline), random)) is None
 
 
 def test_markers_that_a_new_sync_leaves_outside_the_take_move_to_its_ends(tmp_path):

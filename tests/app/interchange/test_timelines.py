@@ -12,7 +12,8 @@ import pytest
 
 from app.base.errors import OutputError
 from app.base.time import Span
-from app.edit.project import Angle, Keep, SoundSource, Timeline
+from app.edit.decisions import Angle, Keep
+from app.edit.project import SoundSource, Timeline
 from app.interchange.timecode import label
 from tests.app.interchange.conftest import RATES, REASON_WRITTEN, written
 from tests.app.media.checks import finished

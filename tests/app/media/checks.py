@@ -11,8 +11,9 @@ import pytest
 
 from app.base.progress import Notice
 from app.media.analysis.sampling import pieces, samples
-from app.media.audio.mixdown import Mixdown, to_samples
+from app.media.audio.mixdown import Mixdown
 from app.media.audio.sound import mono_blocks
+from app.media.audio.take_sound import to_samples
 from app.media.export.plan import plan
 from app.media.export.render import render
 from app.media.picture.conform import Fit, Target

@@ -11,8 +11,8 @@ import pytest
 
 from app.base.errors import CutawayError
 from app.base.time import Span
-from app.edit.project import Status
-from app.edit.project_file import broken_rule
+from app.edit.decisions import Status
+from app.edit.rules import broken_rule
 from app.workflows.read_back import read_back
 from tests.app.interchange.conftest import RATES, notices, take, written  # noqa: F401
 from tests.footage import make_clip, make_project

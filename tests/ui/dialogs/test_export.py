@@ -3,8 +3,8 @@
 import numpy as np
 
 from app.edit import operations
+from app.edit.decisions import Status
 from app.edit.finish import Codec, Preset
-from app.edit.project import Status
 from tests.footage import decode_sound, ffprobe, frame_numbers, make_clip, make_project, make_sound, noise
 from ui.dialogs.export import ExportDialog
 

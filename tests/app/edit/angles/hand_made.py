@@ -8,7 +8,8 @@ import numpy as np
 from app.base.time import Span, total_duration
 from app.edit.angles.choose import choose_angles
 from app.edit.curves import Curves, Score, Term
-from app.edit.project import Keep, Project, Timeline
+from app.edit.decisions import Keep
+from app.edit.project import Project, Timeline
 from app.edit.switching import Switching
 from app.edit.take import Camera, Clip, MediaFile, Picture, Role
 

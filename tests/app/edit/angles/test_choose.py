@@ -12,7 +12,7 @@ from app.edit.angles.choose import choose_angles
 from app.edit.curves import Fault, Score, Term
 from app.edit.operations import choose_camera
 from app.edit.project import Word
-from app.edit.project_file import broken_rule
+from app.edit.rules import broken_rule
 from app.edit.switching import Switching, ViewTaste
 from tests.app.edit.angles.hand_made import cut, cuts, share, span
 from tests.app.edit.takes import random_project

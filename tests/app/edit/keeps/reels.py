@@ -7,8 +7,9 @@ import numpy as np
 
 from app.base.time import Span
 from app.edit.curves import Curves, Fault, Score, Term
+from app.edit.decisions import Angle
 from app.edit.moments import Moments
-from app.edit.project import Angle, Project, Timeline, footage
+from app.edit.project import Project, Timeline, footage
 from app.edit.take import Camera, Clip, MediaFile, Picture, Role
 
 

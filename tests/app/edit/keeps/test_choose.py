@@ -10,7 +10,7 @@ from app.edit import operations
 from app.edit.keeps.choose import choose_keeps
 from app.edit.moments import Moments, ReelTaste
 from app.edit.project import Marker, Word
-from app.edit.project_file import broken_rule
+from app.edit.rules import broken_rule
 from tests.app.edit.keeps.reels import hills, kept, rolling_noise, scored_project, span
 
 

@@ -4,9 +4,10 @@ from dataclasses import replace
 from fractions import Fraction
 
 from app.base.progress import ignore_progress
+from app.edit.decisions import Status
 from app.edit.keeps.keyframes import on_keyframes
 from app.edit.moments import Moments
-from app.edit.project import Status, Word
+from app.edit.project import Word
 from app.media.export.plan import plan
 from tests.footage import make_clip, make_project
 
