@@ -11,6 +11,7 @@ from app.base.errors import MediaError
 from app.base.progress import ignore_progress
 from app.edit import project_file
 from app.edit.finish import Finish
+from app.edit.propose import propose
 from app.workflows.export import export
 from app.workflows.first_cut import cut_again
 from app.workflows.importing.relink import missing_or_changed, relinked
@@ -37,16 +38,32 @@ def numbers(*shape):
 def test_the_project_keeps_every_value_and_gives_the_same_frames(tmp_path):
     project = project_file.load(RELEASED / "take.cutaway")
     project_file.save(project, tmp_path / "take.cutaway")
-    then, now = (
-        leaves(json.loads((folder / "take.cutaway").read_bytes())) for folder in (RELEASED, tmp_path)
-    )
-    assert {at[-1] for at, value in then.items() if now[at] != value} <= {"version", "saved_in", "path"}
+    then, now = (json.loads((folder / "take.cutaway").read_bytes()) for folder in (RELEASED, tmp_path))
+    then, now = leaves(then), leaves(now | now["cuts"][0] | {"curves": now["curves"][0]})
+    changed = {at for at, value in then.items() if now[at] != value and at[-1] not in ("saved_in", "path")}
+    # A keep whose camera the user chose is now locked into the film with it.
+    assert changed == {("version",), ("keeps", 2, "status")}
 
     export(
         replace(project, finish=Finish()), tmp_path / "cut.mp4", overwrite=False, on_progress=ignore_progress
     )
     shots = [(1, 90, 105), (0, 120, 150), (0, 15, 30), (1, 15, 30), (1, 45, 75)]
     assert stamps(tmp_path / "cut.mp4") == [(camera, n) for camera, *ends in shots for n in range(*ends)]
+
+
+def test_saving_over_a_project_of_format_1_keeps_the_old_file_once(tmp_path):
+    path = shutil.copyfile(RELEASED / "take.cutaway", tmp_path / "take.cutaway")
+    (tmp_path / "take.format-1.cutaway").write_text("Something else.")
+    project = project_file.load(path)
+    copy = project_file.save(project, path)
+    assert copy.name == "take.format-1 2.cutaway" and copy.read_bytes() == (RELEASED / path.name).read_bytes()
+    assert project_file.save(project, path) is None and project_file.load(path) == project
+    assert len(list(tmp_path.iterdir())) == 3
+
+
+def test_the_order_of_a_format_1_project_survives_a_longer_film():
+    project = project_file.load(RELEASED / "take.cutaway")
+    assert propose(replace(project, length=None)).keeps[0] == project.keeps[0]
 
 
 def test_the_models_give_the_same_scores(monkeypatch):
