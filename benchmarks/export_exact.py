@@ -1,6 +1,7 @@
 """Whether exports hold exactly the right frames, and keep their sound in step.
 
 python -m benchmarks.export_exact frames [--edits 200] [--vlc-every N]
+python -m benchmarks.export_exact films [--edits 200]
 python -m benchmarks.export_exact sound
 """
 
@@ -30,6 +31,7 @@ from tests.app.media.export.random_edits import (
     expected_stamps,
     random_edit,
 )
+from tests.app.media.export.random_films import RandomFilms
 from tests.footage import (
     SAMPLE_RATE,
     decode_sound,
@@ -105,6 +107,32 @@ def frames(folder: Path, edits: int, vlc_every: int) -> None:
         print(f"{kind:22}", *(f"{name} {total[name]}" for name in totals[next(iter(KINDS))]), sep="  ")
 
 
+def films(folder: Path, count: int) -> None:
+    """Films of three takes, with reordering, repeats and speeds."""
+    made, output, total, errors = RandomFilms(folder), folder / "export.mp4", Counter(), []
+    for seed in range(count):
+        project = made.film(random.Random(seed))
+        export(project, output, overwrite=True, on_progress=ignore_progress)
+        found, complaints = decoded_strictly(output)
+        wrong = made.wrong_frames(project, found)
+        errors += made.sound_errors(project, decode_sound(output)[:, 0])
+        total.update(
+            films=1,
+            keeps=len(project.keeps),
+            repeats=sum(keep.repeat for keep in project.keeps),
+            slow=sum(keep.speed < 1 for keep in project.keeps),
+            fast=sum(keep.speed > 1 for keep in project.keeps),
+            frames=len(found),
+            copied=plan(project, ignore_progress).copied_frames,
+            wrong_frames=len(wrong),
+            decoder_errors=bool(complaints),
+        )
+        if wrong:
+            print(f"Seed {seed}, as (frame, found, wanted): {wrong[:4]}")
+    print(*(f"{name} {number}" for name, number in total.items()), sep="  ")
+    print(f"{len(errors)} keeps at normal speed: sound out by at most {max(map(abs, errors)) * 1000:.3f} ms")
+
+
 def sound(folder: Path) -> None:
     output, chance = folder / "export.mp4", random.Random(0)
     heard = noise(420)
@@ -149,13 +177,15 @@ def sound(folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("what", choices=["frames", "sound"])
+    parser.add_argument("what", choices=["frames", "films", "sound"])
     parser.add_argument("--edits", type=int, default=200)
     parser.add_argument("--vlc-every", type=int, default=0, metavar="N", help="play each Nth edit in libVLC")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         if given.what == "frames":
             frames(Path(folder), given.edits, given.vlc_every)
+        elif given.what == "films":
+            films(Path(folder), given.edits)
         else:
             sound(Path(folder))
 

@@ -15,6 +15,7 @@ from app.edit.finish import Codec, Preset
 lazy from app.base.progress import Notice, OnProgress
 lazy from app.cli.progress import reporting
 lazy from app.cli.summary import print_project
+lazy from app.edit.cuts import alone, open_cut
 lazy from app.edit.output.framing import shift_crop, with_subjects
 lazy from app.edit.project import Project
 lazy from app.edit.project_file import SUFFIX, load
@@ -25,10 +26,13 @@ lazy from app.workflows.export import export as export_project
 lazy from app.workflows.music import music_for
 lazy from app.workflows.read_back import read_back as read_timeline
 
+_Cut = Annotated[str | None, typer.Option(metavar="NAME", description="Which cut. Otherwise the open one.")]
+
 
 def export(
     project: options.ProjectFile,
     outputs: options.Outputs,
+    cut: _Cut = None,
     preset: Annotated[
         Preset | None, typer.Option(case_sensitive=False, description="The video's size, shape and loudness.")
     ] = None,
@@ -75,7 +79,7 @@ def export(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Write a saved project as a video, a timeline or captions. Options replace the project's own."""
-    loaded, outputs = load(project), outputs or []
+    loaded, outputs = _opened(project, cut), outputs or []
     kept = [project, *filter(None, [music]), *(media.path for media in loaded.media)]
     check_outputs(outputs, kept, overwrite=overwrite)
     finish = _changed(
@@ -93,7 +97,7 @@ def export(
         raise typer.BadParameter("There is no music. Add it with --music FILE.", param_hint="--music-level")
     with reporting() as report:
         if music:
-            check_sources(replace(loaded, finish=finish), report)
+            check_sources(alone(replace(loaded, finish=finish)), report)
             finish = replace(finish, music=music_for(loaded, music, on_progress=report))
         if finish.music:
             finish = replace(finish, music=_changed(finish.music, level_db=music_level))
@@ -109,11 +113,12 @@ def read_back(
         ),
     ],
     outputs: options.Outputs = None,
+    cut: _Cut = None,
     overwrite: options.Overwrite = False,
     as_json: options.Json = False,
 ) -> None:
     """Take over a cut that you finished in another editor, as your own decisions."""
-    loaded = load(project)
+    loaded = _opened(project, cut)
     check_outputs(outputs or [], [timeline, *(media.path for media in loaded.media)], overwrite=overwrite)
     with reporting() as report:
         edited = read_timeline(loaded, timeline, on_progress=report)
@@ -136,6 +141,10 @@ def write(project: Project, outputs: Sequence[Path], overwrite: bool, report: On
             report(Notice(f"Wrote {path}"))
     if renamed:  # Still an error, or a script would mistake the old file for the new one.
         raise OutputError(f"Not replaced: {', '.join(map(str, renamed))}. Use the new names above.")
+
+
+def _opened(path: Path, cut: str | None) -> Project:
+    return load(path) if cut is None else open_cut(load(path), cut)
 
 
 def _changed(settings: Any, **given: object) -> Any:

@@ -1,43 +1,136 @@
 """Taking over a cut that was finished in another editor."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
+from itertools import groupby
+from typing import NamedTuple
 
-from app.base.time import Span, merged, total_duration, touching
-from app.edit.decisions import Angle, Keep, Status
+from app.base.time import Span, claim, merged, touching
+from app.edit.decisions import Angle, Keep, Status, overlapping
+from app.edit.order import RunningOrder
 from app.edit.project import Project
 
 _CHOSEN, _KEPT = "You chose this camera in your editor.", "You kept this in your editor."
 
 
-def adopt(project: Project, shots: Sequence[tuple[Span, str]]) -> Project:
-    """`shots` are take times with their cameras, in output order, and never overlap.
+class Used(NamedTuple):
+    """Footage that the editor's film plays."""
 
-    What the editor left as it was counts as accepted, and what it changed as overridden.
-    """
-    if len(project.picture_cameras) > 1:
-        project = _with_cameras(project, shots)
-    runs: list[Span] = []
-    for span, _ in shots:
-        if runs and runs[-1].end == span.start:
-            runs[-1] = Span(runs[-1].start, span.end)
-        else:
-            runs.append(span)
-    before = {keep.span: keep for keep in project.keeps}
-    # The single keep of a whole multi-camera take stays unlocked, or the user could not ask for a shorter cut
-    # later.
-    if project.length is None and len(project.picture_cameras) > 1 and runs == list(before):
-        return project
-    keeps = tuple(
-        replace(before[run], status=_confirmed(before[run].status))
-        if run in before
-        else Keep(run, _KEPT, Status.OVERRIDDEN)
-        for run in runs
+    span: Span  # In take time, within one take.
+    camera: str | None  # None where fast motion passes over it, so that the timeline does not say.
+    speed: Fraction
+
+
+class _Adopted(NamedTuple):
+    keep: Keep
+    is_old: bool  # The editor left it as it was.
+    shown: list[tuple[Span, str]]  # Take times with their cameras.
+
+
+def adopt(project: Project, film: Sequence[Used]) -> Project:
+    """`film` is in output order. What the editor left is accepted, and what it changed is overridden."""
+    old = project.keeps
+    adopted = _with_repeats_marked(list(_matched(project, film)))
+    is_multicam = len(project.picture_cameras) > 1
+    if is_multicam:
+        project = _with_cameras(
+            project, [part for one in adopted if not one.keep.repeat for part in one.shown]
+        )
+    keeps = [keep for one in adopted for keep in _with_own_cameras(project, one)]
+    confirmed = [replace(keep, status=_confirmed(keep.status)) for keep in keeps]
+    if tuple(keeps) == old:
+        # A whole multi-camera shoot stays unlocked, or the user could not ask for a shorter cut later.
+        return project if project.length is None and is_multicam else replace(project, keeps=tuple(confirmed))
+
+    returning = {project.take_at(keep.span.start) for keep in keeps} & set(project.left_out)
+    project = replace(
+        project,
+        left_out=tuple(take for take in project.left_out if take not in returning),
+        set_aside=tuple(k for k in project.set_aside if project.take_at(k.span.start) not in returning),
     )
-    kept = merged(runs)
-    drops = merged(p for span in (*project.drops, *before) for p in span.without(kept[touching(kept, span)]))
-    length = None if project.length is None else total_duration(runs)
-    return replace(project, keeps=keeps, drops=tuple(drops), length=length)
+    offered = [keep.span for keep in old if not keep.repeat]
+    offered += [span for span in project.usable if project.take_at(span.start) in returning]
+    kept = merged(keep.span for keep in keeps if not keep.repeat)
+    drops = merged(p for span in (*project.drops, *offered) for p in span.without(kept[touching(kept, span)]))
+    in_order = RunningOrder(project).as_given([replace(keep, follows=None) for keep in confirmed])
+    project = replace(project, keeps=in_order, drops=tuple(drops))
+    return project if project.length is None else replace(project, length=project.output_duration)
+
+
+def _runs(project: Project, film: Sequence[Used]) -> list[list[Used]]:
+    """Split at each jump and each change of speed."""
+    runs: list[list[Used]] = []
+    for used in film:
+        last = runs[-1][-1] if runs else None
+        if (
+            last
+            and (last.span.end, last.speed) == (used.span.start, used.speed)
+            and project.take_at(last.span.start) == project.take_at(used.span.start)
+        ):
+            runs[-1].append(used)
+        else:
+            runs.append([used])
+    return runs
+
+
+def _matched(project: Project, film: Sequence[Used]) -> Iterator[_Adopted]:
+    """Each run as the project's own keeps, where some in a row make it up exactly, or else as a new keep."""
+    unused = dict(enumerate(project.keeps))
+    starting: dict[Fraction, list[int]] = {}
+    for index, keep in unused.items():
+        starting.setdefault(keep.span.start, []).append(index)
+    for run in _runs(project, film):
+        span, speed = Span(run[0].span.start, run[-1].span.end), run[0].speed
+        found = next(
+            filter(None, (_row(unused, first, span, speed) for first in starting.get(span.start, ()))), ()
+        )
+        old = [unused.pop(index) for index in found]
+        spans = [used.span for used in run]
+        for keep in old or [Keep(span, _KEPT, Status.OVERRIDDEN, True, True, speed)]:
+            near = run[touching(spans, keep.span)]
+            shown = [(part, u.camera) for u in near if u.camera and (part := u.span.overlap(keep.span))]
+            yield _Adopted(keep, bool(old), shown)
+
+
+def _row(keeps: dict[int, Keep], first: int, span: Span, speed: Fraction) -> range:
+    """The keeps from `first` on that play just this span at this speed. Empty if they do not."""
+    end, reached = first, span.start
+    while (
+        reached < span.end and (keep := keeps.get(end)) and (keep.span.start, keep.speed) == (reached, speed)
+    ):
+        end, reached = end + 1, keep.span.end
+    return range(first, end if reached == span.end else first)
+
+
+def _with_repeats_marked(adopted: list[_Adopted]) -> list[_Adopted]:
+    """A new keep is a repeat if an old one, or an earlier new one, has any of its footage."""
+    used = merged(one.keep.span for one in adopted if one.is_old and not one.keep.repeat)
+    marked = []
+    for one in adopted:
+        is_repeat = not one.is_old and any(map(one.keep.span.overlap, used[touching(used, one.keep.span)]))
+        if not (one.is_old or is_repeat):
+            claim(used, one.keep.span)
+        marked.append(one._replace(keep=replace(one.keep, repeat=True)) if is_repeat else one)
+    return marked
+
+
+def _with_own_cameras(project: Project, adopted: _Adopted) -> list[Keep]:
+    """The angles are those of the first use, so a repeat that differs from them holds its own cameras."""
+    keep = adopted.keep
+
+    def agrees(span: Span, camera: str) -> bool:
+        if keep.camera:
+            return camera == keep.camera
+        return all(angle.camera == camera for angle in project.angles[overlapping(project.angles, span)])
+
+    if not keep.repeat or all(agrees(*part) for part in adopted.shown):
+        return [keep]
+    return [
+        replace(keep.part(span), camera=camera, status=Status.OVERRIDDEN)
+        for camera, parts in groupby(adopted.shown, key=lambda part: part[1])
+        for span in merged(span for span, _ in parts)
+    ]
 
 
 def _with_cameras(project: Project, shots: Sequence[tuple[Span, str]]) -> Project:

@@ -46,12 +46,14 @@ def write(project: Project, title: str) -> str:
         if source_drop_frame != mode:
             lines.append(_MODES[mode := source_drop_frame])
         first = _source_frame(event, rate)
-        source = (label(frame, rate, drop=source_drop_frame) for frame in (first, first + len(event.frames)))
+        end = first + max(round(len(event.frames) * event.speed), 1)
+        source = [label(frame, rate, drop=source_drop_frame) for frame in (first, end)]
         record = (
             label(frame, rate, drop=record_drop_frame) for frame in (event.frames.start, event.frames.stop)
         )
         lines += [
             f"{number:03}  {reels[media]:8} {channels:5} C        {' '.join([*source, *record])}",
+            *([_motion(reels[media], event.speed * rate, source[0])] if event.speed != 1 else []),
             f"* FROM CLIP NAME: {one_line(media.path.name)}",
             f"* FROM FILE: {one_line(str(media.path))}",
             *(
@@ -60,6 +62,13 @@ def write(project: Project, title: str) -> str:
             ),
         ]
     return "\r\n".join([*lines, ""])
+
+
+def _motion(reel: str, frames_a_second: Fraction, source_start: str) -> str:
+    """An M2 line. Its timecode has only colons, since OpenTimelineIO's reader takes no semicolon there."""
+    return (
+        f"M2   {reel:8}       {float(frames_a_second):05.1f}                {source_start.replace(';', ':')}"
+    )
 
 
 def _edits(project: Project) -> list[tuple[str, Event]]:

@@ -1,13 +1,13 @@
-"""The cut as every timeline format needs it: pieces of files, on whole frames, at their own speed."""
+"""The cut as every timeline format needs it: pieces of files, on whole frames, with no drift."""
 
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from app.base.time import ZERO, Span, nearest_frame
-from app.edit.decisions import Shot
-from app.edit.output.pieces import by_clip, frames_of, runs
+from app.base.time import ZERO, Span
+from app.edit.decisions import NORMAL_SPEED, Shot
+from app.edit.output.pieces import Run, by_clip, frames_playing, heard_runs, in_take
 from app.edit.project import Project, SoundSource
 from app.edit.take import Camera, Clip, MediaFile
 from app.interchange.timecode import file_frames, file_rate
@@ -27,6 +27,7 @@ class Event:
     media: MediaFile
     frames: range  # Of the timeline.
     source_start: Fraction  # In source time, on one of the file's frames.
+    speed: Fraction = NORMAL_SPEED
     sound: SoundSource | None = None
     notes: tuple[Note, ...] = ()
 
@@ -39,7 +40,12 @@ class Event:
         return range(first, first + track.channels)
 
     def plays_with(self, other: Event) -> bool:
-        return (self.media, self.frames, self.source_start) == (other.media, other.frames, other.source_start)
+        is_same_place = (self.frames, self.source_start, self.speed) == (
+            other.frames,
+            other.source_start,
+            other.speed,
+        )
+        return is_same_place and self.media == other.media
 
 
 def picture_events(project: Project) -> list[Event]:
@@ -56,29 +62,29 @@ def shot_events(project: Project, shot: Shot, camera: Camera) -> list[Event]:
         replace(event, notes=tuple(note for note in notes if note.frame in event.frames))
         for rolling in camera.rolling(rate)
         if (span := rolling.overlap(shot.span))
-        for event in camera_events(camera, span, shot.output_start - shot.span.start, rate)
+        for event in camera_events(project, camera, shot, span)
     ]
 
 
 def shot_notes(project: Project, shot: Shot) -> list[Note]:
     """Why the shot is there, then the user's own markers."""
-    rate, frames = project.timeline.rate, frames_of(shot.output_span, project.timeline.rate)
+    frames = shot.frames
     return [Note(frames[0], shot.reason)] + [
-        Note(frames[math.floor((marker.time - shot.span.start) * rate)], marker.text or "Marker")
+        Note(
+            min(math.floor(shot.to_output_time(marker.time) * shot.rate), frames[-1]), marker.text or "Marker"
+        )
         for marker in project.markers
         if marker.time in shot.span
     ]
 
 
 def sound_events(project: Project) -> list[Event]:
-    """The events of the sound track. They continue across changes of angle."""
+    """The events of the sound track. They continue across changes of angle, and leave out what is muted."""
     return [
         replace(event, sound=source)
-        for run in runs(project)
+        for run in heard_runs(project)
         for span, source in heard_in(project, run.span)
-        for event in camera_events(
-            _clips_with_sound(project, source), span, run.output_start - run.span.start, project.timeline.rate
-        )
+        for event in camera_events(project, _clips_with_sound(project, source), run, span)
     ]
 
 
@@ -92,31 +98,31 @@ def heard_in(project: Project, span: Span) -> list[tuple[Span, SoundSource]]:
     return sorted(found, key=lambda one: one[0])
 
 
-def camera_events(camera: Camera, span: Span, later_by: Fraction, rate: Fraction) -> Iterator[Event]:
-    """The camera's events for a span of take time. `later_by` is output time minus take time."""
-    shift = nearest_frame(later_by, rate)
-    for clip, part in by_clip(camera, span, rate):
-        for frames, source_start in _drift_corrected(clip, frames_of(part, rate), rate):
-            yield Event(
-                camera.name, clip.media, range(frames.start + shift, frames.stop + shift), source_start
-            )
+def camera_events(project: Project, camera: Camera, played: Shot | Run, span: Span) -> Iterator[Event]:
+    """The camera's events for a part of the shot or the run."""
+    for clip, part in by_clip(in_take(camera, project.take_at(span.start)), span, played.rate):
+        for frames, source_start in _drift_corrected(clip, frames_playing(played, part), played):
+            yield Event(camera.name, clip.media, frames, source_start, played.speed)
 
 
-def _drift_corrected(clip: Clip, frames: range, rate: Fraction) -> Iterator[tuple[range, Fraction]]:
+def _drift_corrected(clip: Clip, frames: range, played: Shot | Run) -> Iterator[tuple[range, Fraction]]:
     """The frames in runs, each with its start in source time.
 
     An editing program cannot correct drift, so a drifting file gets a new run whenever it is half a frame
     out.
     """
+    rate, speed = played.rate, played.speed
     own_rate = file_rate(clip.media, rate)
-    length = file_frames(clip.media, own_rate) / own_rate
+    # Where the file's last picture may start. Fast motion needs no footage for the step after it.
+    last = file_frames(clip.media, own_rate) / own_rate - min(speed, 1) / rate
     most = math.ceil(1 / (2 * abs(clip.stretch - 1))) if clip.stretch != 1 else len(frames)
-    most = min(most, max(math.floor(length * rate), 1))
+    most = max(min(most, math.floor(last * rate / speed) + 1), 1)
     for first in range(0, len(frames), most):
         part = frames[first : first + most]
         # As in the export, the nearest frame, and the earlier one in a tie.
-        nearest = math.ceil(clip.to_source_time(part[0] / rate) * own_rate - Fraction(1, 2))
-        latest = math.floor((length - len(part) / rate) * own_rate)
+        source_start = clip.to_source_time(played.to_take_time(part[0] / rate))
+        nearest = math.ceil(source_start * own_rate - Fraction(1, 2))
+        latest = math.floor((last - (len(part) - 1) * speed / rate) * own_rate)
         yield part, max(min(nearest, latest) / own_rate, ZERO)
 
 

@@ -1,9 +1,10 @@
 """Final Cut Pro 7 XML, for Premiere and Resolve: a track for each camera, with the unused clips off."""
 
+import math
 from fractions import Fraction
 from xml.etree.ElementTree import Element
 
-from app.base.time import nearest_frame
+from app.base.time import ZERO, nearest_frame
 from app.edit.project import Project
 from app.edit.take import MediaFile
 from app.interchange.events import Event, shot_events, sound_events
@@ -73,15 +74,28 @@ class _Writer:
                     add(track, "outputchannelindex", index + 1)
 
     def _clip(self, track: Element, event: Event, *, enabled: bool) -> Element:
-        """Add a clip item. Its times are in the sequence's frames, whatever the file's rate."""
+        """Add a clip item. Its times are in the sequence's frames, whatever the file's rate.
+
+        With a speed, they count the frames of the file as it would be if all of it were retimed.
+        """
         self._clip_count += 1
         clip = add(track, "clipitem", id=f"clipitem-{self._clip_count}")
-        length, count = file_frames(event.media, self._rate), len(event.frames)
-        first = max(min(nearest_frame(event.source_start, self._rate), length - count), 0)
+        source_frames, count = file_frames(event.media, self._rate), len(event.frames)
+        length = math.ceil(source_frames / event.speed)
+        first = max(min(nearest_frame(event.source_start / event.speed, self._rate), length - count), 0)
         _add_all(clip, name=event.media.path.name, enabled=_flag(enabled), duration=length)
         _add_rate(clip, self._rate)
         _add_all(clip, start=event.frames.start, end=event.frames.stop, **{"in": first}, out=first + count)
         self._file(clip, event.media)
+        if event.speed != 1:
+            source_first = event.source_start * self._rate
+            graph = {
+                "start": (0, max(source_first - first * event.speed, ZERO)),
+                "in": (first, source_first),
+                "out": (first + count, source_first + count * event.speed),
+                "end": (length, source_first + (length - first) * event.speed),
+            }
+            _add_speed(clip, event, graph)
         for note in event.notes:
             frame = first + note.frame - event.frames.start
             _add_all(add(clip, "marker"), name=note.text, comment=note.text, **{"in": frame}, out=-1)
@@ -139,6 +153,31 @@ def _add_picture(parent: Element, rate: Fraction, width: int, height: int) -> No
 
 def _add_sound(parent: Element, sample_rate: int) -> None:
     _add_all(add(parent, "samplecharacteristics"), depth=16, samplerate=sample_rate)
+
+
+def _add_speed(clip: Element, event: Event, graph: dict[str, tuple[int, Fraction]]) -> None:
+    """`graph` gives the clip's four landmarks, each as a retimed frame and the source frame that it shows."""
+    effect = add(add(clip, "filter"), "effect")
+    _add_all(effect, name="Time Remap", effectid="timeremap", effectcategory="motion", effecttype="motion")
+    add(effect, "mediatype", "audio" if event.sound else "video")
+
+    def parameter(name: str, **values: object) -> Element:
+        _add_all(element := add(effect, "parameter"), parameterid=name, name=name, **values)
+        return element
+
+    parameter("variablespeed", valuemin=0, valuemax=1, value=0)
+    parameter("speed", valuemin=-100000, valuemax=100000, value=_decimal(100 * event.speed))
+    parameter("reverse", value="FALSE")
+    parameter("frameblending", value="FALSE")
+    curve = parameter("graphdict", valuemin=0, valuemax=_decimal(graph["end"][1]), value=0)
+    for landmark, (when, value) in graph.items():
+        flags = dict.fromkeys(("speedvirtualkf", f"speedkf{landmark}"), "TRUE")
+        _add_all(add(curve, "keyframe"), when=when, value=_decimal(value), **flags)
+    add(add(curve, "interpolation"), "name", "FCPCurve")
+
+
+def _decimal(number: Fraction) -> str:
+    return f"{number:.6f}".rstrip("0").removesuffix(".")
 
 
 def _add_level(clip: Element, gain_db: float) -> None:

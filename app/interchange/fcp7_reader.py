@@ -8,7 +8,15 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError, iterparse
 
 from app.base.time import Span
-from app.interchange.placed import MOST_LEVELS, TOO_DEEP, TimelineClip, location_of, nested, not_a_timeline
+from app.interchange.placed import (
+    MOST_LEVELS,
+    TOO_DEEP,
+    TimelineClip,
+    location_of,
+    nested,
+    not_a_timeline,
+    speed_of,
+)
 
 _MOST_CLIPS = 500_000  # A nested sequence's clips count each time that it is used.
 _MOST_NESTED = 40
@@ -79,23 +87,40 @@ def _sequence(
             if item.tag != "clipitem" or not _is_enabled(item):
                 continue
             start, end = _number(item, "start"), _number(item, "end")
-            source_start = _number(item, "in") / (_rate(item) if item.find("rate") is not None else rate)
+            first, speed = _first_frame_and_speed(item)
+            source_start = first / (_rate(item) if item.find("rate") is not None else rate)
             if start < 0:  # A start of -1 means that the transition before the clip says where it begins.
                 transition = _transition(items[max(index - 1, 0)])
                 start = _cut_point(transition)
-                source_start += (start - _number(transition, "start")) / rate
+                source_start += (start - _number(transition, "start")) * abs(speed) / rate
             if end < 0:
                 end = _cut_point(_transition(items[min(index + 1, len(items) - 1)]))
             span = Span(start / rate, end / rate)
             if (inner := item.find("sequence")) is not None:
-                window = Span(source_start, source_start + span.duration)
-                placed += nested(_sequence(_definition(inner, defined), defined, known), window, span.start)
+                placed += nested(
+                    _sequence(_definition(inner, defined), defined, known), source_start, span, speed
+                )
             elif (file := item.find("file")) is not None:
                 file = _definition(file, defined)
                 location = file.findtext("pathurl") or file.findtext("name") or item.findtext("name") or ""
-                placed.append(TimelineClip(location_of(location.strip()), span, source_start))
+                placed.append(TimelineClip(location_of(location.strip()), span, source_start, speed=speed))
     known[sequence] = placed
     return placed
+
+
+def _first_frame_and_speed(item: Element) -> tuple[Fraction, Fraction]:
+    """A retimed clip's `in` counts retimed frames. Its graph, if it has one, gives the file's own frame."""
+    filters = (one for one in item.iterfind("filter") if _is_enabled(one))
+    effect = next((one for one in filters if _text(one, "effect/effectid") == "timeremap"), None)
+    values = {} if effect is None else {_text(one, "parameterid"): one for one in effect.iter("parameter")}
+    if "speed" not in values:
+        return _number(item, "in"), Fraction(1)
+    speed = speed_of(_number(values["speed"], "value") / 100)
+    keyframes = values["graphdict"].iterfind("keyframe") if "graphdict" in values else ()
+    firsts = (_number(one, "value") for one in keyframes if _text(one, "speedkfin") == "true")
+    first = next(firsts, _number(item, "in") * abs(speed)).limit_denominator(10**4)
+    is_reversed = "reverse" in values and _text(values["reverse"], "value") == "true"
+    return first, -abs(speed) if is_reversed else speed
 
 
 def _definition(element: Element, defined: _Defined) -> Element:

@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, starmap
 from xml.etree.ElementTree import Element
 
 from app.base.time import ZERO, Span, snap
+from app.edit.decisions import NORMAL_SPEED, Shot
+from app.edit.output.pieces import FASTEST_HEARD, Run, frames_of, frames_playing
 from app.edit.project import Project, SoundSource
 from app.edit.take import Camera, MediaFile
 from app.interchange.events import (
@@ -68,7 +70,7 @@ class _Writer:
             clip = self._clip(
                 spine, replace(event, sound=joined.sound if joined else None), "all" if joined else "video"
             )
-            local_zero = file_start(event.media) + event.source_start - event.frames.start / self._rate
+            local_zero = _local_start(event) - event.frames.start / self._rate
             channels = clip.findall("audio-channel-source")  # The DTD wants these last.
             del clip[len(clip) - len(channels) :]
             for sound in anchored:
@@ -78,43 +80,52 @@ class _Writer:
             clip.extend(channels)
 
     def _multicam(self, spine: Element, title: str) -> None:
-        project, rate = self._project, self._rate
+        project = self._project
         media = add(self._resources, "media", id=self._new_id("multicam"), name=title)
         multicam = add(media, "multicam", **self._clock)
         angle_ids = {camera.name: f"angle{number}" for number, camera in enumerate(project.cameras, 1)}
         for camera in project.cameras:
             self._angle(add(multicam, "mc-angle", name=camera.name, angleID=angle_ids[camera.name]), camera)
         for shot in project.shots:
-            heard = heard_in(project, shot.span)
+            heard = heard_in(project, shot.span) if shot.speed <= FASTEST_HEARD else []
             parts: list[tuple[Span, SoundSource | None]] = [*heard]
             parts += [(silent, None) for silent in shot.span.without(span for span, _ in heard)]
-            later_by = shot.output_start - shot.span.start
             for span, sound in sorted(parts, key=lambda part: part[0]):
-                offset, start, duration = (
-                    _time(t, rate) for t in (span.start + later_by, span.start, span.duration)
-                )
-                clip = add(
-                    spine,
-                    "mc-clip",
-                    ref=media.get("id"),
-                    offset=offset,
-                    name=title,
-                    start=start,
-                    duration=duration,
-                )
-                is_heard = sound is not None and sound.camera == shot.camera
-                source = add(
-                    clip,
-                    "mc-source",
-                    angleID=angle_ids[shot.camera],
-                    srcEnable="all" if is_heard else "video",
-                )
-                if project.timeline.fill:
-                    add(source, "adjust-conform", type="fill")
-                if sound and not is_heard:
-                    add(clip, "mc-source", angleID=angle_ids[sound.camera], srcEnable="audio")
-                notes = (n for n in shot_notes(project, shot) if n.frame / rate - later_by in span)
-                self._mark(clip, tuple(notes), -later_by, rate)
+                if frames := frames_playing(shot, span):
+                    clip = add(spine, "mc-clip", ref=media.get("id"), name=title)
+                    self._fill_multicam_clip(clip, shot, frames, sound, angle_ids)
+
+    def _fill_multicam_clip(
+        self, clip: Element, shot: Shot, frames: range, sound: SoundSource | None, angle_ids: dict[str, str]
+    ) -> None:
+        project, rate, offset = self._project, self._rate, frames.start / self._rate
+        start = shot.to_take_time(offset) / shot.speed
+        clip.attrib.update(
+            offset=_time(offset, rate), start=_time(start, rate), duration=_time(len(frames) / rate, rate)
+        )
+        self._retime(clip, Span(ZERO, project.take_duration), shot.speed, start + len(frames) / rate)
+        is_heard = sound is not None and sound.camera == shot.camera
+        source = add(
+            clip, "mc-source", angleID=angle_ids[shot.camera], srcEnable="all" if is_heard else "video"
+        )
+        if project.timeline.fill:
+            add(source, "adjust-conform", type="fill")
+        if sound and not is_heard:
+            add(clip, "mc-source", angleID=angle_ids[sound.camera], srcEnable="audio")
+        notes = tuple(note for note in shot_notes(project, shot) if note.frame in frames)
+        self._mark(clip, notes, start - offset, rate)
+
+    def _retime(self, clip: Element, whole: Span, speed: Fraction, used_to: Fraction) -> None:
+        """As Final Cut does it: the map covers the whole source, and both clocks agree at its start.
+
+        The clip's start, its markers, what is anchored to it and `used_to` are on the retimed clock.
+        """
+        if speed == 1:
+            return
+        time_map, seconds = add(clip, "timeMap"), max(whole.duration / speed, used_to - whole.start)
+        for elapsed in (ZERO, seconds):
+            time, value = (_time(whole.start + t, self._rate) for t in (elapsed, elapsed * speed))
+            add(time_map, "timept", time=time, value=value, interp="linear")
 
     def _angle(self, angle: Element, camera: Camera) -> None:
         """Add a camera's clips to its angle. Time in the multicam clip is take time."""
@@ -130,20 +141,23 @@ class _Writer:
             filled = event.frames.stop
 
     def _whole_take(self, camera: Camera) -> list[Event]:
-        """The camera's events for the whole take.
+        """The camera's events for all of the footage.
 
         One that drifts is split at any cut where it is a frame out.
         """
-        rate, events = self._rate, list[Event]()
+        project, rate, events = self._project, self._rate, list[Event]()
         drifts = any(clip.drift_ppm for clip in camera.clips)
-        cuts = {shot.span.start for shot in self._project.shots} if drifts else set()
+        cuts = {shot.span.start for shot in project.shots} if drifts else set()
+        cuts |= {take.start for take in project.takes.values()}
         for rolling in camera.rolling(rate):
             edges = sorted(
                 {max(rolling.start, ZERO), max(rolling.end, ZERO), *(c for c in cuts if c in rolling)}
             )
-            for event in (
-                e for a, b in pairwise(edges) for e in camera_events(camera, Span(a, b), ZERO, rate)
-            ):
+            runs = (
+                Run(span, frames_of(span, rate), rate, NORMAL_SPEED)
+                for span in starmap(Span, pairwise(edges))
+            )
+            for event in (event for run in runs for event in camera_events(project, camera, run, run.span)):
                 if events and _continues(events[-1], event, rate):
                     events[-1] = replace(events[-1], frames=range(events[-1].frames.start, event.frames.stop))
                 else:
@@ -158,7 +172,7 @@ class _Writer:
             ref=self._asset(media),
             offset=_time(event.frames.start / rate, rate),
             name=media.path.stem,
-            start=_time(file_start(media) + event.source_start, own_rate),
+            start=_time(_local_start(event), own_rate),
             duration=_time(len(event.frames) / rate, rate),
             tcFormat="DF" if is_drop_frame(media, own_rate) else "NDF",
             srcEnable=enabled if enabled != "all" and media.picture and media.tracks else None,
@@ -173,6 +187,8 @@ class _Writer:
                 srcFrameRate=name if name in _CONFORM_RATES else None,
                 frameSampling="nearest-neighbor",
             )
+        whole = Span(ZERO, file_frames(media, own_rate) / own_rate).moved(file_start(media))
+        self._retime(clip, whole, event.speed, _local_start(event) + len(event.frames) / rate)
         if self._project.timeline.fill and parent.tag == "spine":
             add(clip, "adjust-conform", type="fill")
         if event.sound and event.sound.gain_db:
@@ -190,7 +206,9 @@ class _Writer:
     def _mark(self, clip: Element, notes: tuple[Note, ...], local_zero: Fraction, rate: Fraction) -> None:
         """`local_zero` is the timeline's start on the clip's own clock, whose frames are at `rate`."""
         for note in notes:
-            start = snap(local_zero + note.frame / self._rate, rate)
+            start = local_zero + note.frame / self._rate
+            if clip.find("timeMap") is None:  # A retimed clock has no frames of the source to fall on.
+                start = snap(start, rate)
             add(clip, "marker", start=_time(start, rate), duration=_time(1 / rate, rate), value=note.text)
 
     def _asset(self, media: MediaFile) -> str:
@@ -237,6 +255,11 @@ class _Writer:
 
     def _new_id(self, key: object) -> str:
         return self._ids.setdefault(key, f"r{len(self._ids) + 1}")
+
+
+def _local_start(event: Event) -> Fraction:
+    """On the clip's own clock, which is the file's timecode unless it is retimed."""
+    return file_start(event.media) + event.source_start / event.speed
 
 
 def _continues(earlier: Event, later: Event, rate: Fraction) -> bool:

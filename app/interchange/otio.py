@@ -1,6 +1,7 @@
 """OpenTimelineIO: one track of picture and one of sound."""
 
 import json
+import math
 import re
 from fractions import Fraction
 from itertools import accumulate
@@ -14,7 +15,15 @@ from opentimelineio.opentime import RationalTime, TimeRange
 from app.base.time import ZERO, Span
 from app.edit.project import Project
 from app.interchange.events import Event, picture_events, sound_events
-from app.interchange.placed import MOST_LEVELS, TOO_DEEP, TimelineClip, location_of, nested, not_a_timeline
+from app.interchange.placed import (
+    MOST_LEVELS,
+    TOO_DEEP,
+    TimelineClip,
+    location_of,
+    nested,
+    not_a_timeline,
+    speed_of,
+)
 from app.interchange.text import one_line
 from app.interchange.timecode import file_frames, file_rate, file_start
 
@@ -53,6 +62,9 @@ def _clip(event: Event, rate: Fraction) -> Any:
     clip.metadata["cutaway"] = {"camera": one_line(event.camera)} | (
         {"channels": list(event.channels), "gain_db": event.sound.gain_db} if event.sound else {}
     )
+    # The effect leaves the clip's range as long as its place in the track, and markers count in that range.
+    if event.speed != 1:
+        clip.effects.append(schema.LinearTimeWarp(time_scalar=float(event.speed)))
     for note in event.notes:
         marked = _range(start + (note.frame - event.frames.start) / rate, ZERO, own_rate)
         clip.markers.append(schema.Marker(one_line(note.text), marked, schema.MarkerColor.BLUE))
@@ -96,14 +108,22 @@ def _placed(composition: Any) -> list[TimelineClip]:
             available = reference.available_range
             first = _seconds(available.start_time) if available else ZERO
             location = location_of(getattr(reference, "target_url", "")) or item.name
-            placed.append(TimelineClip(location, Span(at, at + duration), start - first, not first))
+            placed.append(
+                TimelineClip(location, Span(at, at + duration), start - first, not first, _speed(item))
+            )
         elif (
             item.enabled and isinstance(item, otio.core.Composition) and getattr(item, "kind", "") != "Audio"
         ):
-            placed += nested(_placed(item), Span(start, start + duration), at)
+            placed += nested(_placed(item), start, Span(at, at + duration), _speed(item))
         if isinstance(composition, schema.Track):
             at += duration
     return placed
+
+
+def _speed(item: Any) -> Fraction:
+    """A freeze frame is a warp too, with a speed of 0."""
+    warps = (one for one in item.effects if isinstance(one, schema.LinearTimeWarp) and one.enabled)
+    return speed_of(math.prod(warp.time_scalar for warp in warps))
 
 
 def _seconds(time: Any) -> Fraction:

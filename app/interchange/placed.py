@@ -1,12 +1,13 @@
 """What a reader finds in a timeline that another editor wrote."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 from urllib.parse import unquote
 
 from app.base.errors import ProjectError
 from app.base.time import Span
+from app.edit.decisions import NORMAL_SPEED
 
 MOST_BYTES = 100 * 10**6
 MOST_LEVELS = 200  # Of elements or brackets: about 40 timelines, one inside the other.
@@ -22,6 +23,7 @@ class TimelineClip:
     source_start: Fraction  # From the file's first frame.
     # The timeline omits the file's start, so `source_start` may include its timecode.
     counts_from_timecode: bool = False
+    speed: Fraction = NORMAL_SPEED  # 0 for a freeze frame, and negative in reverse.
 
 
 def location_of(url: str) -> str:
@@ -30,14 +32,21 @@ def location_of(url: str) -> str:
     return path.replace("\\", "/")
 
 
-def nested(inner: list[TimelineClip], window: Span, at: Fraction) -> list[TimelineClip]:
-    """The part of a nested timeline that shows through `window`, as placed `at` a time in its parent."""
+def speed_of(stored: float | Fraction) -> Fraction:
+    """Editors store a third as 0.333333."""
+    return Fraction(stored).limit_denominator(1000)
+
+
+def nested(inner: list[TimelineClip], start: Fraction, span: Span, speed: Fraction) -> list[TimelineClip]:
+    """A nested timeline's clips, as it plays from its own time `start` during a span of its parent."""
+    pace = speed if speed > 0 else NORMAL_SPEED
+    window = Span(start, start + span.duration * pace)
     return [
-        TimelineClip(
-            one.location,
-            Span(part.start - window.start + at, part.end - window.start + at),
-            one.source_start + part.start - one.span.start,
-            one.counts_from_timecode,
+        replace(
+            one,
+            span=Span((part.start - start) / pace, (part.end - start) / pace).moved(span.start),
+            source_start=one.source_start + (part.start - one.span.start) * one.speed,
+            speed=one.speed * speed,
         )
         for one in inner
         if (part := one.span.overlap(window))

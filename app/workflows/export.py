@@ -10,6 +10,7 @@ from app.base.errors import EditError, OutputError
 from app.base.files import remove_abandoned, replacing
 from app.base.progress import Notice, OnProgress
 from app.edit import project_file
+from app.edit.cuts import alone
 from app.edit.finish import Preset
 from app.edit.output.captions import spoken
 from app.edit.output.framing import with_subjects
@@ -93,6 +94,7 @@ def check_preset(preset: Preset, paths: Iterable[Path]) -> None:
 
 
 def export(project: Project, path: Path, *, overwrite: bool, on_progress: OnProgress) -> Path:
+    """Write the open cut, or as a project file every cut. No cut's music is ever overwritten."""
     check_outputs([path], (media.path for media in project.media), overwrite=overwrite)
     check_preset(project.finish.preset, [path])
     remove_abandoned(path.resolve().parent)
@@ -100,6 +102,7 @@ def export(project: Project, path: Path, *, overwrite: bool, on_progress: OnProg
     if suffix == project_file.SUFFIX:
         save_over(project, path, on_progress)
         return path
+    project = alone(project)
     if not project.shots:
         raise EditError(f"Nothing is kept, so {path} would be empty. Keep a span first.")
     # Opened before the slow work, so that no other export can take the name meanwhile.

@@ -10,14 +10,14 @@ from app.base.errors import MediaError, OutputError
 from app.base.files import replacing
 from app.base.progress import OnProgress, Progress
 from app.edit.take import Camera, Clip, MediaFile
-from app.media.export.proxy import write_proxy
+from app.media.export.proxy import proxy_rate, write_proxy
 from app.media.reading.chapters import Recording, recordings
 from app.media.reading.probe import probe
 from app.workflows.runtime import cache
 
-_VERSION = 1
+_VERSION = 2
 _LIGHT_PIXELS_A_SECOND = 1280 * 720 * 31
-_PROXY_BYTES_A_SECOND = 500_000
+_PROXY_BYTES_A_SECOND = 500_000  # At up to 60 frames a second.
 _SPARE_BYTES = 5 * 10**9
 _SHARE_OF_CACHE = 0.75  # With more, a take's later proxies would evict its earlier ones, and its analysis.
 
@@ -55,10 +55,11 @@ def make_proxies(
 
     for recording in sorted(missing, key=lambda found: found.clip.offset):
         path, seconds = _entry(recording), float(recording.clip.media.duration)
-        if held_bytes + seconds * _PROXY_BYTES_A_SECOND > cache.LIMIT_BYTES * _SHARE_OF_CACHE:
+        needed_bytes = seconds * _PROXY_BYTES_A_SECOND * max(proxy_rate(recording.clip.media) / 60, 1)
+        if held_bytes + needed_bytes > cache.LIMIT_BYTES * _SHARE_OF_CACHE:
             raise OutputError("This take's previews fill the cache, so the rest of it may play slowly.")
         with replacing(path, make_folder=True) as partial:
-            if shutil.disk_usage(path.parent).free < _SPARE_BYTES + seconds * _PROXY_BYTES_A_SECOND:
+            if shutil.disk_usage(path.parent).free < _SPARE_BYTES + needed_bytes:
                 raise OutputError(f"{path.parent} is nearly full, so playback may be slow. Free some space.")
             write_proxy(recording, partial, report)
         cache.count(path)

@@ -10,11 +10,14 @@ from app.base.errors import EditError, ProjectError
 from app.base.files import read_at_most
 from app.base.progress import Notice, OnProgress
 from app.base.time import ZERO, Span, claim, clock_text, snap
-from app.edit.adopt import adopt
+from app.edit.adopt import Used, adopt
+from app.edit.decisions import FASTEST, NORMAL_SPEED, SLOWEST
+from app.edit.output.pieces import frames_of
 from app.edit.project import Project
 from app.edit.take import Camera, Clip
 from app.interchange import fcp7_reader, otio_extra
 from app.interchange.placed import MOST_BYTES, TimelineClip, not_a_timeline
+from app.interchange.recognising import WrittenClips
 from app.interchange.timecode import file_rate
 lazy from app.interchange import otio  # Its library is slow to load.
 
@@ -22,7 +25,7 @@ SUFFIXES = ".otio", ".xml"
 
 
 def read_back(project: Project, path: Path, *, on_progress: OnProgress) -> Project:
-    """The project with the timeline's cut: the topmost of this take's pictures at each moment."""
+    """The project with the timeline's cut: the topmost of its pictures at each moment."""
     placed = _read(path)
     sources = {name: _source(project, name, path) for name in {one.location for one in placed}}
     known = [(one, *source) for one in placed if (source := sources[one.location])]
@@ -32,24 +35,36 @@ def read_back(project: Project, path: Path, *, on_progress: OnProgress) -> Proje
         on_progress(Notice(f"Left out of {path.name}, as no footage of this take: {', '.join(unknown[:8])}."))
 
     rate, cuts = project.timeline.rate, {shot.span.start for shot in project.shots}
-    shots: list[tuple[Span, str]] = []
-    used: list[Span] = []
+    written, film = WrittenClips(project), list[Used]()
     for shown, one, camera, clip in sorted(_uncovered(known), key=lambda found: found[0]):
-        source_start = _source_start(one, clip) + shown.start - one.span.start
-        start = _take_start(clip, source_start, rate, shots[-1][0].end if shots else None, cuts)
-        span = Span(start, start + snap(shown.end, rate) - snap(shown.start, rate))
-        parts = [part for rolling in camera.rolling(rate) if (part := rolling.overlap(span))]
-        fresh = [piece for part in parts for piece in claim(used, part)]
-        if fresh != parts:
+        pace = one.speed if one.speed > 0 else NORMAL_SPEED
+        if (speed := min(max(pace, SLOWEST), FASTEST)) != one.speed:
             on_progress(
-                Notice(f"{path.name} repeats a moment at {clock_text(shown.start)}. Only the first is kept.")
+                Notice(
+                    f"{path.name} has a speed of {float(one.speed):g} at {clock_text(shown.start)}, "
+                    f"which Cutaway cannot play. It is now {float(speed):g}."
+                )
             )
-        shots += [(piece, camera.name) for piece in fresh]
-    if not shots:
+        frames = frames_of(shown, rate)
+        source_start = _source_start(one, clip) + (shown.start - one.span.start) * pace
+        if (found := written.find(clip.media, frames, source_start, pace)) is None:
+            start = _take_start(clip, source_start, rate, film[-1] if film else None, cuts)
+            found = [Used(Span(start, snap(start + len(frames) * pace / rate, rate)), camera.name, speed)]
+        film += [part for used in found for part in _filmed(project, used, clip)]
+    if not film:
         raise EditError(
             f"{path} shows none of this project's footage. Choose a timeline cut from the same files."
         )
-    return adopt(project, shots)
+    return adopt(project, film)
+
+
+def _filmed(project: Project, used: Used, clip: Clip) -> list[Used]:
+    """Without what lies beyond the clip's take, or where its camera has stopped."""
+    if used.camera is None:
+        return [used]
+    takes = [part for take in clip.takes if (part := project.takes[take].overlap(used.span))]
+    rolling = project.camera(used.camera).rolling(project.timeline.rate)
+    return [used._replace(span=part) for take in takes for span in rolling if (part := span.overlap(take))]
 
 
 def _read(path: Path) -> list[TimelineClip]:
@@ -108,7 +123,7 @@ def _source_start(one: TimelineClip, clip: Clip) -> Fraction:
 
 
 def _take_start(
-    clip: Clip, source_start: Fraction, rate: Fraction, reached: Fraction | None, cuts: set[Fraction]
+    clip: Clip, source_start: Fraction, rate: Fraction, previous: Used | None, cuts: set[Fraction]
 ) -> Fraction:
     """The take time at which a shot starts.
 
@@ -120,4 +135,7 @@ def _take_start(
     is_in_step = own_rate == rate and not clip.drift_ppm
     slack = 1 / (2 * rate) if is_in_step else Fraction(3, 2) / min(rate, own_rate)
     near = [time for step in (0, -1, 1, -2, 2) if abs((time := nearest + step / rate) - exact) <= slack]
-    return reached if reached in near else next((time for time in near if time in cuts), nearest)
+    # A fast shot's end is known only to within one of its steps.
+    if previous and abs(previous.span.end - exact) <= slack + max(previous.speed - 1, 0) / rate:
+        return previous.span.end
+    return next((time for time in near if time in cuts), nearest)

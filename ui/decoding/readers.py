@@ -11,6 +11,7 @@ from app.base.arrays import FloatArray, Image
 from app.base.errors import OutputError
 from app.base.time import Span
 from app.edit.curves import Curves, Score
+from app.edit.cuts import alone
 from app.edit.decisions import Angle
 from app.edit.output.captions import Caption
 from app.edit.project import Project
@@ -27,6 +28,7 @@ class Layer(NamedTuple):
     camera: Camera
     take_time: Fraction
     target: Target
+    stride: Fraction | None = None  # In fast motion, the take time from this picture to the next.
 
 
 class Composition(NamedTuple):
@@ -77,7 +79,7 @@ class Readers:
 def sound_only(project: Project) -> Project:
     """A project that sounds the same, without the thousands of shots and scores that are slow to send."""
     return replace(
-        project,
+        alone(project),
         angles=tuple(Angle(span, "") for span in project.footage),
         words=project.words if project.finish.music else (),
         finish=replace(project.finish, subjects=()),

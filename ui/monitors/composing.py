@@ -13,7 +13,7 @@ from app.edit.decisions import Shot
 from app.edit.project import Project
 from app.edit.take import Camera
 from app.media.picture.conform import Fit, Target
-from app.media.picture.framed import Finishing, monitor_target, shown_time
+from app.media.picture.framed import Finishing, monitor_target, shown_at
 from ui.decoding.decoder import Decoder
 from ui.decoding.quarantine import Place
 from ui.decoding.readers import Composition, Layer, Readers
@@ -40,28 +40,36 @@ class Composer:
         self.project, self._cache = project, cache
 
     def at(self, take_time: Fraction, box: QSize, cameras: dict[str, Camera]) -> Composition:
-        """`cameras` are those to read, which may be proxies. One of them must be rolling."""
-        project, size = self.project, _even(box)
+        """A moment of the footage, as the film first uses it, or plain if it does not.
 
-        def layer(name: str, time: Fraction, framed_at: Fraction) -> Layer:
-            return Layer(cameras[name], time, monitor_target(project, project.camera(name), framed_at, *size))
+        `cameras` are those to read, which may be proxies. One of them must be rolling.
+        """
+        project = self.project
+        if shot := project.shot_at(take_time):
+            number = min(nearest_frame(shot.to_output_time(take_time), shot.rate), shot.frames[-1])
+            return self.playing(number / shot.rate, box, cameras)
+        angle = project.angle_at(take_time)
+        assert angle is not None
+        target = monitor_target(project, project.camera(angle.camera), take_time, *_even(box))
+        return Composition(Layer(cameras[angle.camera], take_time, target))
 
-        if not (shot := project.shot_at(take_time)):
-            angle = project.angle_at(take_time)
-            assert angle is not None
-            return Composition(layer(angle.camera, take_time, take_time))
-        output_time = shot.output_start + take_time - shot.span.start
-        number = nearest_frame(output_time, project.timeline.rate)
+    def playing(self, output_time: Fraction, box: QSize, cameras: dict[str, Camera]) -> Composition:
+        """A frame of the film, which may be part of a repeat."""
+        project, rate = self.project, self.project.timeline.rate
+        shot = project.shot_playing(output_time)
+        number = min(max(nearest_frame(output_time, rate), shot.frames.start), shot.frames[-1])
 
-        def of(shown: Shot) -> Layer:
-            return layer(shown.camera, *shown_time(project, shown, output_time))
+        def of(shot: Shot) -> Layer:
+            shown = shown_at(project, shot, number)
+            target = monitor_target(project, project.camera(shot.camera), shown.framed_at, *_even(box), shot)
+            return Layer(cameras[shot.camera], shown.take_time, target, shown.stride)
 
         if dissolve := self._finishing.dissolves.get(number):
             plain = Composition(of(dissolve.after), of(dissolve.before), dissolve.share(number))
         else:
             plain = Composition(of(shot))
         return plain._replace(
-            caption=self._finishing.caption_at(output_time), letters=self._finishing.letters
+            caption=self._finishing.caption_at(number / rate), letters=self._finishing.letters
         )
 
     @cached_property

@@ -71,9 +71,7 @@ def pictures(
     rate, number = route.timeline.rate, due()
     with closing(Decoder(decoders)) as decoder:
         while 0 <= number < nearest_frame(route.output_duration, rate):
-            take_time = route.to_take_time(number / rate)
-            if route.angle_at(take_time):
-                yield number, read_image(composer.at(take_time, box, cameras), decoder)
+            yield number, read_image(composer.playing(number / rate, box, cameras), decoder)
             number = max(number + step, due()) if step > 0 else min(number + step, due())
 
 

@@ -4,10 +4,10 @@ import math
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from app.edit.output.pieces import runs
+from app.edit.output.pieces import Run, heard_runs
 from app.edit.project import Project, Word
 
 LINE_COLUMNS = 42
@@ -27,21 +27,28 @@ def spoken(project: Project) -> list[list[Word]]:
     """The words heard in each unbroken run, in output time. A word is in a run if its middle is."""
     words = sorted((word for word in project.words if word.text.strip()), key=_middle)
     heard = []
-    for run in runs(project):
-        start, end, shift = (
-            float(run.span.start),
-            float(run.span.end),
-            float(run.output_start - run.span.start),
+    for run in heard_runs(project):
+        first, last = (
+            bisect_left(words, float(time), key=_middle) for time in (run.span.start, run.span.end)
         )
-        within = words[bisect_left(words, start, key=_middle) : bisect_left(words, end, key=_middle)]
-        heard.append([Word(max(w.start, start) + shift, min(w.end, end) + shift, w.text) for w in within])
+        heard.append(_as_played(words[first:last], run))
     return heard
+
+
+def _as_played(words: Sequence[Word], run: Run) -> list[Word]:
+    start, end, speed = float(run.output_start), float(run.output_end), float(run.speed)
+    shift = float(run.output_start - run.span.start / run.speed)
+
+    def output_time(take_time: float) -> float:
+        return min(max(take_time / speed + shift, start), end)
+
+    return [replace(word, start=output_time(word.start), end=output_time(word.end)) for word in words]
 
 
 def captions(project: Project, columns: int = LINE_COLUMNS) -> list[Caption]:
     """The cut's captions. None continues across a jump, or overlaps the next."""
     found = []
-    for run, words in zip(runs(project), spoken(project), strict=True):
+    for run, words in zip(heard_runs(project), spoken(project), strict=True):
         groups = list(_grouped([part for word in words for part in _split_to_fit(word, columns)], columns))
         limits = [*(group[0].start for group in groups[1:]), float(run.output_end)]
         for group, limit in zip(groups, limits, strict=False):

@@ -12,7 +12,7 @@ from app.base.errors import EditError
 from app.base.time import Span
 from app.edit.decisions import Shot
 from app.edit.finish import CropShift, Preset, Sighting, Subject
-from app.edit.output.pieces import by_clip
+from app.edit.output.pieces import by_clip, in_take, shot_camera
 from app.edit.project import Project
 from app.edit.take import Camera, Clip
 
@@ -52,12 +52,17 @@ def is_cropped(project: Project) -> bool:
     return project.finish.preset.crops or project.timeline.fill
 
 
-def crop_centre(project: Project, camera: Camera, take_time: Fraction) -> tuple[float, float]:
-    """The horizontal and vertical position in the upright picture, each from 0 to 1."""
-    shot = project.shot_at(take_time)
+def crop_centre(
+    project: Project, camera: Camera, take_time: Fraction, shot: Shot | None = None
+) -> tuple[float, float]:
+    """The horizontal and vertical position in the upright picture, each from 0 to 1.
+
+    `shot` says which use of the footage is meant. Without it, it is never a repeat.
+    """
+    shot = shot or project.shot_at(take_time)
     if shot is None:
         return 0.5, 0.5
-    across, down = _followed(project, camera, shot.span, take_time)
+    across, down = _followed(project, camera, shot, take_time)
     shift = _shift_of(project, camera.name, shot.span)
     return across + shift.across, down + shift.down
 
@@ -70,7 +75,7 @@ def shift_crop(project: Project, shot: Shot, *, across: float, down: float) -> P
     old = _shift_of(project, shot.camera, shot.span)
     shares, followed = (
         _crop_fractions(project, camera.clip_at(middle)),
-        _followed(project, camera, shot.span, middle),
+        _followed(project, camera, shot, middle),
     )
     moved = [
         round(min(max(at + shifted + by * share, share / 2), 1 - share / 2) - at, 4)
@@ -103,7 +108,7 @@ def needs_analysis(project: Project) -> dict[Clip, list[int]]:
     seen = {(s.identity, sighting.second) for s in project.finish.subjects for sighting in s.sightings}
     wanted: dict[Clip, set[int]] = {}
     for shot in project.shots:
-        for clip, span in by_clip(project.camera(shot.camera), shot.span, project.timeline.rate):
+        for clip, span in by_clip(shot_camera(project, shot), shot.span, project.timeline.rate):
             followed = _seconds(clip, span) if project.finish.preset.crops else ()
             seconds = {second for second in followed if (clip.media.identity, second) not in seen}
             if seconds or clip.media.identity not in known:
@@ -152,11 +157,13 @@ def _shift_of(project: Project, camera: str, span: Span) -> CropShift:
     return max(shifts, key=lambda found: found[0])[1] if shifts else CropShift(camera, span, 0, 0)
 
 
-def _followed(project: Project, camera: Camera, span: Span, take_time: Fraction) -> tuple[float, float]:
+def _followed(project: Project, camera: Camera, shot: Shot, take_time: Fraction) -> tuple[float, float]:
     """The crop's centre as it follows the subject, before the user's shift."""
     subjects = project.finish.subjects if project.finish.preset.crops else ()
-    shares = _crop_fractions(project, camera.clip_at(span.start))
-    times, path = _path(_ByIdentity(subjects), camera, span, project.timeline.rate, shares)
+    camera = in_take(camera, project.take_at(shot.span.start))
+    shares = _crop_fractions(project, camera.clip_at(shot.span.start))
+    haste = max(float(shot.speed), 1.0)
+    times, path = _path(_ByIdentity(subjects), camera, shot.span, project.timeline.rate, shares, haste)
     across, down = (round(float(np.interp(float(take_time), times, axis)), 5) for axis in path)
     return across, down
 
@@ -176,9 +183,12 @@ class _ByIdentity:
 
 @lru_cache(maxsize=32)
 def _path(
-    known: _ByIdentity, camera: Camera, span: Span, rate: Fraction, shares: tuple[float, float]
+    known: _ByIdentity, camera: Camera, span: Span, rate: Fraction, shares: tuple[float, float], haste: float
 ) -> tuple[FloatArray, list[FloatArray]]:
-    """Take times, and the crop's centre across and down at each."""
+    """Take times, and the crop's centre across and down at each.
+
+    A shot that plays `haste` times faster than life pans no more often and no faster in the film.
+    """
     seen: list[tuple[float, Sighting]] = []
     for clip, part in by_clip(camera, span, rate):
         seconds = _seconds(clip, part)
@@ -193,11 +203,12 @@ def _path(
         return np.zeros(1), [np.array([0.5])] * 2
     seen_at = np.array([time for time, _ in seen])
     _, across, down, certainty = np.array([sighting for _, sighting in seen]).T
-    times = np.arange(seen_at[0] - _PAN_SECONDS, seen_at[-1] + _PAN_SECONDS, 1 / _PATH_STEPS_A_SECOND)
+    pan_seconds = _PAN_SECONDS * haste
+    times = np.arange(seen_at[0] - pan_seconds, seen_at[-1] + pan_seconds, haste / _PATH_STEPS_A_SECOND)
     ease = np.hanning(round(_PAN_SECONDS * _PATH_STEPS_A_SECOND) + 1)
     path: list[FloatArray] = []
     for places, share in zip((across, down), shares, strict=True):
-        held = np.interp(times, seen_at, _steady_centres(places, certainty, share))
+        held = np.interp(times, seen_at, _steady_centres(places, certainty / haste, share))
         path.append(np.convolve(np.pad(held, len(ease) // 2, "edge"), ease / ease.sum(), "valid"))
     return times, path
 

@@ -1,37 +1,29 @@
 """Measuring sound as ITU-R BS.1770 does, and bringing it to a loudness without clipping."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, suppress
-from fractions import Fraction
-from itertools import chain
-from typing import cast
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 
-import av
-import numpy as np
 from av.audio.frame import AudioFrame
-from av.filter import Graph
 
-from app.base.arrays import FloatArray
 from app.base.progress import Notice, OnProgress, Progress
 from app.edit.project import Project
 from app.edit.take import MediaFile
+from app.media.audio.filters import blocks, filtered
 from app.media.audio.mixdown import Mixdown
 from app.media.audio.sound import SoundReader
 from app.media.audio.take_sound import SAMPLE_RATE, to_samples
-from app.media.picture.filters import Step
 
 _SILENT_LUFS = -69.0  # The standard ignores whatever is quieter than -70.
 _MOST_GAIN_DB = 30.0
 _CEILING_DB = -2.0  # Leaves room for peaks between samples, and for what AAC adds.
 _CLOSE_ENOUGH_LU = 0.3
 _ROUNDS = 4
-_BLOCK_SAMPLES = 48 * 1024
 
 
 def file_lufs(media: MediaFile) -> float | None:
     """None for silence."""
     with closing(SoundReader(media, 0, SAMPLE_RATE)) as reader:
-        return _lufs(_blocks(reader.read, to_samples(media.duration)))
+        return _lufs(blocks(reader.read, to_samples(media.duration)))
 
 
 def cut_lufs(project: Project, on_progress: OnProgress, gain_db: float | None = None) -> float | None:
@@ -50,7 +42,7 @@ def cut_sound(project: Project, gain_db: float | None) -> Iterator[AudioFrame]:
     count = to_samples(project.output_duration)
     with closing(Mixdown(project)) as mixdown:
         if gain_db is None:
-            yield from _blocks(mixdown.read, count)
+            yield from blocks(mixdown.read, count)
             return
         limiter = {"limit": f"{10 ** (_CEILING_DB / 20):.4f}", "level": "0", "latency": "1"}
         steps = [
@@ -58,7 +50,7 @@ def cut_sound(project: Project, gain_db: float | None) -> Iterator[AudioFrame]:
             ("alimiter", limiter),
             ("aformat", {"sample_fmts": "flt"}),
         ]
-        yield from _filtered(_blocks(mixdown.unclipped, count), steps)
+        yield from filtered(blocks(mixdown.unclipped, count), steps)
 
 
 def finishing_gain_db(project: Project, on_progress: OnProgress) -> float | None:
@@ -84,33 +76,8 @@ def finishing_gain_db(project: Project, on_progress: OnProgress) -> float | None
     return gain_db
 
 
-def _blocks(read: Callable[[int, int], FloatArray], count: int) -> Iterator[AudioFrame]:
-    for start in range(0, count, _BLOCK_SAMPLES):
-        frame = AudioFrame.from_ndarray(
-            np.asarray(read(start, min(_BLOCK_SAMPLES, count - start)), np.float32).reshape(1, -1),
-            "flt",
-            "stereo",
-        )
-        frame.sample_rate, frame.time_base, frame.pts = SAMPLE_RATE, Fraction(1, SAMPLE_RATE), start
-        yield frame
-
-
 def _lufs(frames: Iterable[AudioFrame]) -> float | None:
     found = _SILENT_LUFS
-    for frame in _filtered(frames, [("ebur128", {"metadata": "1", "framelog": "quiet"})]):
+    for frame in filtered(frames, [("ebur128", {"metadata": "1", "framelog": "quiet"})]):
         found = float(frame.metadata.get("lavfi.r128.I", found))
     return found if found > _SILENT_LUFS else None
-
-
-def _filtered(frames: Iterable[AudioFrame], steps: list[Step]) -> Iterator[AudioFrame]:
-    graph = Graph()
-    source = graph.add_abuffer(
-        sample_rate=SAMPLE_RATE, format="flt", layout="stereo", time_base=Fraction(1, SAMPLE_RATE)
-    )
-    nodes = [graph.add(name, None, **options) for name, options in steps]
-    graph.link_nodes(source, *nodes, graph.add("abuffersink")).configure()
-    for frame in chain(frames, [None]):
-        graph.push(frame)
-        with suppress(av.error.BlockingIOError, av.error.EOFError):
-            while True:
-                yield cast(AudioFrame, graph.pull())

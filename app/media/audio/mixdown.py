@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
@@ -10,9 +11,10 @@ from app.base.arrays import FloatArray
 from app.base.time import Span, merged
 from app.edit.finish import Music
 from app.edit.output.captions import spoken
-from app.edit.output.pieces import runs
+from app.edit.output.pieces import heard_runs
 from app.edit.project import Project
 from app.media.audio.sound import SoundReader
+from app.media.audio.stretch import Stretch
 from app.media.audio.take_sound import FADE_SAMPLES, SAMPLE_RATE, TakeSound, ramp, to_samples
 
 _DUCK_DB = -15.0
@@ -24,11 +26,13 @@ _MUSIC_FADE_SAMPLES = 2 * SAMPLE_RATE
 
 @dataclass(frozen=True)
 class _Run:
-    """Output samples that play the take without a jump."""
+    """Output samples that play the take at one speed, without a jump."""
 
     output_start: int
     output_end: int
     take_start: int
+    take_end: int
+    speed: Fraction
 
 
 class Mixdown:
@@ -37,10 +41,19 @@ class Mixdown:
     def __init__(self, project: Project) -> None:
         self._footage = TakeSound(project)
         self._runs = [
-            _Run(to_samples(run.output_start), to_samples(run.output_end), to_samples(run.span.start))
-            for run in runs(project)
+            _Run(
+                to_samples(run.output_start),
+                to_samples(run.output_end),
+                to_samples(run.span.start),
+                to_samples(run.span.end),
+                run.speed,
+            )
+            for run in heard_runs(project)
         ]
-        self._music = _Music(project, project.finish.music) if project.finish.music and self._runs else None
+        self._stretching: tuple[_Run, Stretch] | None = None
+        self._music = (
+            _Music(project, project.finish.music) if project.finish.music and project.shots else None
+        )
 
     def close(self) -> None:
         if self._music:
@@ -57,10 +70,25 @@ class Mixdown:
             low, high = max(start, run.output_start), min(start + count, run.output_end)
             if low >= high:
                 break
-            piece = self._footage.read(run.take_start + low - run.output_start, high - low)
+            piece = self._played(run, low - run.output_start, high - low)
             fade = ramp(np.arange(low, high), run.output_start, run.output_end, FADE_SAMPLES)
             sound[low - start : high - start] = piece * fade
         return sound + self._music.read(start, count) if self._music else sound
+
+    def _played(self, run: _Run, start: int, count: int) -> FloatArray:
+        """`start` counts from the run's first sample in the output."""
+        if run.speed == 1:
+            return self._footage.read(run.take_start + start, count)
+        if not self._stretching or self._stretching[0] is not run:
+            length = run.output_end - run.output_start
+            self._stretching = run, Stretch(partial(self._kept, run), run.speed, length)
+        return self._stretching[1].read(start, count)
+
+    def _kept(self, run: _Run, start: int, count: int) -> FloatArray:
+        """Silent outside the run, since a stretch reads beyond its edges and would let a dropped word in."""
+        start += run.take_start
+        fade = ramp(np.arange(start, start + count), run.take_start, run.take_end, FADE_SAMPLES)
+        return self._footage.read(start, count) * fade
 
 
 class _Music:

@@ -1,6 +1,5 @@
 """The export's frames: the cut, with its dissolves and captions."""
 
-from bisect import bisect_right
 from fractions import Fraction
 
 from av.video.frame import VideoFrame
@@ -10,7 +9,7 @@ from app.edit.output.framing import output_size
 from app.edit.project import Project
 from app.edit.take import MediaFile
 from app.media.picture.colour import Colour
-from app.media.picture.framed import Finishing, export_target, shown_time
+from app.media.picture.framed import Finishing, export_target, shown_at
 from app.media.picture.frames import TakeReader
 from app.media.picture.planes import blended
 lazy from app.media.picture.lettering import Lettering  # OpenCV takes a tenth of a second to load.
@@ -36,29 +35,26 @@ class Pictures:
 
     def frame(self, number: int, last: int | None = None) -> VideoFrame:
         """`last` is the last frame that will be asked for before a jump, so that decoding can stop there."""
-        time, shots = number / self._rate, self._project.shots
+        time = number / self._rate
         if dissolve := self._finishing.dissolves.get(number):
             frame = blended(
-                self._frame_of(dissolve.before, time, self._outgoing_reader),
-                self._frame_of(dissolve.after, time, self._reader),
+                self._frame_of(dissolve.before, number, self._outgoing_reader),
+                self._frame_of(dissolve.after, number, self._reader),
                 dissolve.share(number),
             )
         else:
-            shot = shots[bisect_right(shots, time, key=lambda shot: shot.output_start) - 1]
-            until = None
+            shot, until = self._project.shot_playing(time), None
             if last is not None:
-                until = min(
-                    shot.span.start + last / self._rate - shot.output_start, shot.span.end - 1 / self._rate
-                )
-            frame = self._frame_of(shot, time, self._reader, until)
+                until = shown_at(self._project, shot, min(last, shot.frames[-1])).take_time
+            frame = self._frame_of(shot, number, self._reader, until)
         caption = self._finishing.caption_at(time)
         return self._lettering.burned(frame, caption) if self._lettering and caption else frame
 
     def _frame_of(
-        self, shot: Shot, output_time: Fraction, reader: TakeReader, until: Fraction | None = None
+        self, shot: Shot, number: int, reader: TakeReader, until: Fraction | None = None
     ) -> VideoFrame:
-        camera = self._project.camera(shot.camera)
-        take_time, within = shown_time(self._project, shot, output_time)
+        shown = shown_at(self._project, shot, number)
+        target = export_target(self._project, shot, shown.framed_at, self._colour)
         return reader.frame_at(
-            camera, take_time, export_target(self._project, camera, within, self._colour), until
+            self._project.camera(shot.camera), shown.take_time, target, until, shown.stride
         )

@@ -9,7 +9,7 @@ from app.base.progress import OnProgress, Progress
 from app.base.time import Span, nearest_frame
 from app.edit.finish import Codec, Preset
 from app.edit.output.framing import output_size
-from app.edit.output.pieces import by_clip, dissolves
+from app.edit.output.pieces import by_clip, dissolves, shot_camera
 from app.edit.project import Project
 from app.edit.take import Clip, MediaFile
 from app.media.export.copying import Copy, find_copies
@@ -95,14 +95,14 @@ def _colour(project: Project, appearances: list[Appearance]) -> Colour:
 
 
 def _unblended_spans(project: Project) -> _Spans:
-    """For each file that is shown: take times outside any dissolve, each with its output time."""
+    """For each file that is shown: take times at normal speed and in no dissolve, with output times."""
     rate, spans = project.timeline.rate, _Spans()
     blended = [Span(one.frames.start / rate, one.frames.stop / rate) for one in dissolves(project)]
     for shot in project.shots:
         later_by = shot.output_start - shot.span.start
-        for clip, span in by_clip(project.camera(shot.camera), shot.span, rate):
+        for clip, span in by_clip(shot_camera(project, shot), shot.span, rate):
             found = spans.setdefault(clip, [])
-            for part in span.moved(later_by).without(blended):
+            for part in span.moved(later_by).without(blended) if shot.speed == 1 else ():
                 taken, output_start = part.moved(-later_by), part.start
                 # Neighbouring shots may show one camera, and a copy need not stop between them.
                 if found and _continues(*found[-1], taken, output_start):
@@ -128,7 +128,7 @@ def _copying(
     copies: dict[Encoding, list[Copy]] = {}
     for done, clip in enumerate(spans):
         source = appearances[clip.media]
-        if not _matches(clip, source, usual.encoding, exactly=finish.preset.publishes):
+        if not spans[clip] or not _matches(clip, source, usual.encoding, exactly=finish.preset.publishes):
             continue
         on_progress(Progress("Finding what can be copied", done / len(spans)))
         for copy in find_copies(clip, spans[clip], rate):

@@ -1,15 +1,18 @@
 """The picture as it will be exported, for the export and the monitor alike."""
 
+import math
 import unicodedata
 from bisect import bisect_right
 from fractions import Fraction
+from typing import NamedTuple
 
+from app.base.time import ZERO
 from app.edit.decisions import Shot
 from app.edit.output.captions import LINE_COLUMNS, Caption, captions
 from app.edit.output.framing import crop_centre, fitted, is_cropped, output_size
-from app.edit.output.pieces import dissolves, runs
+from app.edit.output.pieces import dissolves, heard_runs, in_take
 from app.edit.project import Project
-from app.edit.take import Camera
+from app.edit.take import Camera, Clip
 from app.media.picture.colour import SDR, Colour
 from app.media.picture.conform import Fit, Target
 
@@ -27,7 +30,7 @@ class Finishing:
         size = output_size(project)
         columns = min(int(WIDEST_CAPTION * size[0] / (_LETTER_WIDTH * letter_pixels(size))), LINE_COLUMNS)
         self._caption_inputs = (
-            (project.words, runs(project), columns) if project.finish.burn_captions else None
+            (project.words, heard_runs(project), columns) if project.finish.burn_captions else None
         )
         self._captions: list[Caption] = []
         self.letters = ""
@@ -55,33 +58,82 @@ def printable(text: str) -> str:
     )
 
 
-def shown_time(project: Project, shot: Shot, output_time: Fraction) -> tuple[Fraction, Fraction]:
-    """The take time of the picture that a shot shows at `output_time`, and the take time of its crop.
+class Shown(NamedTuple):
+    """What a shot shows in one frame of the film."""
 
-    In a dissolve a shot plays beyond its edges. Its crop then stays as at the edge, and its last frame is
-    held if its camera has stopped.
+    take_time: Fraction  # Of the picture.
+    framed_at: Fraction  # The take time of its crop.
+    stride: Fraction | None  # In fast motion, the take time from this picture to the next.
+
+
+def shown_at(project: Project, shot: Shot, frame: int) -> Shown:
+    """In a dissolve a shot plays beyond its edges.
+
+    Its crop then stays as at the edge, and its last frame is held if its camera has stopped or its take ends.
     """
-    rate, take_time = project.timeline.rate, shot.span.start + output_time - shot.output_start
-    within = min(max(take_time, shot.span.start), shot.span.end - 1 / rate)
-    if take_time != within:
-        (rolling,) = (span for span in project.camera(shot.camera).rolling(rate) if within in span)
-        take_time = min(max(take_time, rolling.start), rolling.end - 1 / rate)
-    return take_time, within
+    rate, camera, exact = shot.rate, project.camera(shot.camera), shot.to_take_time(frame / shot.rate)
+    framed_at = min(max(exact, shot.span.start), shot.span.end - min(shot.speed, 1) / rate)
+    take = project.take_at(framed_at)
+
+    def clip_at(time: Fraction) -> Clip:
+        clip = camera.clip_at(time)
+        return clip if take in clip.takes else in_take(camera, take).clip_at(time)
+
+    limits = shot.span
+    if frame not in shot.frames:
+        (rolling,) = (span for span in camera.rolling(rate) if framed_at in span)
+        limits = rolling.overlap(project.takes[take]) or rolling
+    take_time, last_seconds = exact, 1 / rate
+    if shot.speed < 1:
+        take_time += _lag_for_even_holds(clip := clip_at(framed_at), shot)
+        last_seconds = min(last_seconds, _frame_seconds(clip))
+    take_time = min(max(take_time, limits.start), limits.end - last_seconds)
+    if (clip := clip_at(take_time)) is not camera.clip_at(take_time):  # Another take's frame is nearer.
+        take_time = min(max(take_time, clip.offset), clip.span.end - _frame_seconds(clip))
+    return Shown(take_time, framed_at, shot.speed / rate if shot.speed > 1 else None)
 
 
-def monitor_target(project: Project, camera: Camera, take_time: Fraction, width: int, height: int) -> Target:
+def _lag_for_even_holds(clip: Clip, shot: Shot) -> Fraction:
+    """Where slow motion holds frames, the nearest ones would make the first hold short and the last long.
+
+    This shift of time starts the first frame's hold with the shot.
+    """
+    period, step = _frame_seconds(clip), shot.speed / shot.rate
+    if period <= step:
+        return ZERO
+    frames = (shot.span.start - clip.offset) / period
+    return (math.ceil(frames - Fraction(1, 2)) - frames) * period - (period - step) / 2
+
+
+def _frame_seconds(clip: Clip) -> Fraction:
+    """In take time."""
+    assert clip.media.picture is not None
+    return clip.stretch / clip.media.picture.rate
+
+
+def monitor_target(
+    project: Project, camera: Camera, take_time: Fraction, width: int, height: int, shot: Shot | None = None
+) -> Target:
     """The export's frame, as large as fits in a box of `width` by `height`."""
     size = fitted(output_size(project), (max(width - width % 2, 2), max(height - height % 2, 2)))
-    return _target(project, camera, take_time, size, rgb=True, colour=SDR)
+    return _target(project, camera, take_time, shot, size, rgb=True, colour=SDR)
 
 
-def export_target(project: Project, camera: Camera, take_time: Fraction, colour: Colour) -> Target:
-    return _target(project, camera, take_time, output_size(project), rgb=False, colour=colour)
+def export_target(project: Project, shot: Shot, take_time: Fraction, colour: Colour) -> Target:
+    camera = project.camera(shot.camera)
+    return _target(project, camera, take_time, shot, output_size(project), rgb=False, colour=colour)
 
 
 def _target(
-    project: Project, camera: Camera, take_time: Fraction, size: tuple[int, int], *, rgb: bool, colour: Colour
+    project: Project,
+    camera: Camera,
+    take_time: Fraction,
+    shot: Shot | None,
+    size: tuple[int, int],
+    *,
+    rgb: bool,
+    colour: Colour,
 ) -> Target:
     if not is_cropped(project):
         return Target(*size, Fit.INSIDE, rgb, colour=colour)
-    return Target(*size, Fit.FILL, rgb, crop_centre(project, camera, take_time), colour)
+    return Target(*size, Fit.FILL, rgb, crop_centre(project, camera, take_time, shot), colour)

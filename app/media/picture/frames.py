@@ -16,6 +16,7 @@ from app.edit.take import NO_BORDER, Camera, Clip, MediaFile
 from app.media.picture.colour import Colour, colour_of
 from app.media.picture.conform import Conformer, Target, is_stored_upright, to_image, upright_size
 from app.media.picture.filters import FilterChain, layout_of
+from app.media.picture.stride import Stride
 from app.media.reading.chapters import Recording, recordings
 from app.media.reading.container import unreadable
 from app.media.reading.decoder import TimedFrame, VideoDecoder
@@ -23,6 +24,8 @@ from app.media.reading.open_files import OpenFiles
 
 _SEEK_BEYOND_SECONDS = Fraction(1, 2)
 _UNINDEXED_SEEK_BEYOND_SECONDS = 3
+_SEEK_BEYOND_FRAMES = 16  # In fast motion, where a stride can be shorter than those seconds.
+_FEWEST_FRAMES_TO_HOP = 4
 
 
 class FrameReader:
@@ -37,6 +40,7 @@ class FrameReader:
         self._after: TimedFrame | None = None
         self._asked: Fraction | None = None
         self._until: Fraction | None = None
+        self._stride: Stride | None = None
         self._conformer: Conformer | None = None
         self._conformed: tuple[VideoFrame, VideoFrame] | None = None
 
@@ -44,8 +48,14 @@ class FrameReader:
         self._frames = iter(())
         self.decoder.close()
 
-    def frame_at(self, source_time: Fraction, target: Target, until: Fraction | None = None) -> VideoFrame:
-        frame = self.decoded_at(source_time, until).frame
+    def frame_at(
+        self,
+        source_time: Fraction,
+        target: Target,
+        until: Fraction | None = None,
+        stride: Fraction | None = None,
+    ) -> VideoFrame:
+        frame = self.decoded_at(source_time, until, stride).frame
         self._conformer = self._conformer or Conformer(target, self.decoder.pixel_aspect)
         if self._conformer.target != target:
             self._conformer.aim(target)
@@ -54,16 +64,22 @@ class FrameReader:
             self._conformed = frame, self._conformer(frame)
         return self._conformed[1]
 
-    def decoded_at(self, source_time: Fraction, until: Fraction | None = None) -> TimedFrame:
+    def decoded_at(
+        self, source_time: Fraction, until: Fraction | None = None, stride: Fraction | None = None
+    ) -> TimedFrame:
         """The nearest frame, as the file stores it. A tie goes to the earlier one.
 
         `until` is the last time that will be asked for before a jump, so that decoding can stop there.
+        `stride` is how far apart the next times will be, so that the frames between them can be skipped.
         """
         source_time = max(source_time, ZERO)
         must_seek = self._must_seek(source_time)
         self._asked = source_time
         if must_seek:
-            self._until = until
+            self._until, self._stride = source_time if self._can_hop(source_time, stride) else until, None
+        if stride and not self._stride:
+            self._stride = Stride(source_time, stride)
+        if must_seek:
             self._frames = _deinterlaced(self._decoded_from(source_time))
             self._before, self._after = None, next(self._frames, None)
         while self._after and self._after.source_time <= source_time:
@@ -84,12 +100,25 @@ class FrameReader:
             return True
         if self._until and source_time > self._until:
             return True
-        if self._after is None or source_time < self._after.source_time + _SEEK_BEYOND_SECONDS:
+        if self._stride and source_time not in self._stride:  # Its frame may have been skipped.
+            return True
+        beyond = _SEEK_BEYOND_SECONDS
+        if self._stride:
+            beyond = min(beyond, _SEEK_BEYOND_FRAMES / self.decoder.picture.rate)
+        if self._after is None or source_time < self._after.source_time + beyond:
             return False
         keyframe = self.decoder.keyframe_before(source_time)
         if keyframe is None:
             return source_time > self._after.source_time + _UNINDEXED_SEEK_BEYOND_SECONDS
         return keyframe > self._after.source_time
+
+    def _can_hop(self, source_time: Fraction, stride: Fraction | None) -> bool:
+        """Whether the next frame has a keyframe of its own, so that what lies between need not be decoded."""
+        keyframe = self.decoder.keyframe_before(source_time + stride) if stride else None
+        return (
+            keyframe is not None
+            and (keyframe - source_time) * self.decoder.picture.rate >= _FEWEST_FRAMES_TO_HOP
+        )
 
     def _decoded_from(self, source_time: Fraction) -> Iterator[TimedFrame]:
         passed = source_time - 10**6  # The latest frame so far that is not after the time asked for.
@@ -101,7 +130,7 @@ class FrameReader:
                 return not may_skip
             if self._asked is not None and time <= self._asked:
                 passed = time
-            return True
+            return not self._stride or self._stride.may_show(time) or not may_skip
 
         for decoded in self.decoder.frames_from(source_time, wanted, self._until):
             may_skip = not decoded.frame.interlaced_frame  # Deinterlacing reads the frames on both sides.
@@ -137,11 +166,19 @@ class TakeReader:
         self._readers.close()
 
     def frame_at(
-        self, camera: Camera, take_time: Fraction, target: Target, until: Fraction | None = None
+        self,
+        camera: Camera,
+        take_time: Fraction,
+        target: Target,
+        until: Fraction | None = None,
+        stride: Fraction | None = None,
     ) -> VideoFrame:
         clip, reader = self._reader_at(camera, take_time)
         frame = reader.frame_at(
-            clip.to_source_time(take_time), target, clip.to_source_time(until) if until else None
+            clip.to_source_time(take_time),
+            target,
+            clip.to_source_time(until) if until else None,
+            stride / clip.stretch if stride else None,
         )
         if reader.decoder.damaged_at is not None:
             damaged_at = clip.to_take_time(reader.decoder.damaged_at)
@@ -168,9 +205,11 @@ class TakeReader:
             bisect_right(found, camera.clip_at(take_time).offset, key=lambda one: one.clip.offset) - 1
         ]
 
-    def image_at(self, camera: Camera, take_time: Fraction, target: Target) -> Image:
+    def image_at(
+        self, camera: Camera, take_time: Fraction, target: Target, stride: Fraction | None = None
+    ) -> Image:
         assert target.rgb
-        return to_image(self.frame_at(camera, take_time, target))
+        return to_image(self.frame_at(camera, take_time, target, stride=stride))
 
 
 class Appearance(NamedTuple):

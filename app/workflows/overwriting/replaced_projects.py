@@ -18,7 +18,7 @@ def save_over(project: Project, path: Path, on_progress: OnProgress) -> None:
     """Whatever is at `path` is kept as a backup, unless it is known to hold no work."""
     backup = _backed_up(path.resolve()) if _may_hold_work(path, project) else None
     try:
-        project_file.save(project, path, is_output=True)
+        earlier = project_file.save(project, path, is_output=True)
     except OutputError:
         if backup:  # The old file is still in its place.
             with suppress(OSError):
@@ -26,6 +26,10 @@ def save_over(project: Project, path: Path, on_progress: OnProgress) -> None:
         raise
     if backup:
         on_progress(Notice(f"The project that {path.name} held before is kept as {backup}"))
+    if earlier:
+        on_progress(
+            Notice(f"{path.name} is now in a newer format. For an earlier Cutaway, it is kept as {earlier}")
+        )
 
 
 def note_first_cut(path: Path) -> None:

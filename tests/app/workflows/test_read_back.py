@@ -79,11 +79,12 @@ def test_trims_transitions_titles_and_repeats_from_another_writer(take, tmp_path
     otio.adapters.write_to_file(timeline, str(tmp_path / f"edited{suffix}"), adapter)
 
     edited, said = read(project, tmp_path / f"edited{suffix}")
-    assert cut(edited) == [(170, 190, "front <1>"), *cut(project)[-3:]]
-    assert [keep.status for keep in edited.keeps] == [Status.OVERRIDDEN, Status.ACCEPTED]
+    assert cut(edited) == [(170, 190, "front <1>"), *cut(project)[-3:], cut(project)[-1]]
+    assert [keep.status for keep in edited.keeps] == [Status.OVERRIDDEN, Status.ACCEPTED, Status.OVERRIDDEN]
+    assert [keep.repeat for keep in edited.keeps] == [False, False, True]
     assert edited.drops == tuple(Span(Fraction(a, 25), Fraction(b, 25)) for a, b in [(90, 170), (190, 195)])
-    assert edited.length == Fraction(70, 25)
-    assert "title.png" in said[0] and "repeats a moment at 0:02.8" in said[1]
+    assert edited.length == Fraction(80, 25)
+    assert len(said) == 1 and "title.png" in said[0]
 
 
 @pytest.mark.parametrize(
