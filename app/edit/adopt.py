@@ -32,16 +32,14 @@ def adopt(project: Project, film: Sequence[Used]) -> Project:
     """`film` is in output order. What the editor left is accepted, and what it changed is overridden."""
     old = project.keeps
     adopted = _with_repeats_marked(list(_matched(project, film)))
-    is_multicam = len(project.picture_cameras) > 1
-    if is_multicam:
+    if len(project.picture_cameras) > 1:
         project = _with_cameras(
             project, [part for one in adopted if not one.keep.repeat for part in one.shown]
         )
     keeps = [keep for one in adopted for keep in _with_own_cameras(project, one)]
     confirmed = [replace(keep, status=_confirmed(keep.status)) for keep in keeps]
     if tuple(keeps) == old:
-        # A whole multi-camera shoot stays unlocked, or the user could not ask for a shorter cut later.
-        return project if project.length is None and is_multicam else replace(project, keeps=tuple(confirmed))
+        return replace(project, keeps=tuple(confirmed))
 
     returning = {project.take_at(keep.span.start) for keep in keeps} & set(project.left_out)
     project = replace(

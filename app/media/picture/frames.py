@@ -73,10 +73,11 @@ class FrameReader:
         `stride` is how far apart the next times will be, so that the frames between them can be skipped.
         """
         source_time = max(source_time, ZERO)
-        must_seek = self._must_seek(source_time)
+        hops = self._can_hop(source_time, stride)
+        must_seek = self._must_seek(source_time, hops=hops)
         self._asked = source_time
         if must_seek:
-            self._until, self._stride = source_time if self._can_hop(source_time, stride) else until, None
+            self._until, self._stride = source_time if hops else until, None
         if stride and not self._stride:
             self._stride = Stride(source_time, stride)
         if must_seek:
@@ -95,14 +96,14 @@ class FrameReader:
         first = next(self.decoder.packets_from(max(source_time, ZERO)), None)
         return first.source_time if first else source_time
 
-    def _must_seek(self, source_time: Fraction) -> bool:
+    def _must_seek(self, source_time: Fraction, *, hops: bool) -> bool:
         if self._asked is None or source_time < (self._before.source_time if self._before else self._asked):
             return True
         if self._until and source_time > self._until:
             return True
         if self._stride and source_time not in self._stride:  # Its frame may have been skipped.
             return True
-        beyond = _SEEK_BEYOND_SECONDS
+        beyond = ZERO if hops else _SEEK_BEYOND_SECONDS
         if self._stride:
             beyond = min(beyond, _SEEK_BEYOND_FRAMES / self.decoder.picture.rate)
         if self._after is None or source_time < self._after.source_time + beyond:

@@ -18,9 +18,10 @@ from typer.testing import CliRunner
 from app.base.errors import CutawayError
 from app.base.progress import Progress
 from app.cli import exporting
-from app.edit import project_file
-from app.edit.finish import Codec, Preset
+from app.edit import cuts, project_file
+from app.edit.finish import Codec, Music, Preset
 from app.edit.project import Word
+from app.media.reading.probe import probe
 from app.workflows.export import export
 from tests.footage import frame_numbers, make_clip, make_project, make_sound, noise
 
@@ -108,6 +109,31 @@ def test_bad_requests_are_refused_and_write_nothing(project, tmp_path, options, 
     assert done.exit_code == 2 or isinstance(done.exception, CutawayError)
     assert message in done.stderr + str(done.exception)
     assert files_in(tmp_path) == before
+
+
+def test_a_named_cut_needs_only_its_own_music_and_harms_no_other_cut(project, tmp_path):
+    scored = replace(project, finish=replace(project.finish, music=Music(probe(tmp_path / "music.mov"))))
+    short = replace(cuts.duplicate_cut(scored, "Short one"), keeps=project.keeps[1:], finish=project.finish)
+    project_file.save(cuts.open_cut(short, "Main"), tmp_path / "a.cutaway")
+
+    def run(*options):
+        return CliRunner().invoke(cli, ["export", "a.cutaway", "--overwrite", *options])
+
+    assert "Choose from Main, Short one" in str(run("--cut", "Long", "-o", "cut.mp4").exception)
+    assert "is a source" in str(run("--cut", "Short one", "-o", "music.mov").exception)
+    (tmp_path / "music.mov").unlink()
+    assert "music.mov" in str(run("-o", "cut.mp4").exception)
+    assert run("--cut", "short one", "-o", "cut.mp4", "-o", "cut.edl", "-o", "b.cutaway").exit_code == 0
+    assert frame_numbers(tmp_path / "cut.mp4") == list(range(15, 45))
+    assert project_file.load(tmp_path / "b.cutaway") == short
+
+
+def test_replacing_a_project_of_format_1_says_where_it_is_kept(project, tmp_path):
+    old = Path(__file__).parents[2] / "fixtures" / "format-1" / "take.cutaway"
+    shutil.copyfile(old, tmp_path / "old.cutaway")
+    done = CliRunner().invoke(cli, ["export", "a.cutaway", "-o", "old.cutaway", "--overwrite"])
+    assert "old.format-1.cutaway" in done.output
+    assert (tmp_path / "old.format-1.cutaway").read_bytes() == old.read_bytes()
 
 
 def test_a_full_disk_a_missing_source_or_a_cancel_leaves_the_earlier_export(project, tmp_path, monkeypatch):

@@ -2,8 +2,10 @@
 
 # ruff: noqa: F811 - The `take` fixture is imported, and then named as a parameter.
 
+import random
 from dataclasses import replace
 from fractions import Fraction
+from functools import reduce
 from xml.etree import ElementTree
 
 import opentimelineio as otio
@@ -12,10 +14,16 @@ import pytest
 from app.base.errors import CutawayError
 from app.base.time import Span
 from app.edit.decisions import Status
+from app.edit.propose import propose
 from app.edit.rules import broken_rule
+from app.edit.shoot import bring_back
+from app.workflows.export import TIMELINES
 from app.workflows.read_back import read_back
+from tests.app.edit.takes import random_project, random_shoot, randomly_arranged
 from tests.app.interchange.conftest import RATES, notices, take, written  # noqa: F401
 from tests.footage import make_clip, make_project
+
+SEEDS = 10
 
 
 def read(project, path):
@@ -111,3 +119,69 @@ def test_bad_timelines_are_refused_by_name(take, tmp_path, name, change, message
     with pytest.raises(CutawayError, match=message) as raised:
         read(take("25"), path)
     assert name in str(raised.value)
+
+
+def write_timeline(project, path):
+    """With no look at the sources, which a random project lacks."""
+    path.write_text(TIMELINES[path.suffix]()(project, "cut"), "utf-8")
+    return path
+
+
+def arranged(seed):
+    chance = random.Random(seed)
+    project = random_shoot(chance) if seed % 3 else random_project(chance)
+    for _ in range(12):
+        project = randomly_arranged(project, chance)
+    return project, chance
+
+
+def played(project):
+    return [(shot.span, shot.frames, shot.camera, shot.speed) for shot in project.shots]
+
+
+@pytest.mark.parametrize("suffix", [".otio", ".xml"])
+def test_a_round_trip_changes_no_speed_repeat_or_order(tmp_path, suffix):
+    for seed in range(SEEDS):
+        if (project := arranged(seed)[0]).shots:
+            edited, said = read(project, write_timeline(project, tmp_path / f"cut{suffix}"))
+            assert (played(edited), said) == (played(project), []), seed
+            keeps = tuple(
+                replace(a, status=b.status) for a, b in zip(edited.keeps, project.keeps, strict=True)
+            )
+            assert replace(edited, keeps=keeps, angles=project.angles) == project, seed
+
+
+@pytest.mark.parametrize("suffix", [".otio", ".xml"])
+def test_any_other_film_of_the_footage_comes_back_and_survives_a_proposal(tmp_path, suffix):
+    for seed in range(SEEDS):
+        project, chance = arranged(seed)
+        other = reduce(bring_back, project.left_out, project)
+        for _ in range(6):
+            other = randomly_arranged(other, chance)
+        if other.shots:
+            edited, _ = read(project, write_timeline(other, tmp_path / f"cut{suffix}"))
+            rate = project.timeline.rate
+            assert abs(edited.output_duration - other.output_duration) <= 1 / rate, seed
+            for shot in (shot for shot in other.shots if len(shot.frames) > 4):
+                found = edited.shot_playing(middle := shot.frames[len(shot.frames) // 2] / rate)
+                assert edited.camera(found.camera).clips == other.camera(shot.camera).clips, seed
+                assert found.speed == shot.speed, seed
+                assert (
+                    abs(found.to_take_time(middle) - shot.to_take_time(middle))
+                    <= 2 * max(shot.speed, 1) / rate
+                ), seed
+            locked = [(keep.span, keep.speed) for keep in edited.keeps if keep.status.locked]
+            assert [
+                one for keep in propose(edited).keeps if (one := (keep.span, keep.speed)) in locked
+            ] == locked, seed
+
+
+@pytest.mark.parametrize(("given", "speed"), [(0.333333, Fraction(1, 3)), (20, 8), (-1, 1), (0, 1)])
+def test_a_speed_from_an_editor_is_taken_or_named(take, tmp_path, given, speed):
+    path = written(take("25"), tmp_path / "cut.otio")
+    timeline = otio.adapters.read_from_file(str(path))
+    timeline.video_tracks()[0][-1].effects.append(otio.schema.LinearTimeWarp(time_scalar=given))
+    otio.adapters.write_to_file(timeline, str(path))
+    edited, said = read(take("25"), path)
+    assert (edited.shot_playing(Fraction(145, 25)).span.start, edited.shots[-1].speed) == (2, speed)
+    assert [f"speed of {given} at 0:05.8" in notice for notice in said] == [True] * (speed >= 1)

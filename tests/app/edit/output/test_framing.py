@@ -9,10 +9,12 @@ import numpy as np
 import pytest
 
 from app.base.progress import ignore_progress
+from app.base.time import Span
 from app.edit import project_file
 from app.edit.finish import Preset
 from app.edit.output import framing
-from app.media.picture.framed import monitor_target
+from app.media.picture.colour import SDR
+from app.media.picture.framed import export_target, monitor_target, shown_at
 from app.media.picture.frames import TakeReader
 from app.workflows.analysis.subjects import find_subjects
 from tests.app.media.checks import export, finished
@@ -68,6 +70,22 @@ def test_the_crop_holds_still_then_pans_smoothly_after_the_subject(tmp_path, pan
     images = monitored(project, [Fraction(n, RATE) for n in range(0, 140, 3)])
     assert images[0].shape == (160, 90, 3)
     assert all(0.12 < subject_across(image) < 0.88 for image in images)
+
+
+def test_a_fast_repeat_has_its_own_crop_which_pans_no_more_sharply(tmp_path):
+    project = vertical(scene(tmp_path / "a.mp4", np.interp(np.arange(140), [60, 70], [0.22, 0.78])))
+    (whole,) = project.keeps
+    keeps = (
+        replace(whole, span=Span(Fraction(0), Fraction(1))),
+        replace(whole, speed=Fraction(4), repeat=True),
+    )
+    project = replace(project, keeps=keeps)
+    shot = project.shots[1]
+    path = [
+        export_target(project, shot, shown_at(project, shot, n).framed_at, SDR).centre[0] for n in shot.frames
+    ]
+    assert path[0] < 0.35 and path[-1] > 0.65
+    assert np.count_nonzero(np.diff(path)) >= 2 * RATE, "the pan takes two seconds of the film"
 
 
 def test_each_shot_has_its_own_steady_crop_which_can_be_moved_by_hand(tmp_path):

@@ -6,7 +6,10 @@ The judge works from the keeps, the angles and how the files were made, and call
 import math
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from itertools import pairwise, zip_longest
+from pathlib import Path
+from tempfile import mkdtemp
 from typing import NamedTuple
 
 from app.base.time import Span
@@ -170,3 +173,19 @@ class RandomFilms:
                 errors.append(found - float(keep.span.start + into - file.start))
             played += max(math.floor(keep.span.duration * rate / keep.speed + HALF), 1)
         return errors
+
+
+def shared_films(tmp_path_factory):
+    """Made once for all tests."""
+    return _films_under(tmp_path_factory.getbasetemp())
+
+
+@cache
+def _films_under(folder):
+    return RandomFilms(Path(mkdtemp(dir=folder)))
+
+
+def with_speeds(project, *speeds):
+    """One for each keep."""
+    pairs = zip(project.keeps, speeds, strict=True)
+    return replace(project, keeps=tuple(replace(keep, speed=Fraction(speed)) for keep, speed in pairs))

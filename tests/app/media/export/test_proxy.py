@@ -33,6 +33,13 @@ def test_a_proxy_shows_the_same_frames_at_the_same_times(tmp_path, options):
     assert proxy[0].shape == source[0].shape
 
 
+@pytest.mark.parametrize("rate", [100, Fraction(240000, 1001)])
+def test_a_proxy_keeps_the_frames_that_slow_motion_needs(tmp_path, rate):
+    camera = make_camera("a", make_clip(tmp_path / "a.mp4", 0.25, rate=rate))
+    _, proxy = both_pictures(camera, [n / Fraction(rate) for n in range(24)], tmp_path)
+    assert [read_stamp(image).number for image in proxy] == list(range(24))
+
+
 def test_a_proxy_of_turned_hdr_looks_like_its_source(tmp_path):
     camera = make_camera("a", data_folder() / "cameras" / "iphone15promax_hlg_rotated.mov")
     (source,), (proxy,) = both_pictures(camera, [Fraction(0)], tmp_path)
