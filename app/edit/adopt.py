@@ -33,9 +33,7 @@ def adopt(project: Project, film: Sequence[Used]) -> Project:
     old = project.keeps
     adopted = _with_repeats_marked(list(_matched(project, film)))
     if len(project.picture_cameras) > 1:
-        project = _with_cameras(
-            project, [part for one in adopted if not one.keep.repeat for part in one.shown]
-        )
+        project = _with_cameras(project, _camera_choices(project, adopted))
     keeps = [keep for one in adopted for keep in _with_own_cameras(project, one)]
     confirmed = [replace(keep, status=_confirmed(keep.status)) for keep in keeps]
     if tuple(keeps) == old:
@@ -111,6 +109,19 @@ def _with_repeats_marked(adopted: list[_Adopted]) -> list[_Adopted]:
             claim(used, one.keep.span)
         marked.append(one._replace(keep=replace(one.keep, repeat=True)) if is_repeat else one)
     return marked
+
+
+def _camera_choices(project: Project, adopted: list[_Adopted]) -> list[tuple[Span, str]]:
+    """Those of the first uses, and elsewhere the angles that a repeat confirms. No two overlap."""
+    choices = [part for one in adopted if not one.keep.repeat for part in one.shown]
+    chosen = merged(span for span, _ in choices)
+    for span, camera in (
+        part for one in adopted if one.keep.repeat and not one.keep.camera for part in one.shown
+    ):
+        for angle in project.angles[overlapping(project.angles, span)]:
+            if angle.camera == camera and (part := angle.span.overlap(span)):
+                choices += [(piece, camera) for piece in claim(chosen, part)]
+    return choices
 
 
 def _with_own_cameras(project: Project, adopted: _Adopted) -> list[Keep]:

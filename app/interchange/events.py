@@ -114,7 +114,7 @@ def _drift_corrected(clip: Clip, frames: range, played: Shot | Run) -> Iterator[
     rate, speed = played.rate, played.speed
     own_rate = file_rate(clip.media, rate)
     # Where the file's last picture may start. Fast motion needs no footage for the step after it.
-    last = file_frames(clip.media, own_rate) / own_rate - min(speed, 1) / rate
+    last = file_frames(clip.media, own_rate) / own_rate - min(speed, NORMAL_SPEED) / rate
     most = math.ceil(1 / (2 * abs(clip.stretch - 1))) if clip.stretch != 1 else len(frames)
     most = max(min(most, math.floor(last * rate / speed) + 1), 1)
     for first in range(0, len(frames), most):

@@ -55,7 +55,7 @@ def make_proxies(
 
     for recording in sorted(missing, key=lambda found: found.clip.offset):
         path, seconds = _entry(recording), float(recording.clip.media.duration)
-        needed_bytes = seconds * _PROXY_BYTES_A_SECOND * max(proxy_rate(recording.clip.media) / 60, 1)
+        needed_bytes = seconds * _PROXY_BYTES_A_SECOND * max(float(proxy_rate(recording.clip.media)) / 60, 1)
         if held_bytes + needed_bytes > cache.LIMIT_BYTES * _SHARE_OF_CACHE:
             raise OutputError("This take's previews fill the cache, so the rest of it may play slowly.")
         with replacing(path, make_folder=True) as partial:

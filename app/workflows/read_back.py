@@ -32,10 +32,13 @@ def read_back(project: Project, path: Path, *, on_progress: OnProgress) -> Proje
     if unknown := sorted(
         name.rpartition("/")[2] or "a generator" for name, found in sources.items() if not found
     ):
-        on_progress(Notice(f"Left out of {path.name}, as no footage of this take: {', '.join(unknown[:8])}."))
+        on_progress(
+            Notice(f"Left out of {path.name}, as no footage of this project: {', '.join(unknown[:8])}.")
+        )
 
     rate, cuts = project.timeline.rate, {shot.span.start for shot in project.shots}
     written, film = WrittenClips(project), list[Used]()
+    is_rough = False  # Whether the film so far ends in a fast clip, whose end is known only to within a step.
     for shown, one, camera, clip in sorted(_uncovered(known), key=lambda found: found[0]):
         pace = one.speed if one.speed > 0 else NORMAL_SPEED
         if (speed := min(max(pace, SLOWEST), FASTEST)) != one.speed:
@@ -47,15 +50,32 @@ def read_back(project: Project, path: Path, *, on_progress: OnProgress) -> Proje
             )
         frames = frames_of(shown, rate)
         source_start = _source_start(one, clip) + (shown.start - one.span.start) * pace
-        if (found := written.find(clip.media, frames, source_start, pace)) is None:
-            start = _take_start(clip, source_start, rate, film[-1] if film else None, cuts)
+        found = recognised = written.find(clip.media, frames, source_start, pace)
+        if found is None:
+            start = _take_start(clip, source_start, rate, film[-1].span.end if film else None, cuts)
             found = [Used(Span(start, snap(start + len(frames) * pace / rate, rate)), camera.name, speed)]
-        film += [part for used in found for part in _filmed(project, used, clip)]
+        if parts := [part for used in found for part in _filmed(project, used, clip)]:
+            if is_rough:
+                film[-1] = _ended_at(project, film[-1], parts[0].span.start)
+            film += parts
+            is_rough = pace > 1 and not recognised
     if not film:
         raise EditError(
             f"{path} shows none of this project's footage. Choose a timeline cut from the same files."
         )
     return adopt(project, film)
+
+
+def _ended_at(project: Project, fast: Used, take_time: Fraction) -> Used:
+    """Ended where the next clip starts, if that is less than a step away, so that it makes no false jump."""
+    rate, span = project.timeline.rate, Span(fast.span.start, take_time)
+    if fast.camera is None or span.duration <= 0 or abs(take_time - fast.span.end) >= fast.speed / rate:
+        return fast
+    take = project.takes[project.take_at(span.start)]
+    is_filmed = take.covers(span) and any(
+        one.covers(span) for one in project.camera(fast.camera).rolling(rate)
+    )
+    return fast._replace(span=span) if is_filmed else fast
 
 
 def _filmed(project: Project, used: Used, clip: Clip) -> list[Used]:
@@ -123,7 +143,7 @@ def _source_start(one: TimelineClip, clip: Clip) -> Fraction:
 
 
 def _take_start(
-    clip: Clip, source_start: Fraction, rate: Fraction, previous: Used | None, cuts: set[Fraction]
+    clip: Clip, source_start: Fraction, rate: Fraction, reached: Fraction | None, cuts: set[Fraction]
 ) -> Fraction:
     """The take time at which a shot starts.
 
@@ -135,7 +155,4 @@ def _take_start(
     is_in_step = own_rate == rate and not clip.drift_ppm
     slack = 1 / (2 * rate) if is_in_step else Fraction(3, 2) / min(rate, own_rate)
     near = [time for step in (0, -1, 1, -2, 2) if abs((time := nearest + step / rate) - exact) <= slack]
-    # A fast shot's end is known only to within one of its steps.
-    if previous and abs(previous.span.end - exact) <= slack + max(previous.speed - 1, 0) / rate:
-        return previous.span.end
-    return next((time for time in near if time in cuts), nearest)
+    return reached if reached in near else next((time for time in near if time in cuts), nearest)

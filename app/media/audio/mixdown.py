@@ -58,6 +58,7 @@ class Mixdown:
     def close(self) -> None:
         if self._music:
             self._music.close()
+        self._stretching = None
         self._footage.close()
 
     def read(self, start: int, count: int) -> FloatArray:

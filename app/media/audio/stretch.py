@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import lru_cache
 
 import numpy as np
 lazy from scipy.ndimage import map_coordinates  # Slow to import, and only a long stretch needs it.
@@ -29,13 +28,16 @@ class Stretch:
 
     def __init__(self, read: Callable[[int, int], FloatArray], speed: Fraction, length: int) -> None:
         self._read, self._speed, self._length = read, speed, length
-        self._stretched = lru_cache(2)(self._stretch)
-        self._section = lru_cache(1)(self._joined_to_next)
+        # The latest of each, with where it begins, since reading straight on asks for it again.
+        self._latest_section: tuple[int, FloatArray] | None = None
+        self._latest_stretched: tuple[int, FloatArray] | None = None
 
     def read(self, start: int, count: int) -> FloatArray:
         parts = []
         for begins in range(start - start % _SECTION_SAMPLES, start + count, _SECTION_SAMPLES):
-            parts.append(self._section(begins)[max(start - begins, 0) : start + count - begins])
+            if not self._latest_section or self._latest_section[0] != begins:
+                self._latest_section = begins, self._joined_to_next(begins)
+            parts.append(self._latest_section[1][max(start - begins, 0) : start + count - begins])
         return np.concatenate(parts)
 
     def _joined_to_next(self, begins: int) -> FloatArray:
@@ -43,9 +45,7 @@ class Stretch:
         own = self._stretched(begins)
         if begins + _SECTION_SAMPLES >= self._length:
             return own[_MARGIN_SAMPLES:]
-        following = self._stretched(begins + _SECTION_SAMPLES)[
-            _MARGIN_SAMPLES - _JOIN_SAMPLES : _MARGIN_SAMPLES
-        ]
+        following = self._stretched(begins + _SECTION_SAMPLES)[:_MARGIN_SAMPLES][-_JOIN_SAMPLES:]
         join = _SECTION_SAMPLES - _JOIN_SAMPLES
         numbers = np.arange(_SECTION_SAMPLES)
         slips = np.minimum(numbers / join, 1) * _best_slip(own, _MARGIN_SAMPLES + join, following)
@@ -55,10 +55,15 @@ class Stretch:
         section[join:] += share * (following - section[join:])
         return section
 
+    def _stretched(self, begins: int) -> FloatArray:
+        if not self._latest_stretched or self._latest_stretched[0] != begins:
+            self._latest_stretched = begins, self._stretch(begins)
+        return self._latest_stretched[1]
+
     def _stretch(self, begins: int) -> FloatArray:
         """One section, with a margin on each side."""
         speed, count = self._speed, min(self._length - begins, _SECTION_SAMPLES) + 2 * _MARGIN_SAMPLES
-        lead = _LEAD_SAMPLES * max(1 / speed - 1, 0)
+        lead = _LEAD_SAMPLES * max(float(1 / speed) - 1, 0)
         first = round((begins - _MARGIN_SAMPLES - lead) * speed)
         tempos = [speed] if speed >= _SLOWEST_TEMPO else [_SLOWEST_TEMPO, speed / _SLOWEST_TEMPO]
         frames = filtered(

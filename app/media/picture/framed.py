@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from app.base.time import ZERO
-from app.edit.decisions import Shot
+from app.edit.decisions import NORMAL_SPEED, Shot
 from app.edit.output.captions import LINE_COLUMNS, Caption, captions
 from app.edit.output.framing import crop_centre, fitted, is_cropped, output_size
 from app.edit.output.pieces import dissolves, heard_runs, in_take
@@ -72,7 +72,7 @@ def shown_at(project: Project, shot: Shot, frame: int) -> Shown:
     Its crop then stays as at the edge, and its last frame is held if its camera has stopped or its take ends.
     """
     rate, camera, exact = shot.rate, project.camera(shot.camera), shot.to_take_time(frame / shot.rate)
-    framed_at = min(max(exact, shot.span.start), shot.span.end - min(shot.speed, 1) / rate)
+    framed_at = min(max(exact, shot.span.start), shot.span.end - min(shot.speed, NORMAL_SPEED) / rate)
     take = project.take_at(framed_at)
 
     def clip_at(time: Fraction) -> Clip:

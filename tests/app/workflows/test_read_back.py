@@ -23,7 +23,7 @@ from tests.app.edit.takes import random_project, random_shoot, randomly_arranged
 from tests.app.interchange.conftest import RATES, notices, take, written  # noqa: F401
 from tests.footage import make_clip, make_project
 
-SEEDS = 10
+SEEDS = [*range(8), 40]  # In the last, a repeat runs past the end of its first use.
 
 
 def read(project, path):
@@ -141,7 +141,7 @@ def played(project):
 
 @pytest.mark.parametrize("suffix", [".otio", ".xml"])
 def test_a_round_trip_changes_no_speed_repeat_or_order(tmp_path, suffix):
-    for seed in range(SEEDS):
+    for seed in SEEDS:
         if (project := arranged(seed)[0]).shots:
             edited, said = read(project, write_timeline(project, tmp_path / f"cut{suffix}"))
             assert (played(edited), said) == (played(project), []), seed
@@ -153,7 +153,7 @@ def test_a_round_trip_changes_no_speed_repeat_or_order(tmp_path, suffix):
 
 @pytest.mark.parametrize("suffix", [".otio", ".xml"])
 def test_any_other_film_of_the_footage_comes_back_and_survives_a_proposal(tmp_path, suffix):
-    for seed in range(SEEDS):
+    for seed in SEEDS:
         project, chance = arranged(seed)
         other = reduce(bring_back, project.left_out, project)
         for _ in range(6):
