@@ -9,6 +9,7 @@ from ui.commands import Commands
 from ui.docks import Docks
 from ui.documents import Documents
 from ui.exports import Exports
+from ui.film_actions import film_menu
 from ui.monitors.player import Player
 from ui.panels.cameras import Cameras
 from ui.panels.panel import Panel
@@ -80,12 +81,10 @@ def action_table(window: Editor) -> list[Action]:
                 Action("merge", "Merge with the next shot", "Ctrl+J", do.merge, icon="call-merge"),
                 Action("nudge_left", "Nudge the cut a frame earlier", ",", partial(do.nudge, -1)),
                 Action("nudge_right", "Nudge the cut a frame later", ".", partial(do.nudge, 1)),
-                Action("earlier", "Play this keep earlier", "Alt+Left", partial(do.move_keep, -1)),
-                Action("later", "Play this keep later", "Alt+Right", partial(do.move_keep, 1)),
             ],
             [
-                Action("mark_in", "Mark in", "I", do.mark_in, _OPEN, "contain-start"),
-                Action("mark_out", "Mark out", "O", do.mark_out, _OPEN, "contain-end"),
+                Action("mark_in", "Mark in", "I", do.go.mark_in, _OPEN, "contain-start"),
+                Action("mark_out", "Mark out", "O", do.go.mark_out, _OPEN, "contain-end"),
                 Action("unmark", "Clear the marks", "Esc Alt+X", window.escape, _OPEN),
                 Action("keep", "Keep the marked range", "F", do.keep, icon="plus-box-outline"),
                 Action("marker", "Add or remove a marker", "M", do.toggle_marker, icon="map-marker-outline"),
@@ -136,6 +135,7 @@ def action_table(window: Editor) -> list[Action]:
                 )
             ],
         ],
+        "Fil&m": film_menu(session, do.film, timeline),
         "&Review": [
             [
                 Action("accept", "Accept, and move on", "A Return", do.accept, icon="check"),
@@ -147,7 +147,17 @@ def action_table(window: Editor) -> list[Action]:
                     do.drop,
                     icon="minus-box-outline",
                 ),
-                Action("replay", "Replay the cut", "/", do.replay_cut, _OPEN, "replay"),
+                Action("replay", "Replay the cut", "/", do.go.replay_cut, _OPEN, "replay"),
+            ],
+            [
+                Action(
+                    "unlock",
+                    "Unlock the shot or the marked range",
+                    "U",
+                    do.unlock,
+                    icon="lock-open-variant-outline",
+                ),
+                Action("restore", "Restore what was dropped", "Shift+D", do.restore, icon="restore"),
             ],
             [
                 Action("least_sure", "Least sure first", "", do.order_review, checked=False),
@@ -163,47 +173,47 @@ def action_table(window: Editor) -> list[Action]:
                 Action("skip", "Skip what is dropped", "", player.set_skipping, _OPEN, checked=True),
             ],
             [
-                Action("frame_back", "A frame back", "Left", partial(do.step, -1), _OPEN, "chevron-left"),
-                Action("frame_on", "A frame on", "Right", partial(do.step, 1), _OPEN, "chevron-right"),
-                Action("second_back", "A second back", "Shift+Left", partial(do.step, seconds=-1), _OPEN),
-                Action("second_on", "A second on", "Shift+Right", partial(do.step, seconds=1), _OPEN),
+                Action("frame_back", "A frame back", "Left", partial(do.go.step, -1), _OPEN, "chevron-left"),
+                Action("frame_on", "A frame on", "Right", partial(do.go.step, 1), _OPEN, "chevron-right"),
+                Action("second_back", "A second back", "Shift+Left", partial(do.go.step, seconds=-1), _OPEN),
+                Action("second_on", "A second on", "Shift+Right", partial(do.go.step, seconds=1), _OPEN),
                 Action(
                     "cut_back",
                     "Previous cut",
                     "Up",
-                    partial(do.go_to_cut, forwards=False),
+                    partial(do.go.go_to_cut, forwards=False),
                     _OPEN,
                     "skip-previous",
                 ),
                 Action(
-                    "cut_on", "Next cut", "Down", partial(do.go_to_cut, forwards=True), _OPEN, "skip-next"
+                    "cut_on", "Next cut", "Down", partial(do.go.go_to_cut, forwards=True), _OPEN, "skip-next"
                 ),
                 Action(
                     "edge_back",
                     "Previous start or end",
                     "Shift+Up",
-                    partial(do.go_to_cut, forwards=False, ends_too=True),
+                    partial(do.go.go_to_cut, forwards=False, ends_too=True),
                     _OPEN,
                 ),
                 Action(
                     "edge_on",
                     "Next start or end",
                     "Shift+Down",
-                    partial(do.go_to_cut, forwards=True, ends_too=True),
+                    partial(do.go.go_to_cut, forwards=True, ends_too=True),
                     _OPEN,
                 ),
                 Action(
                     "start",
-                    "Start of the cut, then of the take",
+                    "Start of the film, then of the footage",
                     "Home",
-                    partial(do.go_to_end, forwards=False),
+                    partial(do.go.go_to_end, forwards=False),
                     _OPEN,
                 ),
                 Action(
                     "end",
-                    "End of the cut, then of the take",
+                    "End of the film, then of the footage",
                     "End",
-                    partial(do.go_to_end, forwards=True),
+                    partial(do.go.go_to_end, forwards=True),
                     _OPEN,
                 ),
             ],
@@ -215,7 +225,7 @@ def action_table(window: Editor) -> list[Action]:
                 Action(
                     "zoom_out", "Zoom out", "-", partial(timeline.zoom, 0.5), _OPEN, "magnify-minus-outline"
                 ),
-                Action("fit", "Fit the take", "Shift+Z", timeline.fit, _OPEN, "arrow-expand-horizontal"),
+                Action("fit", "Fit the timeline", "Shift+Z", timeline.fit, _OPEN, "arrow-expand-horizontal"),
             ],
             [
                 Action(

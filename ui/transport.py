@@ -1,14 +1,15 @@
 """The bar between the monitors and the timeline."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QTabBar, QWidget
 
 from app.base.time import clock_text, frame_text
 from ui.actions import Actions
 from ui.monitors.player import Player
 from ui.session import Session
 from ui.theme import icon
-from ui.widgets import ActionButton, label, row, tool_button
+from ui.widgets import ActionButton, configured, label, row, tool_button, tooltip
 
 
 class Transport(QWidget):
@@ -18,23 +19,35 @@ class Transport(QWidget):
         self.timecode, self._in_cut = label(kind="heading"), label(kind="dim")
         for text in (self.timecode, self._in_cut):
             text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.timecode.setAccessibleName("Time in the take")
+        self.timecode.setAccessibleName("Time of the playhead")
         self.timecode.setFixedWidth(self.timecode.fontMetrics().horizontalAdvance("00:00:00:00") + 10)
         self._in_cut.setFixedWidth(
-            self._in_cut.fontMetrics().horizontalAdvance("cut 0:00:00.0 / 0:00:00.0 −16×")
+            self._in_cut.fontMetrics().horizontalAdvance("film 0:00:00.0 / 0:00:00.0 −16×")
         )
+
+        self.switch = configured(
+            QTabBar(), accessibleName="Timeline shown", focusPolicy=Qt.FocusPolicy.TabFocus
+        )
+        self.switch.setUsesScrollButtons(False)
+        for name in ("Footage", "Film"):
+            self.switch.addTab(name)
+        self.switch.currentChanged.connect(lambda index: session.show_film(bool(index)))
+        session.view_changed.connect(lambda: self.switch.setCurrentIndex(session.shows_film))
+        actions["switch_view"].changed.connect(self._explain_switch)
+        self._explain_switch()
 
         def tools(*names: str) -> list[QWidget]:
             return [tool_button(actions[name]) for name in names]
 
         layout = row(
+            self.switch,
             self.timecode,
             self._in_cut,
             *tools("cut_back", "frame_back", "play", "frame_on", "cut_on"),
             None,
             *tools("undo", "redo"),
             None,
-            *tools("split", "mark_in", "mark_out", "keep", "drop", "marker", "snap"),
+            *tools("split", "mark_in", "mark_out", "keep", "insert", "drop", "marker", "snap"),
             None,
             *tools("zoom_out", "zoom_in", "fit"),
             None,
@@ -43,6 +56,7 @@ class Transport(QWidget):
         )
         layout.setContentsMargins(8, 3, 10, 2)
         layout.setSpacing(3)
+        layout.insertSpacing(1, 8)
         self.setLayout(layout)
         for signal in (session.changed, session.playhead_moved, player.state_changed):
             signal.connect(self._show_time)
@@ -50,13 +64,17 @@ class Transport(QWidget):
             lambda: actions["play"].setIcon(icon("pause" if player.speed else "play"))
         )
 
+    def _explain_switch(self) -> None:
+        key = self._actions["switch_view"].shortcut().toString()
+        for index, text in enumerate(("All that was filmed", "Only what is kept, as it plays")):
+            self.switch.setTabToolTip(index, tooltip(text + f" ({key})" * bool(key)))
+
     def _show_time(self) -> None:
         if self._session.is_open:
             session, speed = self._session, self._player.speed
-            project, time, shot = session.project, session.playhead, session.shot
-            self.timecode.setText(frame_text(time, project.timeline.rate))
-            position = clock_text(shot.output_start + time - shot.span.start) if shot else "–"
+            self.timecode.setText(frame_text(session.shown_playhead, session.project.timeline.rate))
+            position = clock_text(session.place.output_time) if session.shot else "–"
             self._in_cut.setText(
-                f"cut {position} / {clock_text(project.output_duration)}"
+                f"film {position} / {clock_text(session.project.output_duration)}"
                 + f" {speed}×" * (speed not in (0, 1))
             )

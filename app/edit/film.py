@@ -13,6 +13,7 @@ from app.edit import operations
 from app.edit.decisions import FASTEST, SLOWEST, Keep, Shot, Status, laid_over
 from app.edit.operations import finished, room_for, with_keep_moved, with_trim
 from app.edit.order import RunningOrder
+from app.edit.places import shots_within
 from app.edit.project import Project
 
 
@@ -36,14 +37,17 @@ def move_keep(project: Project, moved: Keep, *, by: int) -> Project:
     return finished(_moved(project, keeps, slice(index, index + 1), index + by), project)
 
 
-def set_speed(project: Project, shots: Sequence[Shot], speed: Fraction) -> Project:
+def set_speed(
+    project: Project, shots: Sequence[Shot], speed: Fraction, *, within: Span | None = None
+) -> Project:
+    """For the shots, or only for a span of output time `within` them."""
     if not SLOWEST <= speed <= FASTEST:
         raise EditError(
             f"A speed of {float(speed):g} is not offered. Choose from {float(SLOWEST):g} to {FASTEST}."
         )
     if all(shot.speed == speed for shot in shots):
         return project
-    keeps, (first, end) = _split(project, [_start(shots[0]), _end(shots[-1])])
+    keeps, (first, end) = _split(project, _ends(project, shots, within))
     # With its edges locked, a keep that the user has sped down to a few frames is theirs, and no flash.
     keeps[first:end] = [
         replace(keep, speed=speed, status=Status.OVERRIDDEN, start_locked=True, end_locked=True)
@@ -89,10 +93,9 @@ def roll(project: Project, cut: Fraction, *, to: Fraction) -> Project:
 
 
 def slip(project: Project, shot: Shot, *, by: Fraction) -> Project:
-    """Show footage that is `by` seconds later, in the same place in the film and for as long."""
-    keeps, (index, _) = _split(project, [_start(shot), _end(shot)])
-    changed, keep = replace(project, keeps=tuple(keeps)), keeps[index]
-    room = room_for(changed, index)
+    """The shot's whole keep shows footage `by` seconds later, in the same place and for as long."""
+    index, keep = shot.keep_index, shot.keep
+    room = room_for(project, index)
     if room == keep.span:
         raise EditError(
             "The footage on both sides is in the film already, or ends here, so this cannot slip."
@@ -103,9 +106,9 @@ def slip(project: Project, shot: Shot, *, by: Fraction) -> Project:
     slipped = replace(
         keep, span=keep.span.moved(by), status=Status.OVERRIDDEN, start_locked=True, end_locked=True
     )
-    return finished(
-        _with_camera_carried(with_keep_moved(changed, index, slipped), shot, index, keep.span), project
-    )
+    gaining = [other for other in project.shots if other.keep_index == index][-1 if by > 0 else 0]
+    changed = _with_camera_carried(with_keep_moved(project, index, slipped), gaining, index, keep.span)
+    return finished(changed, project)
 
 
 def insert(project: Project, span: Span, *, at: Fraction) -> Project:
@@ -125,12 +128,7 @@ def insert(project: Project, span: Span, *, at: Fraction) -> Project:
 
 def remove(project: Project, shots: Sequence[Shot], *, within: Span | None = None) -> Project:
     """Take this use of the footage out of the film, and leave any other. `within` is in output time."""
-    points = (
-        [_point(project, within.start), _point(project, within.end)]
-        if within
-        else [_start(shots[0]), _end(shots[-1])]
-    )
-    keeps, (first, end) = _split(project, points)
+    keeps, (first, end) = _split(project, _ends(project, shots, within))
     drops = merged([*project.drops, *(keep.span for keep in keeps[first:end] if not keep.repeat)])
     return finished(replace(project, keeps=(*keeps[:first], *keeps[end:]), drops=tuple(drops)), project)
 
@@ -143,6 +141,24 @@ def show_camera(project: Project, shot: Shot, name: str, *, span: Span | None = 
     keeps, (index, _) = _split(project, [(shot.keep_index, part.start), (shot.keep_index, part.end)])
     keeps[index] = replace(keeps[index], camera=name, status=Status.OVERRIDDEN)
     return finished(replace(project, keeps=tuple(keeps)), project)
+
+
+def show_camera_within(project: Project, output_span: Span, name: str) -> Project:
+    """For a span of the film, wherever in it the camera is rolling."""
+    rate, first_uses, changed = project.timeline.rate, [], project
+    rolling = project.camera(name).rolling(rate)
+    for shot in shots_within(project, output_span):
+        shown = Span(shot.to_take_time(output_span.start), shot.to_take_time(output_span.end)).snapped(rate)
+        if (span := shown.overlap(shot.span)) and any(map(span.overlap, rolling)):
+            if shot.keep.repeat:
+                changed = show_camera(changed, changed.shot_playing(shot.output_start), name, span=span)
+            else:
+                first_uses.append(span)
+    for span in merged(first_uses):
+        changed = operations.choose_camera(changed, span, name)
+    if changed is project:
+        raise EditError(f"{name} is not rolling here. Choose another camera.")
+    return changed
 
 
 def nearest_cut(project: Project, output_time: Fraction) -> Fraction:
@@ -160,6 +176,12 @@ def _start(shot: Shot) -> _Point:
 
 def _end(shot: Shot) -> _Point:
     return shot.keep_index, shot.span.end
+
+
+def _ends(project: Project, shots: Sequence[Shot], within: Span | None) -> list[_Point]:
+    if within:
+        return [_point(project, within.start), _point(project, within.end)]
+    return [_start(shots[0]), _end(shots[-1])]
 
 
 def _point(project: Project, output_time: Fraction) -> _Point:

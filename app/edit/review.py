@@ -8,6 +8,7 @@ from app.base.time import ZERO, total_duration
 from app.edit.curves import STEP_SECONDS
 from app.edit.decisions import Keep, Shot
 from app.edit.keeps.choose import reel_length
+from app.edit.places import Place
 from app.edit.project import Project
 from app.edit.propose import propose
 
@@ -37,13 +38,13 @@ def unreviewed(project: Project) -> list[Shot]:
     return [shot for shot in project.shots if not shot.status.locked]
 
 
-def next_to_review(project: Project, take_time: Fraction, *, least_sure_first: bool) -> Shot | None:
-    """The next unlocked shot in output order, from the one at `take_time`, wrapping round at the end."""
+def next_to_review(project: Project, place: Place, *, least_sure_first: bool) -> Shot | None:
+    """The next unlocked shot in output order, from the one at `place`, wrapping round at the end."""
     waiting = unreviewed(project)
     if least_sure_first:
         return min(waiting, key=lambda shot: shot.angle.confidence, default=None)
-    here = _shot_from(project, take_time)
-    index = bisect_left(waiting, here.output_start, key=lambda shot: shot.output_start) if here else 0
+    here = place.shot or _shot_from(project, place.take_time)
+    index = bisect_left(waiting, here.frames.start, key=lambda shot: shot.frames.start) if here else 0
     return waiting[index % len(waiting)] if waiting else None
 
 
@@ -70,13 +71,15 @@ def route(project: Project, take_time: Fraction, *, skip_dropped: bool) -> tuple
     if not skip_dropped:
         keeps = [Keep(span) for span in project.footage]
     elif project.shot_at(take_time) is None:
-        gaps = (gap for span in project.footage for gap in span.without(keep.span for keep in keeps))
+        gaps = (
+            gap for span in project.footage for gap in span.without(k.span for k in keeps if not k.repeat)
+        )
         if gap := next((gap for gap in gaps if take_time in gap), None):
             place = next((i for i, keep in enumerate(keeps) if keep.span.start >= gap.end), len(keeps))
             keeps.insert(place, Keep(gap))
     played = project if tuple(keeps) == project.keeps else replace(project, keeps=tuple(keeps))
     shot = _shot_from(played, take_time)
-    return played, shot.output_start + max(take_time - shot.span.start, ZERO) if shot else ZERO
+    return played, shot.to_output_time(max(take_time, shot.span.start)) if shot else ZERO
 
 
 def _shot_from(project: Project, take_time: Fraction) -> Shot | None:

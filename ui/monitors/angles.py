@@ -126,7 +126,7 @@ class AngleMonitors(QWidget):
         if not self.screens:
             return
         project, time = self._session.project, self._session.playhead
-        angle = project.angle_at(time)
+        angle = shot.angle if (shot := self._session.shot) else project.angle_at(time)
         tallies = {angle.runner_up: "Runner-up", angle.camera: "Live"} if angle else {}
         for screen in self.screens:
             source = project.camera(screen.name)

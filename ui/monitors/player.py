@@ -10,6 +10,8 @@ from PySide6.QtCore import QObject, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QImage
 
 from app.base.time import nearest_frame
+from app.edit import places
+from app.edit.places import Place
 from app.edit.project import Project
 from app.edit.review import route
 from app.media.audio.take_sound import to_samples
@@ -50,7 +52,7 @@ class Player(QObject):
         self._first = self._frame = self._end = 0
         self._played = 0.0
         self._device_position = 0.0, 0.0  # In seconds, and when it last moved.
-        self._return_to: Fraction | None = None
+        self._return_to: Place | None = None
         self._timer = QTimer(self, interval=5, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._primed_for: object = None
@@ -70,19 +72,20 @@ class Player(QObject):
         self.play(direction * min(2 * abs(self.speed), _FASTEST) if same_way else direction)
 
     def play(self, speed: int = 1) -> None:
-        played, start = route(self._session.project, self._session.playhead, skip_dropped=self.skip_dropped)
+        played, start = self._route_from_playhead()
         at_the_end = start >= played.output_duration - 1 / played.timeline.rate
         if at_the_end and speed > 0 and not self.speed and self._session.project.shots:
-            played, start = (self._session.project if self.skip_dropped else played), Fraction(0)
+            played, start = (self._session.project if self._plays_film else played), Fraction(0)
         self._begin(played, start, played.output_duration, speed, None)
 
-    def play_around(self, take_time: Fraction, seconds: Fraction) -> None:
-        """Play so many seconds on each side of a time, and then put the playhead back."""
-        played, middle = route(self._session.project, take_time, skip_dropped=True)
-        start, end = max(middle - seconds, Fraction(0)), min(middle + seconds, played.output_duration)
-        self._begin(
-            played, start, end, 1, self._session.playhead if self._return_to is None else self._return_to
+    def play_around(self, output_time: Fraction, seconds: Fraction) -> None:
+        """Play so many seconds of the film on each side of a time, and then put the playhead back."""
+        project = self._session.project
+        start, end = (
+            max(output_time - seconds, Fraction(0)),
+            min(output_time + seconds, project.output_duration),
         )
+        self._begin(project, start, end, 1, self._return_to or self._session.place)
 
     def pause(self) -> None:
         if self.speed:
@@ -100,8 +103,30 @@ class Player(QObject):
         for feed in self._stopping:
             feed.thread.join(1)  # Only for a second, since its decoder may have hung.
 
+    @property
+    def _plays_film(self) -> bool:
+        return self.skip_dropped or self._session.shows_film
+
+    def _route_from_playhead(self) -> tuple[Project, Fraction]:
+        session = self._session
+        if self._plays_film and (session.shot or session.shows_film):
+            return session.project, session.place.output_time
+        return route(session.project, session.playhead, skip_dropped=self.skip_dropped)
+
+    def _follow(self, place: Place) -> None:
+        """The place is in the route, which may hold more than the film."""
+        session = self._session
+        if not (
+            place.shot
+            and session.project.shots
+            and session.project.shot_playing(place.output_time) is place.shot
+        ):
+            carried = places.carried_in_film if session.shows_film else places.carried_in_footage
+            place = carried(session.project, place)
+        session.follow_playback(place)
+
     def _begin(
-        self, played: Project, start: Fraction, end: Fraction, speed: int, return_to: Fraction | None
+        self, played: Project, start: Fraction, end: Fraction, speed: int, return_to: Place | None
     ) -> None:
         self._stop()
         rate = played.timeline.rate
@@ -159,9 +184,8 @@ class Player(QObject):
             self.pause()
             return
         old = self._route
-        new, _ = route(self._session.project, self._session.playhead, skip_dropped=self.skip_dropped)
-        same_spans = [keep.span for keep in new.keeps] == [keep.span for keep in old.keeps]
-        if same_spans and _sound_of(new) == _sound_of(old):
+        new, _ = self._route_from_playhead()
+        if _timing_of(new) == _timing_of(old) and _sound_of(new) == _sound_of(old):
             self._route = new  # The sound plays on.
             self._start_pictures()
         else:
@@ -192,7 +216,7 @@ class Player(QObject):
         while self._pictures.ready and (frame - self._pictures.ready[0][0]) * self.speed >= 0:
             image = self._pictures.pop()[1]
         if moved or image is not None:
-            self._session.follow_playback(self._route.to_take_time(frame / rate))
+            self._follow(places.in_film(self._route, frame / rate))
         if image is not None:
             self.picture_due.emit(image)
 
@@ -216,10 +240,19 @@ class Player(QObject):
         assert self._route is not None
         rest_at = self._return_to
         if rest_at is None and self._route.shots:
-            rest_at = self._route.to_take_time(frame / self._route.timeline.rate)
+            rest_at = places.in_film(self._route, frame / self._route.timeline.rate)
         if rest_at is not None:
-            self._session.follow_playback(rest_at)
+            self._follow(rest_at)
         self.pause()
+
+
+def _timing_of(project: Project) -> list[tuple[Fraction, Fraction, Fraction]]:
+    """Where the film jumps or changes speed. Locking part of a keep splits it, but changes neither."""
+    runs: list[tuple[Fraction, Fraction, Fraction]] = []
+    for keep in project.keeps:
+        runs_on = runs and runs[-1][1:] == (keep.span.start, keep.speed)
+        runs.append((runs.pop()[0] if runs_on else keep.span.start, keep.span.end, keep.speed))
+    return runs
 
 
 def _sound_of(project: Project) -> object:

@@ -1,13 +1,19 @@
 """The program monitor. When paused, it shows the very frame that will be exported."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtCore import QPointF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter
 
 from app.base.errors import CutawayError
+from app.edit import places
+from app.edit.decisions import NORMAL_SPEED, Shot
 from app.edit.output import framing
+from app.edit.take import Camera
 from ui.decoding.pool import DecoderPool
+from ui.decoding.readers import Composition
 from ui.monitors.composing import Composer
 from ui.monitors.player import Player
 from ui.monitors.proxies import Proxies
@@ -30,7 +36,7 @@ class ProgramMonitor(Screen):
         self._composer: Composer | None = None
         self._asked = self._shown = 0  # Requests are numbered, so that a late answer replaces no newer one.
         self.is_exact = False
-        self._held_at: QPointF | None = None
+        self._held: tuple[QPointF, Shot] | None = None
         session.changed.connect(self._offer_dragging)
         self._settled = QTimer(self, singleShot=True, interval=_SETTLE_MILLISECONDS)
         self._settled.timeout.connect(partial(self._fetch, from_source=True))
@@ -53,20 +59,18 @@ class ProgramMonitor(Screen):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._session.editable and self._session.shot and framing.is_cropped(self._session.project):
             self._player.pause()
-            self._held_at = event.position()
+            self._held = event.position(), self._session.shot
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._held_at is None:
-            return
-        project = self._session.committed
-        if shot := project.shot_at(self._session.playhead):
-            moved, size = self._held_at - event.position(), self.picture_rect.size()
+        if self._held:
+            project, (held_at, shot) = self._session.committed, self._held
+            moved, size = held_at - event.position(), self.picture_rect.size()
             across, down = moved.x() / max(size.width(), 1), moved.y() / max(size.height(), 1)
             self._session.preview(framing.shift_crop(project, shot, across=across, down=down))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._held_at is not None:
-            self._held_at = None
+        if self._held:
+            self._held = None
             self._session.commit_preview("Move the crop")
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -99,13 +103,16 @@ class ProgramMonitor(Screen):
 
     def _fetch(self, *, from_source: bool) -> None:
         project, time = self._session.project, self._session.playhead
-        angle, offline = project.angle_at(time), self._proxies.offline
+        shot, offline = self._session.shot, self._proxies.offline
+        angle = shot.angle if shot else project.angle_at(time)
+        if self._session.shows_film and not shot:
+            self._shown = self._asked
+            self.show_note("Nothing is kept.")
+            return
         if not angle or (note := offline.note_on(project.camera(angle.camera).clip_at(time).media)):
             self._shown = self._asked
             self.show_note(note if angle else "No camera is rolling here.")
             return
-        if not self._composer or self._composer.project is not project:
-            self._composer = Composer(project, self._player.finishing_cache)
         used = {c.name: c if from_source else self._proxies.for_playback(c) for c in project.picture_cameras}
         shown = used if project.finish.dissolve_seconds else [angle.camera]
         is_exact = all(used[name] is project.camera(name) for name in shown)
@@ -114,8 +121,20 @@ class ProgramMonitor(Screen):
         if not from_source:
             self.expect_picture()
         (self._exact if from_source else self._quick).fetch(
-            partial(self._composer.at, time, self.box, used), partial(self._arrived, self._asked + is_exact)
+            partial(self._frame_at_playhead(), self.box, used), partial(self._arrived, self._asked + is_exact)
         )
+
+    def _frame_at_playhead(self) -> Callable[[QSize, dict[str, Camera]], Composition]:
+        project, place = self._session.project, self._session.place
+        if (place.output_time * project.timeline.rate).denominator != 1:
+            # The film skips this frame of the footage, but the user must see it to mark it.
+            project = replace(project, keeps=tuple(replace(k, speed=NORMAL_SPEED) for k in project.keeps))
+            place = places.in_footage(project, self._session.playhead, like=place)
+        if not self._composer or self._composer.project is not project:
+            self._composer = Composer(project, self._player.finishing_cache)
+        if place.shot:
+            return partial(self._composer.playing, place.output_time)
+        return partial(self._composer.at, place.take_time)
 
     def _arrived(self, number: int, result: QImage | CutawayError) -> None:
         if number >= self._shown:

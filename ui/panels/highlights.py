@@ -92,4 +92,8 @@ class Highlights(Panel):
         )
 
     def _go_to(self, index: QModelIndex) -> None:
-        self._session.seek(self._model.keeps[index.row()].span.start)
+        keep, session = self._model.keeps[index.row()], self._session
+        if shot := next((shot for shot in session.project.shots if shot.keep is keep), None):
+            session.seek_film(shot.output_start)
+        else:
+            session.seek(keep.span.start)

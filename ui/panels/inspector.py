@@ -1,13 +1,17 @@
 """The shot under the playhead: why it is there, and what to do about it."""
 
 from collections.abc import Mapping
+from typing import cast
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QGridLayout, QProgressBar
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QProgressBar
 
 from app.base.time import clock_text
+from app.edit.decisions import Shot
 from app.edit.project import Project
 from app.edit.review import unreviewed
+from ui.film_commands import SPEEDS, FilmCommands, speed_text
 from ui.panels.panel import Panel
 from ui.session import Session
 from ui.widgets import ActionButton, check_box, column, configured, label, row, widget_with
@@ -16,7 +20,7 @@ from ui.widgets import ActionButton, check_box, column, configured, label, row, 
 class Inspector(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__("Shot", session)
-        self.heading, self.details = label(kind="title", wrap=True), label(kind="dim")
+        self.heading, self.details = label(kind="title", wrap=True), label(kind="dim", wrap=True)
         self.reason, self.runner_up, self.left = (
             label(wrap=True),
             label(kind="dim", wrap=True),
@@ -27,8 +31,22 @@ class Inspector(Panel):
         )
         self._confidence_text = label(kind="dim")
         self._choice = widget_with(column(row(self._confidence_text, self._confidence), self.runner_up))
+        self.speed = configured(
+            QComboBox(editable=True), accessibleName="Speed", toolTip="Choose a speed, or type one"
+        )
+        self.speed.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.speed.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.speed.addItems([speed_text(speed) for speed in SPEEDS])
+        self.speed.activated.connect(self._set_speed)
+        field = cast(QLineEdit, self.speed.lineEdit())
+        field.setAccessibleName("Speed")
+        # Return on a preset's text activates it already.
+        field.returnPressed.connect(lambda: self.speed.findText(field.text()) < 0 and self._set_speed())
+        self._speed_row = widget_with(row(label("Speed", kind="dim"), self.speed))
         self._shown: object = None
-        session.playhead_moved.connect(lambda: None if session.shot is self._shown else self.refresh())
+        session.playhead_moved.connect(
+            lambda: None if session.shot and session.shot is self._shown else self.refresh()
+        )
         session.marks_changed.connect(self.refresh)
 
     def add_buttons(self, actions: Mapping[str, QAction]) -> None:
@@ -40,12 +58,17 @@ class Inspector(Panel):
                 ("drop", "Drop"),
                 ("replay", "Replay cut"),
                 ("keep", "Keep"),
+                ("insert", "Insert"),
+                ("unlock", "Unlock"),
+                ("restore", "Restore"),
             )
         }
         grid = QGridLayout()
         for index, name in enumerate(("accept", "drop", "replay", "runner_up")):
             grid.addWidget(self._buttons[name], *divmod(index, 2))
-        grid.addWidget(self._buttons["keep"], 2, 0, 1, 2)
+        for name, cell in (("unlock", (2, 0)), ("restore", (2, 1)), ("keep", (3, 0)), ("insert", (3, 1))):
+            grid.addWidget(self._buttons[name], *cell)
+        grid.addWidget(self._speed_row, 2, 1)  # It is never shown together with Restore.
         order = check_box("Least sure first", lambda _: actions["least_sure"].trigger())
         actions["least_sure"].toggled.connect(order.setChecked)
         self._order = order
@@ -58,7 +81,15 @@ class Inspector(Panel):
         session, several = self._session, len(project.picture_cameras) > 1
         shot = self._shown = session.shot
         self._choice.setVisible(bool(shot and shot.angle.runner_up and session.editable))
-        self._buttons["keep"].setVisible(not shot or bool(session.marked))
+        is_dropped = not shot and any(session.playhead in span for span in project.drops)
+        has_a_lock = shot is not None and (shot.angle.status.locked or shot.keep.has_a_lock)
+        self._buttons["keep"].setVisible(not shot or bool(session.marked_in_sight))
+        self._buttons["insert"].setVisible(bool(session.marked))
+        self._buttons["restore"].setVisible(is_dropped)
+        self._buttons["unlock"].setVisible(
+            has_a_lock or is_dropped or bool(session.marked_film or session.marked_in_sight)
+        )
+        self._speed_row.setVisible(bool(shot) and session.editable)
         self._buttons["runner_up"].setVisible(several)
         self._order.setVisible(several)
         self.left.setText("" if session.busy else _left_to_review(project))
@@ -68,6 +99,10 @@ class Inspector(Panel):
                 "",
                 "The curves fill in as the footage is watched. Press Space to play meanwhile.",
             )
+        elif is_dropped:
+            self._say("Dropped", "", "You took this out, so no proposal brings it back.")
+        elif shot is None and project.take_at(session.playhead) in project.left_out:
+            self._say("Take left out", "", "Bring it back in the Footage panel to use any of it.")
         elif shot is None:
             self._say(
                 "Not in the cut",
@@ -76,22 +111,43 @@ class Inspector(Panel):
             )
         else:
             when = f"{clock_text(shot.span.start)} to {clock_text(shot.span.end)}"
-            heading = (
-                shot.camera
-                if several
-                else f"Keep {project.keeps.index(shot.keep) + 1} of {len(project.keeps)}"
-            )
+            heading = shot.camera if several else f"Keep {shot.keep_index + 1} of {len(project.keeps)}"
             self._say(
-                heading, f"{shot.status.title()} · {when} · {float(shot.span.duration):.1f} s", shot.reason
+                heading,
+                " · ".join(
+                    [
+                        _lock_text(shot),
+                        *["Repeat"] * shot.keep.repeat,
+                        when,
+                        f"{float(shot.output_span.duration):.1f} s",
+                    ]
+                ),
+                shot.reason,
             )
+            self.speed.setCurrentIndex(self.speed.findText(speed_text(shot.speed)))
+            self.speed.setEditText(speed_text(shot.speed))
             self._confidence_text.setText(f"Confidence {shot.angle.confidence:.0%}")
             self._confidence.setValue(round(100 * shot.angle.confidence))
             self.runner_up.setText(f"Runner-up: {shot.angle.runner_up}")
+
+    def _set_speed(self) -> None:
+        FilmCommands(self._session).type_speed(self.speed.currentText())
+        self.speed.clearFocus()  # Or the next key of a command would be typed into it.
+        self.refresh()
 
     def _say(self, heading: str, details: str, reason: str) -> None:
         self.heading.setText(heading)
         self.details.setText(details)
         self.reason.setText(reason)
+
+
+def _lock_text(shot: Shot) -> str:
+    if shot.status.locked:
+        return f"{shot.status.title()}, locked"
+    keep = shot.keep
+    edges = ["start"] * (keep.start_locked and shot.span.start == keep.span.start)
+    edges += ["end"] * (keep.end_locked and shot.span.end == keep.span.end)
+    return shot.status.title() + f", {' and '.join(edges)} locked" * bool(edges)
 
 
 def _left_to_review(project: Project) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,14 +10,15 @@ from numpy.typing import NDArray
 from app.base.arrays import FloatArray
 from app.base.time import Span, merged
 from app.edit.curves import Curves
-from app.edit.decisions import Status
-from app.edit.project import Project
+from app.edit.decisions import Shot, Status
+from app.edit.places import markers_in_film
+from app.edit.project import Marker, Project
 from ui.theme import camera_colours
 
 
 @dataclass(frozen=True)
 class Spans:
-    """In take order, and not overlapping."""
+    """To be searched, they must be in order and not overlap."""
 
     starts: FloatArray
     ends: FloatArray
@@ -25,6 +27,9 @@ class Spans:
     def of(cls, spans: Sequence[Span]) -> Spans:
         starts = [span.start.numerator / span.start.denominator for span in spans]
         return cls(np.array(starts), np.array([span.end.numerator / span.end.denominator for span in spans]))
+
+    def gaps(self, duration: float) -> Spans:
+        return Spans(np.append([0], self.ends), np.append(self.starts, duration))
 
     def within(self, start: float, end: float) -> range:
         return range(int(np.searchsorted(self.ends, start, "right")), int(np.searchsorted(self.starts, end)))
@@ -49,6 +54,12 @@ class CurveArrays:
 
 
 class TimelineModel:
+    """What the footage and the film share. Times are on the timeline's own clock, unless named otherwise."""
+
+    duration: float
+    shot_spans: Spans
+    markers: list[tuple[float, Marker]]
+
     def __init__(self, project: Project, previous: TimelineModel | None) -> None:
         self.project = project
         same_curves = previous is not None and previous.arrays.curves is project.curves
@@ -56,20 +67,71 @@ class TimelineModel:
             previous.arrays if previous and same_curves else CurveArrays(project.curves)
         )
         self.colours = camera_colours(project)
-        self.rolling = {c.name: Spans.of(c.rolling(project.timeline.rate)) for c in project.picture_cameras}
-        self.shots = project.shots_in_take_order
-        self.shot_spans = Spans.of([shot.span for shot in self.shots])
+        self.shots = self._shots_in_order()
+        self.take_spans = Spans.of([shot.span for shot in self.shots])
         argb = {name: colour.rgba() for name, colour in self.colours.items()}
         self.shot_colours: NDArray[np.uint32] = np.array(
             [argb[s.angle.camera] for s in self.shots], np.uint32
         )
         self.shot_locked = np.array([shot.status is not Status.SUGGESTED for shot in self.shots], bool)
-        self.keeps = sorted(enumerate(project.keeps, 1), key=lambda numbered: numbered[1].span.start)
-        self.keep_spans = Spans.of([keep.span for _, keep in self.keeps])
-        self.dropped = Spans(
-            np.append([0], self.keep_spans.ends),
-            np.append(self.keep_spans.starts, float(project.take_duration)),
-        )
+
+    @cached_property
+    def take_targets(self) -> FloatArray:
+        """The take times that an edge snaps to: cuts, markers and pauses."""
+        markers = [float(marker.time) for marker in self.project.markers]
+        return np.concatenate([markers, self.take_spans.starts, self.take_spans.ends, self.arrays.pauses])
+
+    @cached_property
+    def targets(self) -> FloatArray:
+        """What a mark snaps to."""
+        return self.take_targets
+
+    def in_take_time(self, columns: FloatArray) -> Spans:
+        """The footage that each column shows."""
+        return Spans(columns[:-1], columns[1:])
+
+    def _shots_in_order(self) -> Sequence[Shot]:
+        return self.project.shots_in_take_order
+
+
+class FootageModel(TimelineModel):
+    def __init__(self, project: Project, previous: TimelineModel | None) -> None:
+        super().__init__(project, previous)
+        self.duration, self.shot_spans = float(project.take_duration), self.take_spans
+        self.markers = [(float(marker.time), marker) for marker in project.markers]
+        self.rolling = {c.name: Spans.of(c.rolling(project.timeline.rate)) for c in project.picture_cameras}
+        once = {shot.keep_index: shot.keep for shot in self.shots}
+        self.keeps = [(index + 1, keep) for index, keep in once.items()]  # With their places in the film.
+        self.keep_spans = Spans.of([keep.span for keep in once.values()])
+        self.unused = self.keep_spans.gaps(self.duration)
+        self.drops = Spans.of(project.drops)
+        self.repeats = Spans.of(merged(keep.span for keep in project.keeps if keep.repeat))
+        self.takes = Spans.of(list(project.takes.values()))
+
+
+class FilmModel(TimelineModel):
+    def __init__(self, project: Project, previous: TimelineModel | None) -> None:
+        super().__init__(project, previous)
+        cuts = np.array([0, *(shot.frames.stop for shot in self.shots)]) / float(project.timeline.rate)
+        self.duration, self.shot_spans = float(cuts[-1]), Spans(cuts[:-1], cuts[1:])
+        self.markers = [(float(time), marker) for time, marker in markers_in_film(project)]
+        self._speeds = (self.take_spans.ends - self.take_spans.starts) / np.diff(cuts)
+        take_starts = Spans.of(list(project.takes.values())).starts
+        self.shot_takes = np.searchsorted(take_starts, self.take_spans.starts, "right") - 1  # In clock order.
+
+    @cached_property
+    def targets(self) -> FloatArray:
+        return np.concatenate([[0], [time for time, _ in self.markers], self.shot_spans.ends])
+
+    def in_take_time(self, columns: FloatArray) -> Spans:
+        """A column that holds a cut shows the shot that it starts in."""
+        index = np.minimum(np.searchsorted(self.shot_spans.ends, columns[:-1], "right"), len(self.shots) - 1)
+        first, last, speeds = self.take_spans.starts[index], self.take_spans.ends[index], self._speeds[index]
+        starts = np.minimum(first + (columns[:-1] - self.shot_spans.starts[index]) * speeds, last)
+        return Spans(starts, np.minimum(starts + np.diff(columns) * speeds, last))
+
+    def _shots_in_order(self) -> Sequence[Shot]:
+        return self.project.shots
 
 
 def _scaled(values: FloatArray, among: FloatArray) -> FloatArray:

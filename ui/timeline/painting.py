@@ -10,8 +10,10 @@ from PySide6.QtGui import QBrush, QColor, QPainter, QPen
 from app.base.arrays import FloatArray
 from app.base.time import frame_text
 from app.edit.curves import STEP_SECONDS
-from app.edit.decisions import Status
+from app.edit.decisions import Shot, Status
+from app.edit.take import Camera
 from app.media.audio.levels import LEVELS_A_SECOND
+from ui.film_commands import speed_text
 from ui.theme import ON_CAMERA_COLOUR, faded, theme
 from ui.thumbnails import Thumbnails
 from ui.timeline import rasters
@@ -22,51 +24,59 @@ from ui.timeline.viewport import Viewport
 STATUS_SIGNS = {Status.SUGGESTED: "", Status.ACCEPTED: "✓ ", Status.OVERRIDDEN: "◆ "}
 _TICK_SECONDS = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400, 43200)
 _TICK_PIXELS = 96
-_MOST_DRAWN_SINGLY = 160
+MOST_DRAWN_SINGLY = 160
 _MIDDLE_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 
 
-class Painting:
-    def __init__(self, painter: QPainter, model: TimelineModel, view: Viewport, lanes: Lanes) -> None:
+def badges(shot: Shot) -> str:
+    return "↻ " * shot.keep.repeat + (f"{speed_text(shot.speed)} " if shot.speed != 1 else "")
+
+
+class Painting[Model: TimelineModel]:
+    """What the footage and the film are both drawn with."""
+
+    def __init__(
+        self,
+        painter: QPainter,
+        model: Model,
+        lanes: Lanes,
+        view: Viewport,
+        thumbnails: Thumbnails,
+        waveform: FloatArray | None,
+    ) -> None:
         self._painter, self._model, self._view, self._lanes = painter, model, view, lanes
+        self._thumbnails, self._waveform = thumbnails, waveform
         self._ratio = painter.device().devicePixelRatioF()
         self._columns = view.columns(self._ratio)
 
-    def paint(self, thumbnails: Thumbnails, waveform: FloatArray | None) -> None:
+    def paint(self) -> None:
         painter, lanes = self._painter, self._lanes
         self._names()
         painter.setClipRect(QRectF(lanes.overview.topLeft(), lanes.sound.bottomRight()))
-        for lane in (lanes.overview, lanes.shots, lanes.keeps, *lanes.cameras.values(), lanes.sound):
+        middle = lanes.pictures, lanes.keeps, *lanes.cameras.values(), lanes.views
+        for lane in (lanes.overview, lanes.shots, *middle, lanes.sound):
             painter.fillRect(lane, QColor(theme().base))
         self._overview()
         self._ruler()
         self._shots()
-        for name in reversed(lanes.cameras):
-            self._camera(name, thumbnails)
-        if waveform is not None and (rows := self._rows(lanes.sound)):
-            heights = rasters.peaks(waveform, 1 / LEVELS_A_SECOND, self._columns)
-            painter.drawImage(lanes.sound, rasters.waveform(heights, rows, QColor(theme().dim)))
-        below = QRectF(QPointF(lanes.keeps.left(), lanes.keeps.bottom()), lanes.sound.bottomRight())
-        self._band(below, self._model.dropped, faded(theme().window, 0.6))
-        self._keeps()
+        self._lower_lanes()
         self._markers()
+
+    def _lower_lanes(self) -> None:
+        raise NotImplementedError
 
     def _names(self) -> None:
         lanes, painter, project = self._lanes, self._painter, self._model.project
-        highlights = "Search" if len(self._model.arrays.matches) else "Highlights"
         named: list[tuple[QRectF, str, QColor | None]] = [
             (lanes.shots, "Shots", None),
-            (lanes.keeps, highlights, None),
+            (lanes.pictures, "Pictures", None),
+            (lanes.keeps, "Search" if len(self._model.arrays.matches) else "Highlights", None),
+            (lanes.views, "Cameras", None),
             (lanes.sound, "Sound", None),
         ]
         for number, (name, lane) in enumerate(lanes.cameras.items(), 1):
-            named.append(
-                (
-                    lane,
-                    f"{number}  {name}" if project.picture_cameras[1:] else name,
-                    self._model.colours[name],
-                )
-            )
+            title = f"{number}  {name}" if project.picture_cameras[1:] else name
+            named.append((lane, title, self._model.colours[name]))
         for lane, name, colour in named:
             if colour:
                 painter.fillRect(QRectF(GUTTER - 5, lane.top(), 3, lane.height()), colour)
@@ -115,7 +125,7 @@ class Painting:
         painter, lane, model = self._painter, self._lanes.shots, self._model
         spans = model.shot_spans
         shown = spans.within(self._view.start, self._view.end)
-        if len(shown) > _MOST_DRAWN_SINGLY:
+        if len(shown) > MOST_DRAWN_SINGLY:
             locked = model.shot_colours * model.shot_locked
             painter.drawImage(
                 lane.adjusted(0, 18, 0, 0),
@@ -135,93 +145,85 @@ class Painting:
                     rect.adjusted(0, rect.height() - 6, 0, 0),
                     QBrush(ON_CAMERA_COLOUR, Qt.BrushStyle.BDiagPattern),
                 )
+            if not locked and rect.width() > 8:
+                self._edge_locks(shot, rect)
             if rect.width() > 18:
                 painter.setPen(ON_CAMERA_COLOUR if locked else QColor(theme().text))
-                title = (
-                    f"{numbers[shot.camera]} {shot.camera}"
-                    if len(model.colours) > 1
-                    else f"{float(shot.span.duration):.1f} s"
-                )
-                words = rect.intersected(lane).adjusted(5, 0, -2, -3)
-                self._text(
-                    words,
-                    STATUS_SIGNS[shot.status]
-                    + (title if words.width() > 44 else title.split()[0] * (len(numbers) > 1)),
+                words = rect.intersected(lane).adjusted(8, 0, -4, -3)
+                several, is_wide = len(numbers) > 1, words.width() > 44
+                title = f"{numbers[shot.camera]}" * several + f" {shot.camera}" * (several and is_wide)
+                if is_wide and not several:
+                    title = f"{len(shot.frames) * self._view.frame_seconds:.1f} s"
+                self._text(words, STATUS_SIGNS[shot.status] + badges(shot) + title)
+
+    def _edge_locks(self, shot: Shot, rect: QRectF) -> None:
+        """A solid bracket, on a shot that is otherwise still free."""
+        start, end = shot.keep.start_locked, shot.keep.end_locked
+        for is_locked, x, inwards in (
+            (start and shot.span.start == shot.keep.span.start, rect.left(), 1),
+            (end and shot.span.end == shot.keep.span.end, rect.right(), -1),
+        ):
+            bars = (rect.top(), 4, rect.height()), (rect.top(), 9, 3), (rect.bottom() - 3, 9, 3)
+            for top, width, height in bars if is_locked else ():
+                self._painter.fillRect(
+                    QRectF(x, top, width * inwards, height).normalized(), QColor(theme().text)
                 )
 
-    def _keeps(self) -> None:
-        painter, lane, model = self._painter, self._lanes.keeps, self._model
-        self._band(lane, model.keep_spans, faded(theme().highlight, 0.13))
-        self._curve(lane, model.arrays.highlight, QColor(theme().highlight), 0.3)
-        if len(model.arrays.matches):
-            self._curve(lane, model.arrays.matches, QColor(theme().match), 0.25)
-        self._band(lane, model.dropped, faded(theme().base, 0.45))
-        shown = model.keep_spans.within(self._view.start, self._view.end)
-        for index in shown if len(shown) <= _MOST_DRAWN_SINGLY else ():
-            (place, keep), rect = model.keeps[index], self._rect(lane, model.keep_spans, index)
-            for x in (rect.left(), rect.right() - 2):
-                painter.fillRect(QRectF(x, rect.top(), 2, rect.height()), QColor(theme().highlight))
-            if len(model.keeps) > 1 and rect.width() > 22:
-                painter.setPen(QColor(theme().text))
-                self._text(
-                    QRectF(rect.left() + 5, rect.bottom() - 16, rect.width() - 7, 16),
-                    f"{STATUS_SIGNS[keep.status]}{place}",
-                )
+    def _highlights(self) -> None:
+        arrays, lane = self._model.arrays, self._lanes.keeps
+        self._curve(lane, arrays.highlight, QColor(theme().highlight), 0.3)
+        if len(arrays.matches):
+            self._curve(lane, arrays.matches, QColor(theme().match), 0.25)
 
-    def _camera(self, name: str, thumbnails: Thumbnails) -> None:
-        lane, model, spans = self._lanes.cameras[name], self._model, self._model.shot_spans
-        if lane.height() < 4:
-            return
-        colour, rolling = model.colours[name], model.rolling[name]
-        self._filmstrip(name, thumbnails)
-        if len(model.colours) > 1:
-            self._painter.fillRect(lane, faded(theme().base, 0.6))
-            self._curve(lane, model.arrays.views[name], colour, 0.12)
-            live = model.shot_colours * (model.shot_colours == colour.rgba())
-            self._painter.drawImage(
-                QRectF(lane.left(), lane.top(), lane.width(), 3),
-                rasters.bands(spans.starts, spans.ends, live, self._columns),
-            )
-        faults = model.arrays.faults[name]
-        for index in faults.within(self._view.start, self._view.end)[:_MOST_DRAWN_SINGLY]:
-            hatching = QBrush(QColor(theme().playhead), Qt.BrushStyle.BDiagPattern)
-            self._painter.fillRect(self._rect(lane, faults, index), hatching)
-        stopped = Spans(np.append([0], rolling.ends), np.append(rolling.starts, self._view.duration))
-        self._band(lane, stopped, QColor(theme().window))
+    def _sound(self) -> None:
+        if self._waveform is not None and (rows := self._rows(self._lanes.sound)):
+            heights = self._peaks(self._waveform, 1 / LEVELS_A_SECOND)
+            self._painter.drawImage(self._lanes.sound, rasters.waveform(heights, rows, QColor(theme().dim)))
 
-    def _filmstrip(self, name: str, thumbnails: Thumbnails) -> None:
-        """Tiles last a power of two of seconds, so that scrolling and zooming reuse their pictures."""
-        lane, view, camera = self._lanes.cameras[name], self._view, self._model.project.camera(name)
-        wanted_seconds = max(lane.height(), 30) * 16 / 9 * view.seconds_a_pixel
-        tile = Fraction(2) ** round(math.log2(wanted_seconds))
-        for index in reversed(range(math.floor(view.start / tile), math.ceil(view.end / tile))):
-            image = thumbnails.at(camera, index * tile, tile / 2)
-            if image is not None and not image.isNull():
-                left = view.x_of(float(index * tile))
-                place = QRectF(left, lane.top(), float(tile) / view.seconds_a_pixel, lane.height())
-                part = QRectF(
-                    QPointF(), place.size().scaled(image.size(), Qt.AspectRatioMode.KeepAspectRatio)
-                )
-                part.moveCenter(QRectF(image.rect()).center())
-                self._painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-                self._painter.drawImage(place, image, part)
-        self._painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+    def _tile_seconds(self, lane: QRectF, seconds_a_pixel: float) -> Fraction:
+        """A power of two, so that scrolling and zooming reuse the tiles' pictures."""
+        return Fraction(2) ** round(math.log2(max(lane.height(), 30) * 16 / 9 * seconds_a_pixel))
+
+    def _picture(self, place: QRectF, camera: Camera, take_time: Fraction, leeway: Fraction) -> None:
+        image = self._thumbnails.at(camera, take_time, leeway)
+        if image is not None and not image.isNull():
+            part = QRectF(QPointF(), place.size().scaled(image.size(), Qt.AspectRatioMode.KeepAspectRatio))
+            part.moveCenter(QRectF(image.rect()).center())
+            self._painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            self._painter.drawImage(place, image, part)
+            self._painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
+
+    def _take_boundary(self, start: float, end: float, title: str) -> None:
+        """A line down the lanes, and a flag with the take's name if there is room before `end`."""
+        painter, lanes, x = self._painter, self._lanes, round(self._view.x_of(start))
+        if start > 0:
+            painter.fillRect(QRectF(x - 1, lanes.shots.top(), 1, lanes.sound.bottom()), QColor(theme().text))
+        left, width = max(x, lanes.keeps.left()), painter.fontMetrics().horizontalAdvance(title) + 8
+        if left + width < self._view.x_of(end):
+            flag = QRectF(left, lanes.keeps.top(), width, 15)
+            painter.fillRect(flag, QColor(theme().raised))
+            painter.setPen(QColor(theme().text))
+            painter.drawText(flag, Qt.AlignmentFlag.AlignCenter, title)
 
     def _markers(self) -> None:
         painter, lane = self._painter, self._lanes.ruler
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(theme().match))
-        for marker in self._model.project.markers:
-            x, y = self._view.x_of(float(marker.time)), lane.bottom()
+        for time, _ in self._model.markers:
+            x, y = self._view.x_of(time), lane.bottom()
             painter.drawPolygon([QPointF(x - 5, y - 9), QPointF(x + 5, y - 9), QPointF(x, y + 1)])
 
     def _curve(self, lane: QRectF, values: FloatArray, colour: QColor, fill: float) -> None:
         if rows := self._rows(lane):
-            heights = rasters.peaks(values, STEP_SECONDS, self._columns)
+            heights = self._peaks(values, STEP_SECONDS)
             self._painter.drawImage(
                 lane, rasters.curve(heights, rows, colour, fill=fill, thickness=1.5 * self._ratio)
             )
+
+    def _peaks(self, values: FloatArray, step_seconds: float) -> FloatArray:
+        shown = self._model.in_take_time(self._columns)
+        return rasters.peaks_between(values, step_seconds, shown.starts, shown.ends)
 
     def _band(self, rect: QRectF, spans: Spans, colour: QColor) -> None:
         real = spans.ends > spans.starts

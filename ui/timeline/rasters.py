@@ -10,15 +10,24 @@ from app.base.arrays import FloatArray
 
 
 def peaks(values: FloatArray, step_seconds: float, columns: FloatArray) -> FloatArray:
+    """For columns that follow one another, given by their edges."""
+    return peaks_between(values, step_seconds, columns[:-1], columns[1:])
+
+
+def peaks_between(
+    values: FloatArray, step_seconds: float, starts: FloatArray, ends: FloatArray
+) -> FloatArray:
     """A value for each column: the greatest in it or, where a step spans columns, an interpolated one."""
-    places = columns / step_seconds
-    if places[1] - places[0] <= 1:
-        middles = (places[1:] + places[:-1]) / 2 - 0.5
-        first = int(np.clip(middles[0], 0, len(values) - 1))
-        near = values[first : max(int(middles[-1]) + 2, first + 1)]
-        return np.interp(middles, np.arange(first, first + len(near)), near)
-    edges = np.clip(places.astype(int), 0, len(values) - 1)
-    return np.asarray(np.maximum.reduceat(values[: edges[-1] + 1], edges[:-1]))
+    starts, ends, last = starts / step_seconds, ends / step_seconds, len(values) - 1
+    middles = np.clip((starts + ends) / 2 - 0.5, 0, last)
+    below = middles.astype(int)
+    heights = values[below] + (values[np.minimum(below + 1, last)] - values[below]) * (middles - below)
+    if len(wide := np.flatnonzero(ends - starts > 1)):
+        # `reduceat` also reduces from each end to the next start. In take order that is one pass at most.
+        wide = wide[np.argsort(starts[wide], kind="stable")]
+        edges = np.clip(np.column_stack([starts[wide], ends[wide]]).astype(int).ravel(), 0, last)
+        heights[wide] = np.maximum.reduceat(values[: edges.max() + 1], edges)[::2]
+    return np.asarray(heights)
 
 
 def curve(heights: FloatArray, rows: int, colour: QColor, *, fill: float, thickness: float) -> QImage:

@@ -1,39 +1,43 @@
-"""The timeline widget: it shows the session, and turns the mouse into intent."""
+"""The timeline widget: it shows the session's footage or its film, and turns the mouse into intent."""
 
-from collections.abc import Callable
-from fractions import Fraction
-from functools import partial
+from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import (
+    QAction,
     QColor,
+    QContextMenuEvent,
+    QFocusEvent,
     QHelpEvent,
     QKeyEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QPen,
     QPixmap,
     QResizeEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from app.base.arrays import FloatArray
-from app.base.time import snap
-from app.edit.project import Project
-from ui.decoding.background import BackgroundDecoder
 from ui.decoding.pool import DecoderPool
-from ui.decoding.waveforms import take_waveform
 from ui.session import WAIT, Session
-from ui.theme import faded, theme
+from ui.theme import theme
 from ui.thumbnails import Thumbnails
-from ui.timeline.gestures import REACH_PIXELS, Edge, edge_near, snapped
+from ui.timeline.drags import Drag, Reorder, Scroll
+from ui.timeline.film_painting import FilmPainting
+from ui.timeline.footage_painting import FootagePainting
+from ui.timeline.gestures import MARK, REACH_PIXELS, Grip, grip_at, hint_at
 from ui.timeline.lanes import GUTTER, RIGHT_MARGIN, Lanes
-from ui.timeline.model import TimelineModel
-from ui.timeline.painting import Painting
+from ui.timeline.menu import context_menu
+from ui.timeline.model import FilmModel, FootageModel, TimelineModel
+from ui.timeline.overlay import Overlay
 from ui.timeline.viewport import Viewport
+from ui.timeline.waveform import Waveform
 from ui.widgets import configured, tooltip
+
+_CLICK_PIXELS = 2  # A hand moves this far in a click.
+_ROOM_AFTER_FILM = 1.04  # So that its last shot can be dragged longer.
+_FILM_HINT = "Drag a shot to reorder it, its edge to trim, a cut to roll, or its highlights to slip."
 
 
 class TimelineView(QWidget):
@@ -47,39 +51,49 @@ class TimelineView(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumHeight(150)
         self._session, self._thumbnails = session, thumbnails
-        self.view, self.snapping = Viewport(left=GUTTER), True
+        self.snapping = True
+        self.menu_actions: Mapping[str, QAction] = {}
+        self._footage_view, self._film_view = Viewport(left=GUTTER), Viewport(left=GUTTER)
         self._model: TimelineModel | None = None
-        self._backdrop: QPixmap | None = None  # Everything but the playhead and the marks.
+        self._backdrop: QPixmap | None = None  # Everything but the overlay.
         self._drawn_playhead = QRect()
-        self._drag: Callable[[float], object] | None = None
-        self._held_edge: Edge | None = None
-        self._decoder = BackgroundDecoder(decoders, "waveform")
-        self._waveform: FloatArray | None = None
-        self._waveform_key: object = None  # The sound sources and clips that the waveform is of.
+        self._hovered: Grip | None = None
+        self._drag: Drag | None = None
+        self._pressed_x: float | None = None  # None once the press has become a drag.
+        self._pointer = QPointF()
+        self._scrolling = QTimer(self, interval=40)
+        self._scrolling.timeout.connect(self._scroll_under_drag)
+        self._waveform = Waveform(session, decoders, self.redraw)
         session.changed.connect(self._follow_project)
+        session.view_changed.connect(self._follow_project)
+        session.replaced.connect(self._film_view.fit)
         session.playhead_moved.connect(self._follow_playhead)
         session.marks_changed.connect(self.update)
         thumbnails.arrived.connect(self.redraw)
 
     @property
+    def view(self) -> Viewport:
+        return self._film_view if self._session.shows_film else self._footage_view
+
+    @property
     def lanes(self) -> Lanes:
-        return Lanes.laid_out(self._session.project, self.width(), self.height())
+        return Lanes.laid_out(
+            self._session.project, self.width(), self.height(), film=self._session.shows_film
+        )
 
     def stop(self) -> None:
-        self._decoder.close()
+        self._scrolling.stop()
+        self._waveform.close()
 
     def retry_waveform(self) -> None:
-        """Fetch the waveform again if that failed, since a missing file may be back."""
-        if self._waveform is None and self._session.is_open:
-            self._waveform_key = None
-            self._fetch_waveform(self._session.project)
+        self._waveform.retry()
 
     def redraw(self) -> None:
         self._backdrop = None
         self.update()
 
     def zoom(self, factor: float) -> None:
-        self.view.zoom(factor, float(self._session.playhead))
+        self.view.zoom(factor, float(self._session.shown_playhead))
         self.redraw()
 
     def fit(self) -> None:
@@ -87,7 +101,7 @@ class TimelineView(QWidget):
         self.redraw()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.view.width = max(self.width() - GUTTER - RIGHT_MARGIN, 1)
+        self._footage_view.width = self._film_view.width = max(self.width() - GUTTER - RIGHT_MARGIN, 1)
         self.redraw()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -95,170 +109,167 @@ class TimelineView(QWidget):
             self._backdrop = QPixmap(self.size() * self.devicePixelRatioF())
             self._backdrop.setDevicePixelRatio(self.devicePixelRatioF())
             self._backdrop.fill(QColor(theme().window))
-            if self._model:
-                with QPainter(self._backdrop) as painter:
-                    painter.setFont(self.font())
-                    Painting(painter, self._model, self.view, self.lanes).paint(
-                        self._thumbnails, self._waveform
-                    )
+            with QPainter(self._backdrop) as painter:
+                painter.setFont(self.font())
+                parts = self.view, self._thumbnails, self._waveform.levels
+                if isinstance(self._model, FilmModel):
+                    FilmPainting(painter, self._model, self.lanes, *parts).paint()
+                elif isinstance(self._model, FootageModel):
+                    FootagePainting(painter, self._model, self.lanes, *parts).paint()
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._backdrop)
             if self._model:
-                self._paint_marks_and_playhead(painter)
+                self._paint_overlay(Overlay(painter, self.view, self.lanes))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        position = event.position()
-        if not self._model or position.x() < GUTTER - REACH_PIXELS:
+        session, point = self._session, event.position()
+        if not self._model or self._drag or point.x() < GUTTER - REACH_PIXELS:
             return
-        if position.y() < self.lanes.ruler.top():
-            self._drag = self._scroll_to
-        elif event.button() is not Qt.MouseButton.LeftButton:
-            self._session.seek(self.view.time_at(position.x()))  # The menu acts on the shot there.
-            return
-        elif event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-            self._drag = partial(self._mark, self._snapped(self._model, position.x()))
-        elif edge := self._edge_at(position):
-            self._held_edge, self._drag = edge, partial(self._move_edge, self._model, edge, position.x())
-            return
+        time = self.view.time_at(point.x())
+        if event.button() is Qt.MouseButton.LeftButton:
+            self._drag = self._grip_for(event).drag(session, self._model, time)
+            self._pressed_x, self._pointer = point.x(), point
+            self._drag.press()
+            if isinstance(self._drag, Scroll):
+                self.redraw()
+        elif not session.shows_film:
+            session.seek(time)  # The menu acts on the shot there.
         else:
-            self._drag = lambda x: self._session.seek(self.view.time_at(x))
-        self._drag(position.x())
+            if not ((marked := session.marked_film) and marked.start <= time < marked.end):
+                session.set_film_marks(None, None)
+            session.seek_film(time)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._drag:
-            self._drag(event.position().x())
-        else:
-            on_edge = self._model and self._edge_at(event.position())
-            self.setCursor(Qt.CursorShape.SplitHCursor if on_edge else Qt.CursorShape.ArrowCursor)
+        self._pointer = event.position()
+        if not self._drag:
+            self._hover(
+                self._grip_for(event) if self._model and self._pointer.x() >= GUTTER - REACH_PIXELS else None
+            )
+        elif self._pressed_x is None or abs(self._pointer.x() - self._pressed_x) > _CLICK_PIXELS:
+            self._pressed_x = None
+            self._move_drag(self._drag)
+            if self._drag.scrolls and not self._scrolling.isActive():
+                self._scrolling.start()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        edge, self._drag, self._held_edge = self._held_edge, None, None
-        if edge and self._session.project is self._session.committed:
-            self._session.seek(edge.time)
-        elif edge:
-            self._session.commit_preview(edge.name)
+        if (drag := self._drag) and event.button() is Qt.MouseButton.LeftButton:
+            self._end_drag(drag.finish if self._pressed_x is None else drag.click)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         for index, lane in enumerate(self.lanes.cameras.values() if self._model else ()):
             if lane.contains(event.position()):
                 self.camera_chosen.emit(index)
+                return
+        self.mousePressEvent(event)  # A drag may begin straight after a click.
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(None)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        if self._drag:  # The release may never come.
+            self._end_drag(self._drag.cancel)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if self.menu_actions and not self._drag:
+            context_menu(self, self._session, self.menu_actions).popup(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self._session.busy and event.text():  # The key of a command that has to wait.
+        if self._drag and event.key() == Qt.Key.Key_Escape:
+            self._end_drag(self._drag.cancel)
+        elif self._session.busy and event.text():  # The key of a command that has to wait.
             self._session.said.emit(WAIT)
         super().keyPressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.view.turn_wheel(event)
+        self._hover(None)
         self.redraw()
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self._model:
-            hint = self._hint(QPointF(event.pos()))
+            hint = hint_at(self._session, self._model, self.view, self.lanes, QPointF(event.pos()))
             QToolTip.showText(event.globalPos(), hint and tooltip(hint), self)
+            return True
+        if event.type() is QEvent.Type.ShortcutOverride and self._drag and self._drag.edits:
+            event.accept()  # A command would change the project from under the drag.
             return True
         return super().event(event)
 
-    def _hint(self, position: QPointF) -> str:
-        project, lanes, time = self._session.project, self.lanes, Fraction(self.view.time_at(position.x()))
-        for name, lane in lanes.cameras.items():
-            if lane.contains(position):
-                faults = (fault for fault in project.curves.views[name].faults if time in fault.span)
-                usual = f"Double-click to show {name} for this shot." * (len(lanes.cameras) > 1)
-                return next((f"{name} is {fault.state} here." for fault in faults), usual)
-        if lanes.ruler.contains(position):
-            near = (
-                m for m in project.markers if abs(m.time - time) < REACH_PIXELS * self.view.seconds_a_pixel
-            )
-            return next(
-                (marker.text or "Marker" for marker in near),
-                "Shift-drag to mark a range. Ctrl and the wheel zoom.",
-            )
-        shot = project.shot_at(time)
-        return f"{shot.status.title()}. {shot.reason}" if shot else ""
+    def _grip_for(self, event: QMouseEvent) -> Grip:
+        if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            return MARK
+        return grip_at(self._session, self.view, self.lanes, event.position())
 
-    def _edge_at(self, position: QPointF) -> Edge | None:
-        lanes, time = self.lanes, self.view.time_at(position.x())
-        if not self._session.editable or not lanes.shots.top() <= position.y() <= lanes.keeps.bottom():
-            return None
-        edge = edge_near(self._session.project, time, keeps_only=position.y() > lanes.keeps.top())
-        return edge if edge and abs(self.view.x_of(float(edge.time)) - position.x()) <= REACH_PIXELS else None
+    def _hover(self, grip: Grip | None) -> None:
+        if (grip and grip[1:]) != (self._hovered and self._hovered[1:]):
+            self._hovered = grip
+            self.setCursor(grip.cursor if grip else Qt.CursorShape.ArrowCursor)
+            self.update()
 
-    def _move_edge(self, model: TimelineModel, edge: Edge, pressed_x: float, x: float) -> None:
-        if abs(x - pressed_x) > 2 or self._session.project is not model.project:
-            self._session.preview(edge.moved(model.project, self._snapped(model, x)))
+    def _move_drag(self, drag: Drag) -> None:
+        view, start = self.view, self.view.start
+        drag.move(view.time_at(self._pointer.x()), REACH_PIXELS * view.seconds_a_pixel * self.snapping)
+        if isinstance(drag, Reorder):
+            self.setCursor(Qt.CursorShape.ClosedHandCursor)
+        self.update() if view.start == start else self.redraw()
 
-    def _mark(self, anchor: Fraction, x: float) -> None:
-        assert self._model is not None
-        self._session.set_marks(*sorted((anchor, self._snapped(self._model, x))))
+    def _scroll_under_drag(self) -> None:
+        """Faster on the right, where a window that fills the screen leaves only a few pixels to push into."""
+        view, x, start = self.view, self._pointer.x(), self.view.start
+        beyond = min(x - view.left, 0) + max(x - view.left - view.width, 0) * 4
+        view.show(start + min(max(beyond, -60), 60) * view.seconds_a_pixel, view.seconds)
+        if self._drag and view.start != start:
+            self._move_drag(self._drag)
+            self.redraw()
 
-    def _scroll_to(self, x: float) -> None:
-        middle = (x - GUTTER) / self.view.width * self.view.duration
-        self.view.show(middle - self.view.seconds / 2, self.view.seconds)
-        self.redraw()
-
-    def _snapped(self, model: TimelineModel, x: float) -> Fraction:
-        time = min(max(self.view.time_at(x), 0), self.view.duration)
-        if not self.snapping:
-            return snap(time, model.project.timeline.rate)
-        return snapped(model, time, REACH_PIXELS * self.view.seconds_a_pixel, self._session.playhead)
+    def _end_drag(self, end: Callable[[], None]) -> None:
+        self._drag = None
+        self._scrolling.stop()
+        end()
+        self._follow_project()
 
     def _follow_project(self) -> None:
-        if not self._session.is_open:
+        session, kind = self._session, FilmModel if self._session.shows_film else FootageModel
+        if not session.is_open:
             self._model = None
-        elif self._model is None or self._model.project is not self._session.project:
-            project = self._session.project
-            self._model = TimelineModel(project, self._model)
-            self.view.frame_seconds = float(1 / project.timeline.rate)
-            if self.view.duration != float(project.take_duration):
-                self.view.duration = float(project.take_duration)
+        elif not isinstance(self._model, kind) or self._model.project is not session.project:
+            self._model = kind(session.project, self._model)
+            self.view.frame_seconds = float(1 / session.project.timeline.rate)
+            self.setMinimumHeight(min(120 + 20 * len(session.project.picture_cameras), 260))
+            self._waveform.follow_project()
+        if not self._drag:  # The scale must not change under the pointer.
+            self._hover(None)
+            if self._model and session.shows_film:
+                self.view.set_duration(max(self._model.duration, 1) * _ROOM_AFTER_FILM)
+            elif self._model and self.view.duration != self._model.duration:
+                self.view.duration = self._model.duration
                 self.view.fit()
-            self.setMinimumHeight(min(120 + 20 * len(project.picture_cameras), 260))
-            self._fetch_waveform(project)
         self.redraw()
 
-    def _fetch_waveform(self, project: Project) -> None:
-        if not self._session.savable and not project.curves.pauses:
-            # A draft whose sound is still being analysed. Decoding it here too would slow the analysis.
-            self._waveform_key = self._waveform = None
-        elif (key := (project.sound, [camera.clips for camera in project.cameras])) != self._waveform_key:
-            self._waveform_key, self._waveform = key, None
-            self._decoder.ask(partial(take_waveform, project), partial(self._show_waveform, key))
-
-    def _show_waveform(self, key: object, waveform: FloatArray) -> None:
-        if key == self._waveform_key:
-            self._waveform = waveform
-            self.redraw()
-
     def _follow_playhead(self) -> None:
-        if self.view.reveal(float(self._session.playhead)):
+        session = self._session
+        if not self._drag and self.view.reveal(float(session.shown_playhead)):
             self.redraw()
-        elif self._session.mark_in is not None or self._session.mark_out is not None:
+        elif session.shown_marks != (None, None):
             self.update()
         else:
             self.update(self._drawn_playhead)
             self.update(self._playhead_rect())
 
     def _playhead_rect(self) -> QRect:
-        return QRect(round(self.view.x_of(float(self._session.playhead))) - 7, 0, 15, self.height())
+        return QRect(round(self.view.x_of(float(self._session.shown_playhead))) - 7, 0, 15, self.height())
 
-    def _paint_marks_and_playhead(self, painter: QPainter) -> None:
-        session, top = self._session, self.lanes.ruler.top()
-        painter.setClipRect(QRectF(GUTTER - 6, 0, self.width(), self.height()))
-
-        def x_of(time: Fraction) -> float:
-            return round(min(max(self.view.x_of(float(time)), -20), self.width() + 20))
-
-        if marked := session.marked:
-            corners = QPointF(x_of(marked.start), top), QPointF(x_of(marked.end), self.height())
-            painter.fillRect(QRectF(*corners), faded(theme().accent, 0.22))
-        painter.setPen(QPen(QColor(theme().accent), 2))
-        for mark in (mark for mark in (session.mark_in, session.mark_out) if mark is not None):
-            painter.drawLine(QLineF(x_of(mark), top, x_of(mark), self.height()))
-        x = x_of(session.playhead)
-        painter.fillRect(QRectF(x - 1, top, 2, self.height()), QColor(theme().playhead))
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(theme().playhead))
-        painter.drawPolygon([QPointF(x - 6, top), QPointF(x + 6, top), QPointF(x, top + 8)])
+    def _paint_overlay(self, overlay: Overlay) -> None:
+        drag = self._drag if self._pressed_x is None else None
+        if self._hovered and self._hovered.handle and not drag:
+            overlay.handle(self._hovered.handle)
+        overlay.marks(self._session)
+        overlay.playhead(self._session.shown_playhead)
         self._drawn_playhead = self._playhead_rect()
+        if isinstance(drag, Reorder):
+            overlay.reorder(drag)
+        if drag and drag.readout:
+            at = QPointF(self._pointer.x() + 14, self.lanes.ruler.top())
+            overlay.label(f"{drag.readout} · Esc cancels", at, theme().accent, theme().on_accent)
+        if self._session.shows_film:
+            overlay.hint(self._hovered.hint if self._hovered else _FILM_HINT)

@@ -1,4 +1,4 @@
-"""Which part of the take is in view."""
+"""Which part of the footage or the film is in view."""
 
 from dataclasses import dataclass
 
@@ -47,6 +47,11 @@ class Viewport:
 
     def fit(self) -> None:
         self.show(0, self.duration)
+
+    def set_duration(self, duration: float) -> None:
+        """It keeps its zoom, unless it showed everything."""
+        was_fitted, self.duration = self.seconds >= self.duration, duration
+        self.show(self.start, duration if was_fitted else self.seconds)
 
     def zoom(self, factor: float, about: float) -> None:
         share = (about - self.start) / self.seconds if self.start <= about <= self.end else 0.5
