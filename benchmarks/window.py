@@ -1,6 +1,7 @@
 """How responsive the editor is, on an hour of four 1080p cameras. It needs a display, such as `xvfb-run`'s.
 
 python -m benchmarks.window FOLDER            the timings. FOLDER keeps the inputs and their cache
+python -m benchmarks.window FOLDER film       only those of a film of 2,000 shots
 python -m benchmarks.window FOLDER MINUTES    the memory, over so many minutes of use
 
 Each camera is a 30 s file laid end to end 120 times, so that its proxy is soon made.
@@ -33,6 +34,7 @@ from app.edit.project import Project
 from app.edit.take import Camera, Clip
 from app.media.reading.probe import probe
 from benchmarks.inputs import camera_file, data_folder, h264
+from benchmarks.window_film import film_timings
 from ui.decoding.pool import DecoderPool
 from ui.monitors.audio_output import default_audio_output
 from ui.window import Window
@@ -196,6 +198,7 @@ def timings(window: Window, folder: Path) -> None:
             )
         )
 
+    film_timings(window, usual, wait)
     session.open(
         replace(usual, keeps=(Keep(Span(Fraction(0), Fraction(20)).snapped(usual.timeline.rate)),)),
         None,
@@ -255,6 +258,9 @@ if __name__ == "__main__":
         start_log("the benchmark")
         application, decoders = QApplication(), DecoderPool()
         editor = opened(Path(sys.argv[1]), decoders)
-        memory(editor, float(sys.argv[2])) if sys.argv[2:] else timings(editor, Path(sys.argv[1]))
+        if sys.argv[2:] == ["film"]:
+            film_timings(editor, editor.session.project, wait)
+        else:
+            memory(editor, float(sys.argv[2])) if sys.argv[2:] else timings(editor, Path(sys.argv[1]))
         editor.close_now()
         decoders.stop()

@@ -65,13 +65,13 @@ def test_editors_keys(user, numbered):
     assert user.cut[2:4] == [(151, 181, "c"), (181, 240, "b")]
     user.press("Up Ctrl+J")
     assert user.cut[2] == (151, 240, "c")
-    user.press("Home Right I Shift+Right O D")
-    assert user.cut[:2] == [(0, 1, "a"), (32, 121, "a")]
+    user.press("Home Shift+Right I Shift+Right O D")
+    assert user.cut[:2] == [(0, 30, "a"), (61, 121, "a")]
     user.press("Right Alt+Left")
-    assert user.cut[-1] == (0, 1, "a")
+    assert user.cut[0] == (61, 121, "a") and (0, 30, "a") in user.cut
     user.press("Left M F")
     assert user.session.project.output_duration == 12
-    assert [marker.time * 30 for marker in user.session.project.markers] == [31]
+    assert [marker.time * 30 for marker in user.session.project.markers] == [60]
 
 
 def test_a_camera_that_is_not_rolling_is_refused(user, numbered):
@@ -138,6 +138,7 @@ def test_sliders_cut_again_as_they_move_around_what_is_locked(user, numbered):
     user.press("Ctrl+Z")
     assert user.cut == FIRST_CUT
 
+    user.press("Ctrl+Z")  # So short a take is one action, which accepting its first shot locked whole.
     controls.length.setFocus()
     user.press("Home")
     user.wait(lambda: user.session.project.length == 3)

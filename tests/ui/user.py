@@ -82,12 +82,31 @@ class User:
         QTest.mouseClick(found()[-1], LEFT, pos=QPoint(8, found()[-1].height() // 2))
         QApplication.processEvents()
 
+    @property
+    def film(self):
+        """As `cut`, with each shot's speed."""
+        return [
+            (*frames, shot.speed) for frames, shot in zip(self.cut, self.session.project.shots, strict=True)
+        ]
+
+    @property
+    def film_frame(self):
+        return self.session.place.output_time * self.session.project.timeline.rate
+
+    @property
+    def message(self):
+        return self.window.statusBar().currentMessage()
+
     def drag(self, widget, start, end, keys=NO_KEYS):
+        self.hold(widget, start, end, keys)
+        QTest.mouseRelease(widget, LEFT, keys, end)
+
+    def hold(self, widget, start, end, keys=NO_KEYS):
+        """A drag whose button is still down."""
         QTest.mousePress(widget, LEFT, keys, start)
         for point in ((start + end) / 2, end):
             QTest.mouseMove(widget, point)
             self._qtbot.wait(25)
-        QTest.mouseRelease(widget, LEFT, keys, end)
 
     def on_timeline(self, seconds, lane):
         return QPoint(round(self.window.timeline.view.x_of(seconds)), round(lane.center().y()))
