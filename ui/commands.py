@@ -7,11 +7,11 @@ from app.edit import film, locks, operations, review
 from app.edit.decisions import Shot
 from app.edit.flashes import FLASH_SECONDS
 from app.edit.output import framing
-from ui.film_commands import NO_ROOM, FilmCommands, shot_or_say
 from ui.monitors.player import Player
 from ui.navigation import Navigation
 from ui.session import Session
 from ui.timeline.edges import footage_edge
+from ui.timeline.film_commands import NO_ROOM, FilmCommands, shot_or_say
 
 _KEEP_AROUND_SECONDS = 2
 _FREE = "The next proposal, as when a slider moves, may change it."
@@ -89,7 +89,12 @@ class Commands:
         elif marked := session.marked_in_sight:
             if session.edit("Drop", partial(operations.drop, span=marked)):
                 session.set_marks(None, None)
-        elif (shot := shot_or_say(session)) and session.edit("Drop", partial(film.remove, shots=[shot])):
+        elif shot := shot_or_say(session):
+            done = (
+                "Dropped the repeat." if shot.keep.repeat else "Dropped. It can be restored in the footage."
+            )
+            if not session.change("Drop", partial(film.remove, shots=[shot]), done=done):
+                return
             if session.shows_film:
                 session.seek_film(shot.output_start)  # On what has closed the gap.
             else:

@@ -7,15 +7,11 @@ from PySide6.QtWidgets import QWidget
 
 from ui.actions import Action, Needs
 from ui.dialogs.messages import ask_text
-from ui.film_commands import SPEEDS, FilmCommands, speed_text
 from ui.session import Session
+from ui.speeds import SPEEDS, speed_action, speed_text
+from ui.timeline.film_commands import FilmCommands
 
 _SPEED_MENU = "Fil&m/Speed"
-
-
-def speed_action(speed: Fraction) -> str:
-    """The name of a preset's action."""
-    return f"speed_{speed * 100}"
 
 
 def film_menu(session: Session, do: FilmCommands, parent: QWidget) -> list[list[Action]]:

@@ -1,7 +1,7 @@
 """Where a playhead is: a moment of the footage, and which use of that moment in the film."""
 
 import math
-from collections.abc import Iterable
+from bisect import bisect_left
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -34,7 +34,8 @@ def in_film(project: Project, output_time: Fraction | float) -> Place:
 def in_footage(project: Project, take_time: Fraction, *, like: Place | None = None) -> Place:
     """In the first use of that moment or, given `like`, in the use that is most like it."""
     like = like or Place(take_time)
-    found = _uses(project, take_time, _repeats(project))
+    shots = (project.shot_at(take_time), *_repeats(project))
+    found = [_in_shot(shot, take_time) for shot in shots if shot and take_time in shot.span]
     return min(
         found,
         key=lambda use: (use.is_repeat != like.is_repeat, abs(use.output_time - like.output_time)),
@@ -66,21 +67,18 @@ def shots_within(project: Project, output_span: Span) -> tuple[Shot, ...]:
 
 def markers_in_film(project: Project) -> list[tuple[Fraction, Marker]]:
     """Each with the output time of a frame that shows it. A repeat shows a marker again."""
-    rate, repeats = project.timeline.rate, _repeats(project) if project.markers else []
-    return [
-        (math.floor(use.output_time * rate) / rate, marker)
-        for marker in project.markers
-        for use in _uses(project, marker.time, repeats)
-    ]
+    markers, rate = project.markers, project.timeline.rate
+    times = [marker.time for marker in markers]
+    uses = [(shot, marker) for marker in markers if (shot := project.shot_at(marker.time))]
+    for shot in _repeats(project) if markers else ():
+        within = slice(bisect_left(times, shot.span.start), bisect_left(times, shot.span.end))
+        uses += [(shot, marker) for marker in markers[within]]
+    return [(math.floor(_in_shot(shot, m.time).output_time * rate) / rate, m) for shot, m in uses]
 
 
 def _repeats(project: Project) -> list[Shot]:
     return [shot for shot in project.shots if shot.keep.repeat]
 
 
-def _uses(project: Project, take_time: Fraction, repeats: Iterable[Shot]) -> list[Place]:
-    return [
-        Place(take_time, min(shot.to_output_time(take_time), shot.frames[-1] / shot.rate), shot)
-        for shot in (project.shot_at(take_time), *repeats)
-        if shot and take_time in shot.span
-    ]
+def _in_shot(shot: Shot, take_time: Fraction) -> Place:
+    return Place(take_time, min(shot.to_output_time(take_time), shot.frames[-1] / shot.rate), shot)

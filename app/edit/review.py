@@ -38,6 +38,15 @@ def unreviewed(project: Project) -> list[Shot]:
     return [shot for shot in project.shots if not shot.status.locked]
 
 
+def locked_edges(shot: Shot) -> tuple[bool, bool]:
+    """Whether no proposal can move the shot's start, and its end, even if it may change its camera."""
+    keep = shot.keep
+    return (
+        (keep.start_locked or keep.status.locked) and shot.span.start == keep.span.start,
+        (keep.end_locked or keep.status.locked) and shot.span.end == keep.span.end,
+    )
+
+
 def next_to_review(project: Project, place: Place, *, least_sure_first: bool) -> Shot | None:
     """The next unlocked shot in output order, from the one at `place`, wrapping round at the end."""
     waiting = unreviewed(project)

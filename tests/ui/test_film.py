@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from fractions import Fraction
+from random import Random
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -187,3 +188,25 @@ def test_an_empty_film_can_be_filled_again(user, reel):
     assert not user.cut and not timeline.grab().isNull()
     user.press("T I Shift+Right Left O W")
     assert user.session.project.output_duration == 1 and user.session.shows_film
+
+
+def test_each_view_steps_by_its_own_frames(user, reel):
+    open_film(user, film.set_speed(reel, reel.shots[:1], Fraction(4)))
+    user.press("Right Right")
+    assert user.paused_picture() == (0, 38)
+    user.press("T Right")
+    assert user.paused_picture() == (0, 39), "the footage shows a frame that the film skips"
+
+
+def test_any_keys_leave_the_playhead_in_a_shot_of_the_project(user, reel):
+    keys = "T T W X I O D U Shift+D F A [ ] ] , . < > Alt+, Alt+[ Alt+] Alt+Left Alt+Right Alt+2 3 M Ctrl+B"
+    keys += " Ctrl+J Ctrl+Z Esc Up Down Shift+Up Left Shift+Left Shift+Right Shift+Right Home End"
+    session, random = user.session, Random(0)
+    for _ in range(5):
+        open_film(user, reel)
+        for key in random.choices(keys.split(), k=50):
+            user.press(key)
+            if shot := session.shot:
+                assert session.project.shot_playing(session.place.output_time) is shot
+                assert session.playhead in shot.span
+            assert shot or not (session.shows_film and user.cut)

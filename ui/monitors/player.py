@@ -116,14 +116,9 @@ class Player(QObject):
     def _follow(self, place: Place) -> None:
         """The place is in the route, which may hold more than the film."""
         session = self._session
-        if not (
-            place.shot
-            and session.project.shots
-            and session.project.shot_playing(place.output_time) is place.shot
-        ):
-            carried = places.carried_in_film if session.shows_film else places.carried_in_footage
-            place = carried(session.project, place)
-        session.follow_playback(place)
+        project = session.project
+        is_own = place.shot and project.shots and project.shot_playing(place.output_time) is place.shot
+        session.follow_playback(place if is_own else session.carried(place))
 
     def _begin(
         self, played: Project, start: Fraction, end: Fraction, speed: int, return_to: Place | None

@@ -1,6 +1,7 @@
 """The shot under the playhead: why it is there, and what to do about it."""
 
 from collections.abc import Mapping
+from itertools import compress
 from typing import cast
 
 from PySide6.QtCore import Qt
@@ -10,10 +11,11 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QProgressBar
 from app.base.time import clock_text
 from app.edit.decisions import Shot
 from app.edit.project import Project
-from app.edit.review import unreviewed
-from ui.film_commands import SPEEDS, FilmCommands, speed_text
+from app.edit.review import locked_edges, unreviewed
 from ui.panels.panel import Panel
 from ui.session import Session
+from ui.speeds import SPEEDS, speed_text
+from ui.timeline.film_commands import FilmCommands
 from ui.widgets import ActionButton, check_box, column, configured, label, row, widget_with
 
 
@@ -41,13 +43,16 @@ class Inspector(Panel):
         field = cast(QLineEdit, self.speed.lineEdit())
         field.setAccessibleName("Speed")
         # Return on a preset's text activates it already.
-        field.returnPressed.connect(lambda: self.speed.findText(field.text()) < 0 and self._set_speed())
+        field.returnPressed.connect(
+            lambda: self._set_speed() if self.speed.findText(field.text()) < 0 else None
+        )
         self._speed_row = widget_with(row(label("Speed", kind="dim"), self.speed))
         self._shown: object = None
         session.playhead_moved.connect(
             lambda: None if session.shot and session.shot is self._shown else self.refresh()
         )
         session.marks_changed.connect(self.refresh)
+        session.view_changed.connect(self.refresh)
 
     def add_buttons(self, actions: Mapping[str, QAction]) -> None:
         self._buttons = {
@@ -144,9 +149,9 @@ class Inspector(Panel):
 def _lock_text(shot: Shot) -> str:
     if shot.status.locked:
         return f"{shot.status.title()}, locked"
-    keep = shot.keep
-    edges = ["start"] * (keep.start_locked and shot.span.start == keep.span.start)
-    edges += ["end"] * (keep.end_locked and shot.span.end == keep.span.end)
+    if shot.keep.status.locked:
+        return "Locked into the film, with a suggested camera"
+    edges = list(compress(("start", "end"), locked_edges(shot)))
     return shot.status.title() + f", {' and '.join(edges)} locked" * bool(edges)
 
 

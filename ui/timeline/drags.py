@@ -8,8 +8,8 @@ from app.base.arrays import FloatArray
 from app.base.time import clock_text, snap
 from app.edit import film, places
 from app.edit.decisions import Shot
-from ui import film_commands
 from ui.session import Operation, Session
+from ui.timeline import film_commands
 from ui.timeline.edges import Edge
 from ui.timeline.model import TimelineModel
 from ui.timeline.viewport import Viewport
@@ -19,6 +19,7 @@ class Drag:
     """A press that the mouse does not move from is a click."""
 
     readout = ""  # Shown beside the pointer.
+    shift = 0.0  # The timeline is drawn scrolled by so many seconds, to keep what is held under the pointer.
     edits = True  # If so, the keys wait for it.
     scrolls = True  # Whether the timeline scrolls when the pointer leaves its side.
 
@@ -126,6 +127,7 @@ class MoveEdge(Drag):
             if session.shows_film:
                 session.set_film_marks(None, None)
             session.try_out(self._operation)
+            self.shift = (float(session.project.output_duration) - self._model.duration) * edge.starts_shot
             self._show_result()
         self.readout = (
             f"{edge.name} {float(to - edge.time):+.2f} s · film {clock_text(session.project.output_duration)}"

@@ -22,6 +22,7 @@ class Edge:
     speed: Fraction = NORMAL_SPEED  # Seconds of footage that pass it for each second that it moves.
     # For the film: the output time of the frame that shows the result, given that and where it moved to.
     seen_at: Callable[[Project, Fraction], Fraction] | None = None
+    starts_shot: bool = False  # A ripple leaves such an edge where it is, and moves the shot's end.
 
     def step(self, rate: Fraction) -> Fraction:
         """The least move that changes both the film and the footage by a frame."""
@@ -85,7 +86,7 @@ def shot_edge(project: Project, shot: Shot, *, start: bool) -> Edge:
     def seen_at(trimmed: Project, _: Fraction) -> Fraction:
         return played.start if start else trimmed.output_duration - from_the_end
 
-    return Edge(time, "Trim", moved, take_time, shot.speed, seen_at)
+    return Edge(time, "Trim", moved, take_time, shot.speed, seen_at, starts_shot=start)
 
 
 def slipping(shot: Shot, watched: Fraction) -> Edge:

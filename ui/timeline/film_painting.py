@@ -4,13 +4,13 @@ import math
 from fractions import Fraction
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor
 
 from app.base.time import clock_text
 from ui.theme import faded, theme
 from ui.timeline.lanes import GUTTER
-from ui.timeline.model import FilmModel
+from ui.timeline.model import FilmModel, Spans
 from ui.timeline.painting import MOST_DRAWN_SINGLY, Painting
 
 _MOST_WITH_OWN_PICTURES = 60  # Narrower shots than that share tiles.
@@ -46,9 +46,9 @@ class FilmPainting(Painting[FilmModel]):
         for index in shown if len(shown) <= MOST_DRAWN_SINGLY else ():
             x = round(self._view.x_of(model.shot_spans.ends[index]))
             painter.fillRect(QRectF(x - 1, lanes.pictures.top(), 1, below.height()), faded(theme().dim, 0.6))
-        after_end = QPointF(max(round(self._view.x_of(model.duration)), below.left()), below.top())
-        if after_end.x() < below.right():
-            painter.fillRect(QRectF(after_end, below.bottomRight()), QColor(theme().window))
+        self._band(
+            below, Spans(np.array([-np.inf, model.duration]), np.array([0, np.inf])), QColor(theme().window)
+        )
         self._takes(shown)
 
     def _pictures_of(self, index: int) -> None:
@@ -76,7 +76,7 @@ class FilmPainting(Painting[FilmModel]):
         lane, view, project = self._lanes.pictures, self._view, self._model.project
         tile = self._tile_seconds(lane, view.seconds_a_pixel)
         end = min(view.end, self._model.duration)
-        for number in reversed(range(math.floor(view.start / tile), math.ceil(end / tile))):
+        for number in reversed(range(max(math.floor(view.start / tile), 0), math.ceil(end / tile))):
             shot = project.shot_playing(number * tile)
             place = QRectF(
                 view.x_of(float(number * tile)), lane.top(), float(tile) / view.seconds_a_pixel, lane.height()

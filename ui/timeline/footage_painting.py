@@ -43,7 +43,7 @@ class FootagePainting(Painting[FootageModel]):
         numbers, below = list(project.takes), QRectF(lanes.shots.topLeft(), lanes.sound.bottomRight())
         for index in takes.within(self._view.start, self._view.end) if len(numbers) > 1 else ():
             if is_left_out := numbers[index] in project.left_out:
-                hatching = QBrush(faded(theme().dim, 0.45), Qt.BrushStyle.DiagCrossPattern)
+                hatching = QBrush(faded(theme().dim, 0.3), Qt.BrushStyle.DiagCrossPattern)
                 self._painter.fillRect(self._rect(below, takes, index), hatching)
             self._take_boundary(
                 takes.starts[index], takes.ends[index], f"Take {index + 1}" + ", left out" * is_left_out

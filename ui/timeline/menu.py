@@ -6,9 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
-from ui.film_actions import speed_action
-from ui.film_commands import SPEEDS
 from ui.session import Session
+from ui.speeds import SPEEDS, speed_action
 
 _REVIEW = "accept", "runner_up", "drop", "unlock"
 _FILM = (
@@ -28,8 +27,9 @@ _FOOTAGE = (
 def context_menu(parent: QWidget, session: Session, actions: Mapping[str, QAction]) -> QMenu:
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    several = len(session.project.picture_cameras) > 1
     for group in _FILM if session.shows_film else _FOOTAGE:
-        menu.addActions([actions[name] for name in group])
+        menu.addActions([actions[name] for name in group if name != "runner_up" or several])
         if group is _REVIEW:
             menu.addMenu("Speed").addActions(
                 [actions[name] for name in (*map(speed_action, SPEEDS), "type_speed")]

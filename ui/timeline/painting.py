@@ -11,9 +11,10 @@ from app.base.arrays import FloatArray
 from app.base.time import frame_text
 from app.edit.curves import STEP_SECONDS
 from app.edit.decisions import Shot, Status
+from app.edit.review import locked_edges
 from app.edit.take import Camera
 from app.media.audio.levels import LEVELS_A_SECOND
-from ui.film_commands import speed_text
+from ui.speeds import speed_text
 from ui.theme import ON_CAMERA_COLOUR, faded, theme
 from ui.thumbnails import Thumbnails
 from ui.timeline import rasters
@@ -29,7 +30,7 @@ _MIDDLE_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
 
 
 def badges(shot: Shot) -> str:
-    return "↻ " * shot.keep.repeat + (f"{speed_text(shot.speed)} " if shot.speed != 1 else "")
+    return "↻ " * shot.keep.repeat + (f"{speed_text(shot.speed)} · " if shot.speed != 1 else "")
 
 
 class Painting[Model: TimelineModel]:
@@ -108,13 +109,13 @@ class Painting[Model: TimelineModel]:
         choices = [*(frames / rate for frames in (1, 2, 5, 10)), *map(Fraction, _TICK_SECONDS)]
         tick = next((c for c in choices if c >= _TICK_PIXELS * view.seconds_a_pixel), choices[-1])
         self._painter.setPen(QColor(theme().dim))
-        for index in range(math.floor(view.start / tick), math.ceil(view.end / tick)):
+        for index in range(max(math.floor(view.start / tick), 0), math.ceil(view.end / tick)):
             x = round(view.x_of(float(index * tick))) + 0.5
             self._painter.drawLine(QLineF(x, lane.top() + 4, x, lane.bottom()))
             text = frame_text(index * tick, rate)
-            self._painter.drawText(
-                QRectF(x + 4, lane.top(), _TICK_PIXELS, 16), _MIDDLE_LEFT, text[: None if tick < 1 else -3]
-            )
+            text = text[: None if tick < 1 else -3]
+            if x + 4 + self._painter.fontMetrics().horizontalAdvance(text) <= lane.right():
+                self._painter.drawText(QRectF(x + 4, lane.top(), _TICK_PIXELS, 16), _MIDDLE_LEFT, text)
         if view.frame_seconds > 6 * view.seconds_a_pixel:
             frames = range(math.floor(view.start * rate), math.ceil(view.end * rate))
             xs = (round(view.x_of(frame * view.frame_seconds)) + 0.5 for frame in frames)
@@ -158,10 +159,8 @@ class Painting[Model: TimelineModel]:
 
     def _edge_locks(self, shot: Shot, rect: QRectF) -> None:
         """A solid bracket, on a shot that is otherwise still free."""
-        start, end = shot.keep.start_locked, shot.keep.end_locked
-        for is_locked, x, inwards in (
-            (start and shot.span.start == shot.keep.span.start, rect.left(), 1),
-            (end and shot.span.end == shot.keep.span.end, rect.right(), -1),
+        for is_locked, x, inwards in zip(
+            locked_edges(shot), (rect.left(), rect.right()), (1, -1), strict=True
         ):
             bars = (rect.top(), 4, rect.height()), (rect.top(), 9, 3), (rect.bottom() - 3, 9, 3)
             for top, width, height in bars if is_locked else ():

@@ -1,6 +1,7 @@
 """The timeline widget: it shows the session's footage or its film, and turns the mouse into intent."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from PySide6.QtCore import QEvent, QPointF, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import (
@@ -111,7 +112,7 @@ class TimelineView(QWidget):
             self._backdrop.fill(QColor(theme().window))
             with QPainter(self._backdrop) as painter:
                 painter.setFont(self.font())
-                parts = self.view, self._thumbnails, self._waveform.levels
+                parts = self._drawn_view, self._thumbnails, self._waveform.levels
                 if isinstance(self._model, FilmModel):
                     FilmPainting(painter, self._model, self.lanes, *parts).paint()
                 elif isinstance(self._model, FootageModel):
@@ -119,7 +120,7 @@ class TimelineView(QWidget):
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._backdrop)
             if self._model:
-                self._paint_overlay(Overlay(painter, self.view, self.lanes))
+                self._paint_overlay(Overlay(painter, self._drawn_view, self.lanes))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         session, point = self._session, event.position()
@@ -194,6 +195,10 @@ class TimelineView(QWidget):
             event.accept()  # A command would change the project from under the drag.
             return True
         return super().event(event)
+
+    @property
+    def _drawn_view(self) -> Viewport:
+        return replace(self.view, start=self.view.start + (self._drag.shift if self._drag else 0))
 
     def _grip_for(self, event: QMouseEvent) -> Grip:
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:

@@ -1,6 +1,5 @@
 """What the keys, menus and drags do to the film as it plays: order, speed, trims, slips and inserts."""
 
-import re
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
@@ -10,12 +9,11 @@ from app.base.time import Span, clock_text
 from app.edit import film
 from app.edit.decisions import FASTEST, SLOWEST, Shot
 from ui.session import Session
+from ui.speeds import SPEEDS, speed_text, typed_speed
 from ui.timeline import edges
 
-SPEEDS = tuple(map(Fraction, ("1/4", "1/2", "3/4", "1", "3/2", "2", "4", "8")))
 NO_SHOT = "There is no shot under the playhead."
 NO_ROOM = "This can go no further: the footage ends there, or is in the film already."
-_SPEED = re.compile(r"(\d{1,4}/[1-9]\d{0,3}|\d{0,4}\.\d{1,4}|\d{1,4}) *([x×%]?)", re.ASCII | re.IGNORECASE)
 
 
 class FilmCommands:
@@ -100,9 +98,8 @@ class FilmCommands:
             self.set_speed(beyond[0] if beyond else shots[0].speed)
 
     def type_speed(self, text: str) -> None:
-        """Such as 1.5, 1/3, 2x or 150%."""
-        if typed := _SPEED.fullmatch(text.strip().replace(",", ".")):
-            self.set_speed(Fraction(typed[1]) / (100 if typed[2] == "%" else 1))
+        if (speed := typed_speed(text)) is not None:
+            self.set_speed(speed)
         else:
             self._session.said.emit(
                 f"Type a speed from {speed_text(SLOWEST)} to {speed_text(FASTEST)}, such as 1.5 or 150%."
@@ -176,7 +173,3 @@ def played_span(shots: Sequence[Shot]) -> Span:
 
 def counted(shots: Sequence[Shot]) -> str:
     return f"{len(shots)} shots" if len(shots) > 1 else "the shot"
-
-
-def speed_text(speed: Fraction) -> str:
-    return f"{float(speed):.3g}×"
