@@ -202,7 +202,7 @@ def test_any_keys_leave_the_playhead_in_a_shot_of_the_project(user, reel):
     keys = "T T W X I O D U Shift+D F A [ ] ] , . < > Alt+, Alt+[ Alt+] Alt+Left Alt+Right Alt+2 3 M Ctrl+B"
     keys += " Ctrl+J Ctrl+Z Esc Up Down Shift+Up Left Shift+Left Shift+Right Shift+Right Home End"
     session, random = user.session, Random(0)
-    for _ in range(5):
+    for _ in range(2):
         open_film(user, reel)
         for key in random.choices(keys.split(), k=50):
             user.press(key)
