@@ -12,6 +12,7 @@ from app.base.progress import OnProgress
 from app.edit.finish import Music, Subject
 from app.edit.project import Project, SoundSource, Timeline
 from app.edit.take import Camera, from_zero
+from app.workflows.importing.added import Added
 from app.workflows.importing.takes import Order, Take, find_takes
 from app.workflows.proxies import Proxy, make_proxies
 from app.workflows.runtime.jobs import Send, Task
@@ -19,6 +20,7 @@ from app.workflows.scoring.taught_models import Kind
 lazy from app.workflows.analysis.subjects import find_subjects
 lazy from app.workflows.export import export
 lazy from app.workflows.first_cut import cut_again, draft_first_video, first_cut, set_up_again, with_narration
+lazy from app.workflows.footage import add_footage, remove_footage
 lazy from app.workflows.importing.brief import Brief
 lazy from app.workflows.importing.relink import missing_or_changed, relinked
 lazy from app.workflows.learning.teach import teach
@@ -77,6 +79,27 @@ class SetUpAgain(Task[Project]):
 
     def run(self, send: OnProgress) -> Project:
         return set_up_again(self.project, self.cameras, self.timeline, self.master, on_progress=send)
+
+
+@dataclass(frozen=True)
+class AddFootage(Task[Added]):
+    project: Project
+    paths: Sequence[Path]
+    order: Order = Order.FIND_OUT
+    uses_models = True
+
+    def run(self, send: OnProgress) -> Added:
+        return add_footage(self.project, self.paths, order=self.order, on_progress=send)
+
+
+@dataclass(frozen=True)
+class RemoveFootage(Task[Project]):
+    project: Project
+    paths: Sequence[Path]
+    uses_models = True
+
+    def run(self, send: OnProgress) -> Project:
+        return remove_footage(self.project, self.paths, on_progress=send)
 
 
 @dataclass(frozen=True)
