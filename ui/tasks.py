@@ -10,8 +10,9 @@ from pathlib import Path
 
 from app.base.progress import OnProgress
 from app.edit.finish import Music, Subject
+from app.edit.layout import as_lined_up
 from app.edit.project import Project, SoundSource, Timeline
-from app.edit.take import Camera, from_zero
+from app.edit.take import Camera
 from app.workflows.importing.added import Added
 from app.workflows.importing.takes import Order, Take, find_takes
 from app.workflows.proxies import Proxy, make_proxies
@@ -57,7 +58,7 @@ class FirstCut(Task[Project, Project]):
     uses_models = True
 
     def run(self, send: Send[Project]) -> Project:
-        return first_cut(from_zero(self.cameras), Brief(), on_progress=send, on_draft=send)
+        return first_cut(as_lined_up(self.cameras), Brief(), on_progress=send, on_draft=send)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import typer
 
 from app.cli import options
 from app.cli.exporting import write
-lazy from app.cli.importing import chosen_take, takes_in
+lazy from app.cli.importing import chosen_take, order_of
 lazy from app.cli.progress import reporting
 lazy from app.cli.summary import print_project
 lazy from app.edit.moments import ReelTaste
@@ -18,6 +18,7 @@ lazy from app.edit.switching import ViewTaste
 lazy from app.workflows.export import check_outputs
 lazy from app.workflows.first_cut import first_cut, import_models_if_new
 lazy from app.workflows.importing.brief import Brief, sound_named
+lazy from app.workflows.importing.takes import find_takes
 lazy from app.workflows.overwriting.replaced_projects import note_first_cut
 
 
@@ -62,9 +63,10 @@ def auto(
     ] = None,
     synced: options.Synced = False,
     sequence: options.Sequence = False,
+    separate: options.Separate = False,
     offsets: options.Offsets = None,
     take: Annotated[
-        int | None, typer.Option(metavar="N", description="Which of several separate takes to cut.")
+        int | None, typer.Option(metavar="N", description="Cut only this take, counted from 1.")
     ] = None,
     sound: Annotated[
         str | None,
@@ -88,7 +90,9 @@ def auto(
     check_outputs(outputs, [*files, *filter(None, [transcript])], overwrite=overwrite)
     import_models_if_new(files)
     with reporting() as report:
-        takes = takes_in(files, synced, sequence, offsets, report)
+        takes = find_takes(
+            files, order_of(synced, sequence, separate), options.offsets(offsets), on_progress=report
+        )
         check_outputs(outputs, (path for found in takes for path in found.paths), overwrite=overwrite)
         cameras = options.with_roles(chosen_take(takes, take).cameras, roles)
         brief = Brief(

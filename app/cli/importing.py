@@ -1,34 +1,36 @@
-"""From the command line's file arguments to one take."""
+"""From the command line's file arguments to cameras on one clock."""
 
 import shlex
 from collections.abc import Sequence
-from pathlib import Path
 
 from app.base.errors import SyncError
-from app.base.progress import OnProgress
-from app.cli import options
-from app.workflows.importing.takes import Order, Take, find_takes
+from app.workflows.importing.takes import Order, Take
 
 _MOST_LISTED = 30
 
 
-def takes_in(
-    files: Sequence[Path], synced: bool, sequence: bool, offsets: list[str] | None, on_progress: OnProgress
-) -> list[Take]:
+def order_of(synced: bool, sequence: bool, separate: bool = False) -> Order:
     if sequence and synced:
         raise SyncError(
             "Files cannot both start together and follow one another. Leave out --synced or --sequence."
         )
-    order = Order.TOGETHER if synced else Order.ONE_AFTER_ANOTHER if sequence else Order.FIND_OUT
-    return find_takes(files, order, options.offsets(offsets), on_progress=on_progress)
+    if separate and (synced or sequence):
+        raise SyncError("--synced and --sequence place every file. Leave out --separate.")
+    if synced or sequence:
+        return Order.TOGETHER if synced else Order.ONE_AFTER_ANOTHER
+    return Order.SEPARATE if separate else Order.FIND_OUT
 
 
 def chosen_take(takes: Sequence[Take], number: int | None) -> Take:
-    if number is not None and not 1 <= number <= len(takes):
-        raise SyncError(f"There is no take {number}. Choose from these:\n{_listed(takes)}")
-    if number is None and len(takes) > 1:
-        raise SyncError(unsure_message(takes))
-    return takes[(number or 1) - 1]
+    """The number is of the list that the user is shown: what does not line up, or else the shoot's takes."""
+    if number is None:
+        if len(takes) > 1:
+            raise SyncError(unsure_message(takes))
+        return takes[0]
+    choices = takes if len(takes) > 1 else takes[0].one_by_one()
+    if not 1 <= number <= len(choices):
+        raise SyncError(f"There is no take {number}. Choose from these:\n{_listed(choices)}")
+    return choices[number - 1]
 
 
 def unsure_message(takes: Sequence[Take]) -> str:
@@ -37,6 +39,7 @@ def unsure_message(takes: Sequence[Take]) -> str:
     return (
         f"Unsure how these line up. They may be separate takes:\n{_listed(takes)}\n"
         "Pass --synced if they start together, --sequence if they follow one another, "
+        "--separate if these are the takes of one film, "
         f"--offset {example} to place one by hand, or --take N to cut just one."
     )
 

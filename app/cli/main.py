@@ -13,7 +13,7 @@ import typer
 from app.base.errors import CutawayError
 from app.base.files import is_disk_full, unwritable
 from app.base.log import note, note_error, start_log
-from app.cli import cutting, exporting, highlights, inspecting, setup, views
+from app.cli import cutting, exporting, footage, highlights, inspecting, setup, views
 from app.cli.plain_help import PlainHelp
 from app.workflows.runtime.worker import Worker
 
@@ -31,6 +31,8 @@ cli = typer.Typer(
 )
 for command in (
     cutting.auto,
+    footage.add,
+    footage.remove,
     exporting.export,
     exporting.read_back,
     inspecting.show,

@@ -110,6 +110,9 @@ Synced = Annotated[bool, typer.Option("--synced", description="The files start t
 Sequence = Annotated[
     bool, typer.Option("--sequence", description="The files follow one another, in the order given.")
 ]
+Separate = Annotated[
+    bool, typer.Option("--separate", description="Whatever cannot be lined up is a take of its own.")
+]
 Offsets = Annotated[
     list[str] | None,
     typer.Option(

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from app.base.time import Span, snap
-from app.edit.take import Camera, take_spans
+from app.edit.take import Camera, Clip, from_zero, take_spans
 
 
 def shifts_end_to_end(
@@ -62,10 +62,32 @@ def with_overlapping_takes_joined(cameras: Sequence[Camera]) -> tuple[Camera, ..
             last, end = take, span.end
         joined[take], end = last, max(end, span.end)
 
-    def renumbered(camera: Camera) -> Camera:
-        takes = (tuple(dict.fromkeys(joined.get(take, take) for take in clip.takes)) for clip in camera.clips)
-        return replace(
-            camera, clips=tuple(replace(c, takes=t) for c, t in zip(camera.clips, takes, strict=True))
-        )
+    return tuple(cameras) if all(old == new for old, new in joined.items()) else renumbered(cameras, joined)
 
-    return tuple(cameras if all(old == new for old, new in joined.items()) else map(renumbered, cameras))
+
+def renumbered(cameras: Sequence[Camera], numbers: Mapping[int, int]) -> tuple[Camera, ...]:
+    """A take that is not in `numbers` keeps its own."""
+
+    def changed(clip: Clip) -> Clip:
+        return replace(clip, takes=tuple(dict.fromkeys(numbers.get(take, take) for take in clip.takes)))
+
+    return tuple(replace(camera, clips=tuple(map(changed, camera.clips))) for camera in cameras)
+
+
+def takes_heard_in(clip: Clip, takes: Mapping[int, Span]) -> tuple[int, ...]:
+    """The takes that a recorder's clip overlaps, or else the nearest."""
+    overlapped = tuple(number for number, span in takes.items() if span.overlap(clip.span))
+    return overlapped or (
+        min(takes, key=lambda n: max(takes[n].start - clip.span.end, clip.span.start - takes[n].end)),
+    )
+
+
+def as_lined_up(cameras: Sequence[Camera]) -> tuple[Camera, ...]:
+    """With the takes that their places give them, once the user has moved cameras by hand."""
+    cameras = with_overlapping_takes_joined(from_zero(cameras))
+    takes = take_spans(cameras)
+
+    def heard(camera: Camera) -> Camera:
+        return replace(camera, clips=tuple(replace(c, takes=takes_heard_in(c, takes)) for c in camera.clips))
+
+    return tuple(camera if camera.picture or not takes else heard(camera) for camera in cameras)

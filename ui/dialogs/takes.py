@@ -26,8 +26,8 @@ class TakesDialog(QDialog):
         self.list.itemActivated.connect(self._cut_one)
         choices = row(
             button("They are cameras that start together", lambda: self._choose(Order.TOGETHER)),
+            button("They are takes of one film", lambda: self._choose(Order.SEPARATE)),
             button("Make one reel of them all", lambda: self._choose(Order.ONE_AFTER_ANOTHER)),
-            button("Line them up by hand…", self._by_hand),
             None,
         )
         self.setLayout(
@@ -38,6 +38,7 @@ class TakesDialog(QDialog):
                 label("Or use them all.", wrap=True),
                 choices,
                 row(
+                    button("Line them up by hand…", self._by_hand),
                     None,
                     button("Cancel", self.reject),
                     button("Cut the selected take", self._cut_one, primary=True),

@@ -49,9 +49,14 @@ class Sound:
 
 
 def listen(
-    chapters: tuple[MediaFile, ...], on_seconds: Callable[[float], None], on_levels: OnLevels
+    chapters: tuple[MediaFile, ...],
+    on_seconds: Callable[[float], None],
+    on_levels: OnLevels = lambda *_: None,
 ) -> Sound | None:
-    """The first track with clear sound, or else the best there is. None if every track is silent."""
+    """The first track with clear sound, or else the best there is. None if every track is silent.
+
+    `on_levels` gets the levels of each track that is decoded.
+    """
     candidates = []
     for track in range(max(len(chapter.tracks) for chapter in chapters)):
         sound = _analyse(_blocks(chapters, track, on_seconds, on_levels))

@@ -7,8 +7,7 @@ from threading import Lock
 
 from app.base.progress import OnProgress, Progress
 from app.base.threads import in_threads
-from app.edit.take import Sync
-from app.media.audio.levels import OnLevels
+from app.edit.take import MediaFile, Sync
 from app.media.sync.findings import MIN_OVERLAP_SECONDS, Doubt, Pair
 from app.media.sync.listen import Sound, listen
 from app.media.sync.pairs import follow, settle
@@ -19,13 +18,15 @@ from app.media.sync.timecode import timecode_links
 
 _STAGE = "Syncing"
 
+Listener = Callable[[tuple[MediaFile, ...], Callable[[float], None]], Sound | None]
+
 
 def line_up(
-    recordings: Sequence[Recording], on_progress: OnProgress, on_levels: OnLevels = lambda *_: None
+    recordings: Sequence[Recording], on_progress: OnProgress, listener: Listener | None = None
 ) -> list[Placement]:
     """One placement for each recording, in order. Each group's first recording is its reference.
 
-    `on_levels` gets the levels of each track that had to be decoded, on any thread.
+    `listener` stands in for `listen`, on any thread, so that a caller can cache what it gives.
     """
 
     def part(start: float, end: float) -> Callable[[float], None]:
@@ -34,9 +35,12 @@ def line_up(
     seconds = [float(sum(chapter.duration for chapter in r.chapters)) for r in recordings]
     names = [recording.device for recording in recordings]
     clocks = [names.index(name) if name else index for index, name in enumerate(names)]
-    sounds, own_doubts = _listen_to_all(recordings, seconds, clocks, part(0, 0.7), on_levels)
+    sounds, own_doubts = _listen_to_all(recordings, seconds, clocks, part(0, 0.7), listener or listen)
 
-    devices = [[index for index in sounds if clocks[index] == clock] for clock in dict.fromkeys(clocks)]
+    sides = [
+        -1 if recording.is_placed else clock for recording, clock in zip(recordings, clocks, strict=True)
+    ]
+    devices = [[index for index in sounds if sides[index] == side] for side in dict.fromkeys(sides)]
     leads = search(sounds, devices, part(0.7, 0.85))
     found, doubts = settle(follow(leads, sounds, part(0.85, 1)), sounds)
     by_sound, sound_links = solve(found, seconds, clocks)
@@ -72,7 +76,7 @@ def _listen_to_all(
     seconds: Sequence[float],
     clocks: Sequence[int],
     on_fraction: Callable[[float], None],
-    on_levels: OnLevels,
+    listener: Listener,
 ) -> tuple[dict[int, Sound], dict[int, Doubt]]:
     """The sound of each recording that has any to compare, and the reason for each that has none."""
     sounds, doubts = {}, {}
@@ -95,7 +99,7 @@ def _listen_to_all(
                 )  # A second track starts from the beginning again.
                 on_fraction(sum(seconds_done.values()) / total)
 
-        return listen(recordings[index].chapters, on_seconds, on_levels)
+        return listener(recordings[index].chapters, on_seconds)
 
     for index, sound in zip(audible, in_threads(listen_to, audible), strict=True):
         if sound:

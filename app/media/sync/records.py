@@ -17,6 +17,7 @@ class Recording:
 
     device: str
     chapters: tuple[MediaFile, ...]
+    is_placed: bool = False  # Those that have their places already are not compared with one another.
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ def timecode_links(
     firsts = {index: r.chapters[0] for index, r in enumerate(recordings) if _has_clock(r.chapters)}
     lines, unmatched = {}, set()
     for a, b in combinations(firsts, 2):
-        if clocks[a] == clocks[b]:
+        if clocks[a] == clocks[b] or (recordings[a].is_placed and recordings[b].is_placed):
             continue
         lags = _lags(firsts[a], firsts[b])
         if by_sound[a].group == by_sound[b].group:

@@ -12,7 +12,7 @@ _MOST_CAMERAS_IN_A_RIG = 24
 # than it took to film.
 _SLOW_MOTION_SHARE = 0.1
 _MOST_TWINS, _TWINS_UNEVENNESS = 4, 1.5
-_NEAR_NUMBERS = 20  # Photographs and deleted files use up numbers too.
+NEAR_NUMBERS = 20  # Photographs and deleted files use up numbers too.
 
 
 def grouped[Item](items: Iterable[Item], key: Callable[[Item], Hashable]) -> list[list[Item]]:
@@ -20,6 +20,23 @@ def grouped[Item](items: Iterable[Item], key: Callable[[Item], Hashable]) -> lis
     for item in items:
         groups[key(item)].append(item)
     return list(groups.values())
+
+
+def connected[Item](items: Sequence[Item], keys: Callable[[Item], Iterable[Hashable]]) -> list[list[Item]]:
+    """Groups in which the items share a key, directly or through others."""
+    leaders = list(range(len(items)))
+    first_with: dict[Hashable, int] = {}
+
+    def leader(index: int) -> int:
+        while leaders[index] != index:
+            index = leaders[index]
+        return index
+
+    for index, item in enumerate(items):
+        for key in keys(item):
+            low, high = sorted((leader(index), leader(first_with.setdefault(key, index))))
+            leaders[high] = low
+    return [[items[index] for index in group] for group in grouped(range(len(items)), leader)]
 
 
 def device_key(recording: Recording) -> Hashable:
@@ -69,7 +86,7 @@ def by_counter(alike: Sequence[Recording]) -> list[list[Recording]]:
     """
     runs: list[list[Recording]] = []
     for recording in sorted(alike, key=lambda recording: names.counter(recording.path)):
-        if not runs or names.counter(recording.path) - names.counter(runs[-1][-1].path) > _NEAR_NUMBERS:
+        if not runs or names.counter(recording.path) - names.counter(runs[-1][-1].path) > NEAR_NUMBERS:
             runs.append([])
         runs[-1].append(recording)
     filmed = [sum(recording.duration for recording in run) for run in runs]
@@ -84,7 +101,7 @@ def are_numbered_consecutively(alike: Sequence[Recording], *, sound_alike: bool)
     """
     numbers = sorted(names.counter(recording.path) for recording in alike)
     near = all(
-        later - earlier <= (1 if sound_alike else _NEAR_NUMBERS) for earlier, later in pairwise(numbers)
+        later - earlier <= (1 if sound_alike else NEAR_NUMBERS) for earlier, later in pairwise(numbers)
     )
     if _is_a_card(alike) and not sound_alike:
         return True

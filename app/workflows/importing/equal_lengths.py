@@ -1,10 +1,12 @@
 """Silent recordings of equal length start together, unless their clocks or names say otherwise."""
 
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from fractions import Fraction
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from app.base.time import ZERO
+from app.edit.take import Sync
 from app.workflows.importing import clocks, devices, names
 from app.workflows.importing.chapters import Recording
 from app.workflows.importing.placing import Placed, in_sequence
@@ -18,22 +20,57 @@ Chain = list[Placed]  # One camera's recording, or its recordings end to end.
 def started_together(chains: Sequence[Chain]) -> list[list[Placed]]:
     """Groups that each share a clock. A chain that starts with no other is a group by itself."""
     silent = [chain for chain in chains if all(is_silent(placed.recording) for placed in chain)]
+    with_sound = [chain for chain in chains if not all(is_silent(placed.recording) for placed in chain)]
+    if paired := _paired_by_length(silent):
+        return with_sound + paired
     takes = _equally_long(silent)
     for split in (_by_folder, _by_occasion, _by_clock, _with_sequences_apart):
         takes = [part for take in takes for part in split(take)]
-    with_sound = [chain for chain in chains if not all(is_silent(placed.recording) for placed in chain)]
-    return with_sound + [_side_by_side(take) for take in takes]
+    return with_sound + [group for take in takes for group in _side_by_side(take)]
 
 
 def is_silent(recording: Recording) -> bool:
     return not any(media.tracks for media in recording.chapters)
 
 
-def _side_by_side(take: list[Chain]) -> list[Placed]:
-    """The chains as one group, all starting at 0, and without the doubts that each had while alone."""
-    return (
-        take[0] if len(take) == 1 else [p for chain in take for p in in_sequence(p.recording for p in chain)]
+def _side_by_side(equal: list[Chain]) -> list[list[Placed]]:
+    """The chains, all starting at 0. Where their recordings match one for one, each such set is a group."""
+    if len(equal) == 1:
+        return equal
+    chains = [in_sequence(placed.recording for placed in chain) for chain in equal]
+    if len({len(chain) for chain in chains}) == 1:
+        takes = [list(map(_at_zero, take)) for take in zip(*chains, strict=True)]
+        if all(len(_equally_long([[placed] for placed in take])) == 1 for take in takes):
+            return takes
+    return [[placed for chain in chains for placed in chain]]
+
+
+def _paired_by_length(chains: Sequence[Chain]) -> list[list[Placed]]:
+    """The takes of cameras that were started and stopped together, though some missed a take.
+
+    Empty unless the lengths pair most of each chain's recordings, in one way only and in order.
+    """
+    if len(chains) < 2 or all(len(chain) == 1 for chain in chains):
+        return []
+    runs = _equally_long([[_at_zero(placed)] for chain in chains for placed in chain])
+    takes = [[placed for (placed,) in run] for run in runs]
+    shared = {p.recording: number for number, take in enumerate(takes) if len(take) > 1 for p in take}
+    orders = [[shared[p.recording] for p in chain if p.recording in shared] for chain in chains]
+    is_clear = (
+        all(len(set(order)) == len(order) >= len(c) / 2 for order, c in zip(orders, chains, strict=True))
+        and all([n for n in a if n in b] == [n for n in b if n in a] for a, b in combinations(orders, 2))
+        and all(len(_by_occasion(run)) == 1 for run in runs)
+        and (len(set(shared.values())) > 1 or _are_named_cameras(chains))
     )
+    return takes if is_clear else []
+
+
+def _at_zero(placed: Placed) -> Placed:
+    return replace(placed, offset=ZERO, sync=Sync.GIVEN)
+
+
+def are_equally_long(a: Recording, b: Recording) -> bool:
+    return len(_equally_long([[Placed(a)], [Placed(b)]])) == 1
 
 
 def _equally_long(chains: Sequence[Chain]) -> list[list[Chain]]:
@@ -55,7 +92,7 @@ def _by_folder(equal: list[Chain]) -> list[list[Chain]]:
 
 
 def _by_occasion(equal: list[Chain]) -> list[list[Chain]]:
-    return _split_by(equal, lambda recording: names.occasion(recording.path) or None)
+    return _split_by(equal, lambda recording: names.occasion(recording.path))
 
 
 def _by_clock(equal: list[Chain]) -> list[list[Chain]]:

@@ -3,6 +3,7 @@
 import re
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 GOPRO = re.compile(r"G(?:OPR|[PHXS](?P<chapter>\d\d))(?P<number>\d{4})", re.IGNORECASE)
 # In looping mode the letters, or on older cameras the first digits, name the recording.
@@ -34,7 +35,8 @@ _COUNTS_NO_FILES = re.compile(
 )
 _TAKE = re.compile(r"(?<![a-z])take[ _-]?\d", re.IGNORECASE)
 _DATE = r"(?<!\d)((?:19|20)\d\d)[-_.]?(0[1-9]|1[0-2])[-_.]?([0-3]\d)"
-_OCCASION = re.compile(rf"(?<![a-z])(?:{_NUMBERED_OCCASIONS})[ _-]?(\d+)|{_DATE}", re.IGNORECASE)
+_OCCASION = re.compile(rf"(?<![a-z])({_NUMBERED_OCCASIONS})[ _-]?(\d+)|{_DATE}", re.IGNORECASE)
+_LONGER_THAN_A_TAKE = "", "scene", "day", "session"  # "" is a date.
 _TIME = re.compile(
     rf"(?:{_DATE}(?:[-_ T.]*| at )|(?<!\d)([12]\d)(\d\d)(\d\d)[-_])"
     r"(\d\d|\d(?=[-_.:h]))[-_.:h]?(\d\d)[-_.:m]?(\d\d)(?:\d{3}(?!\d))?(?:\s([AP]M))?"
@@ -42,6 +44,17 @@ _TIME = re.compile(
 _COPY = re.compile(r"( \(\d+\)|( -)? copy( \(?\d+\)?)?)+$", re.IGNORECASE)
 # A folder such as 100GOPRO. One of eight digits is more likely a date, unless it is in DCIM.
 _CARD_FOLDER = re.compile(r"DCIM|[1-9]\d\d(?!\d{5})[0-9A-Z_]{5}|PRIVATE|AVCHD|BDMV|STREAM|M4ROOT|CLIP|XDROOT")
+
+
+class Occasion(NamedTuple):
+    """Such as ("day", "take") and (2, 5). Those with the same words are in the order of their numbers."""
+
+    words: tuple[str, ...]
+    numbers: tuple[int, ...]
+
+    @property
+    def is_one_take(self) -> bool:
+        return self.words[-1] not in _LONGER_THAN_A_TAKE
 
 
 def card_folder(path: Path) -> Path:
@@ -85,7 +98,12 @@ def is_a_part(path: Path) -> bool:
 
 
 def names_a_camera(path: Path) -> bool:
-    return bool(lens(path) or _CAMERA_WORD.search(path.stem) or _CAMERA_WORD.search(card_folder(path).name))
+    """By the file's name or its folder's."""
+    return is_named_as_a_camera(path) or bool(_CAMERA_WORD.search(card_folder(path).name))
+
+
+def is_named_as_a_camera(path: Path) -> bool:
+    return bool(lens(path) or _CAMERA_WORD.search(path.stem))
 
 
 def lens(path: Path) -> str:
@@ -99,11 +117,21 @@ def is_timed_by_lens(path: Path) -> bool:
     return bool(lens(path)) and named_time(path) is not None
 
 
-def occasion(path: Path) -> tuple[int, ...]:
-    """The take, day or date numbers in the name."""
-    return tuple(
-        int(number) for found in _OCCASION.findall(_without_time(path)) for number in found if number
-    )
+def occasion(path: Path) -> Occasion | None:
+    """The takes, days or dates in the names of the file and its folders."""
+    found = _OCCASION.findall(f"{card_folder(path).as_posix()}/{_without_time(path)}")
+    numbers = tuple(int("".join(digits)) for _, *digits in found)
+    return Occasion(tuple(word.lower() for word, *_ in found), numbers) if found else None
+
+
+def without_take(name: str) -> str:
+    """Of front_take2, front."""
+    return _OCCASION.sub("", name).strip(" _-.")
+
+
+def words(path: Path) -> list[str]:
+    """The words and numbers of the name, apart from its take and its time."""
+    return re.findall(r"[^\W\d_]+|\d+", without_take(_without_time(path)).lower())
 
 
 def is_a_take(path: Path) -> bool:
@@ -115,7 +143,11 @@ def pattern(path: Path) -> str:
     """The name without its numbers."""
     if is_timed_by_lens(path):
         return "lens"  # The rest of the name changes with the mode, as after a bump.
-    return "gopro" if is_gopro(path) else re.sub(r"\d+", "#", path.stem).lower()
+    return "gopro" if is_gopro(path) else without_numbers(path.stem)
+
+
+def without_numbers(text: str) -> str:
+    return re.sub(r"\d+", "#", text).lower()
 
 
 def label(path: Path) -> str:

@@ -1,38 +1,39 @@
-"""From what the user dropped to takes: cameras that the evidence ties to one clock."""
+"""From what the user dropped to cameras on one clock, with their takes end to end."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 from fractions import Fraction
+from itertools import islice, pairwise
 from pathlib import Path
 
 from app.base.errors import MediaError
-from app.base.progress import OnProgress
-from app.base.time import ZERO, clock_text
-from app.edit.take import Camera, Sync, from_zero
-from app.workflows.importing import placing
-from app.workflows.importing.cameras import CameraRecordings, camera_names, split_by_camera
+from app.base.progress import Notice, OnProgress
+from app.base.time import clock_text
+from app.edit.layout import renumbered
+from app.edit.take import Camera, Sync, from_zero, take_spans
+from app.media.sync.findings import Doubt
+from app.workflows.importing import devices, grouping, placing, shoots
+from app.workflows.importing.blocks import Block, blocks_of, videos_in
+from app.workflows.importing.cameras import camera_names
 from app.workflows.importing.cards import find_footage, without_copies_and_exports
 from app.workflows.importing.chapters import Recording, join_chapters
-from app.workflows.importing.dashcams import is_a_dashcams_card, with_lenses_joined
+from app.workflows.importing.grouping import Groups
+from app.workflows.importing.grouping import Order as Order
 from app.workflows.importing.placing import Placed
-from app.workflows.importing.unsynced import group_unsynced
-
-
-class Order(Enum):
-    FIND_OUT = auto()
-    TOGETHER = auto()
-    ONE_AFTER_ANOTHER = auto()
 
 
 @dataclass(frozen=True)
 class Take:
+    """Cameras on one clock: one take, or several that follow one another."""
+
     cameras: tuple[Camera, ...]
     doubt: str = ""  # Why it could not be tied to the other takes. Completes "the file ...".
+    unused: tuple[Camera, ...] = ()  # Its recorders' files that fit none of its takes.
 
     def __str__(self) -> str:
         files = ", ".join(map(_described, self.cameras))
-        return f"{files} ({clock_text(self.duration)}) {self.doubt}".rstrip()
+        several = f"{count} takes, " if (count := len(take_spans(self.cameras))) > 1 else ""
+        return f"{files} ({several}{clock_text(self.duration)}) {self.doubt}".rstrip()
 
     @property
     def duration(self) -> Fraction:
@@ -40,7 +41,17 @@ class Take:
 
     @property
     def paths(self) -> list[Path]:
-        return [clip.media.path for camera in self.cameras for clip in camera.clips]
+        return [clip.media.path for camera in (*self.cameras, *self.unused) for clip in camera.clips]
+
+    def one_by_one(self) -> list[Take]:
+        """Each of its takes, on a clock of its own."""
+
+        def only(number: int) -> Take:
+            clips = ([replace(c, takes=(0,)) for c in one.clips if number in c.takes] for one in self.cameras)
+            pairs = zip(self.cameras, clips, strict=True)
+            return Take(from_zero([replace(camera, clips=tuple(its)) for camera, its in pairs if its]))
+
+        return [only(number) for number in take_spans(self.cameras)] or [self]
 
 
 def find_takes(
@@ -50,47 +61,50 @@ def find_takes(
     *,
     on_progress: OnProgress,
 ) -> list[Take]:
-    """More than one take means that the user must choose, or say how they line up.
+    """More than one result means that the user must choose, or say how they line up.
 
     `offsets` gives, by file name, how long after the first of the other files a file starts.
     """
-    meant = [] if order is Order.FIND_OUT and not offsets else paths
+    meant = [] if order in (Order.FIND_OUT, Order.SEPARATE) and not offsets else paths
     recordings = join_chapters(
         without_copies_and_exports(find_footage(paths, on_progress), meant, on_progress)
     )
+    given = {recording: index for index, recording in enumerate(recordings)}
     by_hand = placing.offsets_by_hand(offsets or {}, recordings)
-    if order is Order.TOGETHER:
-        return _takes(
-            [[[Placed(recording, by_hand.get(recording, ZERO))] for recording in recordings]], recordings
-        )
-    if order is Order.ONE_AFTER_ANOTHER:
-        recordings = _end_to_end(recordings, by_hand)
 
-    others = [recording for recording in recordings if recording not in by_hand]
-    if len(others) > 1 and not is_a_dashcams_card(recordings):
-        found = placing.lined_up(recordings, by_hand, on_progress)
+    def sorted_out(groups: Groups, offsets_in_takes: Mapping[Recording, Fraction]) -> shoots.Sorted:
+        blocks = sorted(blocks_of(groups), key=lambda block: min(given[p.recording] for p in block))
+        return shoots.sort_out(blocks, given, offsets_in_takes)
+
+    if order is Order.TOGETHER:
+        found = sorted_out(grouping.together(recordings, by_hand), {})
     else:
-        found = [[Placed(recording)] for recording in recordings]
-    found = with_lenses_joined(found, by_hand)
-    loose = [group[0] for group in found if len(group) == 1 and group[0].recording not in by_hand]
-    groups = [group for group in found if len(group) > 1 or group[0].recording in by_hand] + group_unsynced(
-        loose
-    )
-    if by_hand:
-        groups = placing.with_offsets(groups, by_hand, others[0] if others else None)
-    return _takes([split_by_camera(group) for group in groups], recordings)
+        grouped = grouping.one_after_another if order is Order.ONE_AFTER_ANOTHER else grouping.by_evidence
+        groups = grouped(recordings, by_hand, on_progress)
+        found = sorted_out(groups, by_hand)
+        if not _are_in_takes_of_their_own(by_hand, groups, found):
+            cards = placing.cards_in(offsets or {}, recordings, by_hand)
+            moved = {*by_hand, *(recording for card in cards for recording in card)}
+            groups = placing.with_offsets(
+                groups, by_hand, next((r for r in recordings if r not in moved), None)
+            )
+            for card in cards:
+                groups = placing.with_rest_of_card(groups, card)
+            found = sorted_out(groups, {})
+    as_one = order in (Order.SEPARATE, Order.TOGETHER)
+    return _takes(found, given, by_hand, on_progress, as_one=as_one)
 
 
 def on_one_clock(takes: Sequence[Take]) -> tuple[Camera, ...]:
     """The cameras of all the takes. Those outside the take with most cameras start with it, marked unsure."""
     main = max(takes, key=lambda take: (any(c.picture for c in take.cameras), len(take.cameras)))
-    return tuple(
-        camera
-        if take is main
-        else replace(camera, clips=tuple(replace(c, sync=Sync.UNSURE) for c in camera.clips))
-        for take in takes
-        for camera in take.cameras
-    )
+    cameras: list[Camera] = []
+    for take in takes:
+        first = 1 + max((number for camera in cameras for number in camera.take_extents), default=-1)
+        numbers = {number: first + number for camera in take.cameras for number in camera.take_extents}
+        its_cameras = renumbered(take.cameras, numbers)
+        cameras += [*(its_cameras if take is main else map(_unsure, its_cameras)), *map(_unsure, take.unused)]
+    return tuple(cameras)
 
 
 def require_picture(cameras: Sequence[Camera]) -> None:
@@ -99,33 +113,96 @@ def require_picture(cameras: Sequence[Camera]) -> None:
         raise MediaError(f"{path} has sound but no picture. Add the video files that go with it.")
 
 
-def _end_to_end(recordings: list[Recording], by_hand: Mapping[Recording, Fraction]) -> list[Recording]:
-    """The videos joined into one recording. A sound recorder's file stays apart, to be synced with it."""
-    rest = [recording for recording in recordings if recording not in by_hand]
-    chained = [recording for recording in rest if recording.first.picture] or rest
-    whole = (
-        [Recording(tuple(media for recording in chained for media in recording.chapters))] if chained else []
+def _unsure(camera: Camera) -> Camera:
+    return replace(camera, clips=tuple(replace(clip, sync=Sync.UNSURE) for clip in camera.clips))
+
+
+def _are_in_takes_of_their_own(
+    by_hand: Mapping[Recording, Fraction], groups: Groups, found: shoots.Sorted
+) -> bool:
+    """Whether each was alone and has been found a take, whose first file its offset then counts from."""
+    was_alone = {group[0].recording for group in groups if len(group) == 1}
+    is_alone = {block[0].recording for block in found.blocks if len(block) == 1}
+    return by_hand.keys() <= was_alone - is_alone
+
+
+def _takes(
+    found: shoots.Sorted,
+    given: Mapping[Recording, int],
+    by_hand: Mapping[Recording, Fraction],
+    on_progress: OnProgress,
+    *,
+    as_one: bool,
+) -> list[Take]:
+    """The results, and the cameras of each, come in the order in which their files were given."""
+
+    def first_given(placed: Sequence[Placed]) -> int:
+        return min(given[one.recording] for one in placed)
+
+    every = sorted(
+        found.shoots(as_one=as_one), key=lambda shoot: min(first_given(found.blocks[n]) for n in shoot)
     )
-    return whole + [recording for recording in recordings if recording not in chained]
+    filmed = [shoot for shoot in every if any(videos_in(found.blocks[number]) for number in shoot)]
+    if as_one and filmed:
+        every = [[number for shoot in every for number in shoot]]
+    laid_out = []
+    for shoot in every:
+        used = [number for number in shoot if videos_in(found.blocks[number])] or shoot
+        unused = (
+            [found.blocks[number] for number in shoot if number not in set(used)] if used != shoot else []
+        )
+        first, *rest = (found.blocks[number] for number in used)
+        blocks = shoots.end_to_end([shoots.with_a_reference(first), *rest])
+        keys = shoots.camera_keys(blocks, found.device_of, by_hand)
+        in_order = sorted((placed for block in blocks for placed in block), key=lambda placed: placed.offset)
+        cameras = sorted(devices.grouped(in_order, lambda p: keys[p.recording]), key=first_given)  # noqa: B023
+        laid_out.append((blocks, cameras, [[placed] for block in unused for placed in block]))
+        if len(every) == 1:
+            for message in _notices(found, used, unused):
+                on_progress(Notice(message))
+
+    names = iter(camera_names([one for _, cameras, unused in laid_out for one in (*cameras, *unused)]))
+    takes = []
+    for blocks, cameras, unused in laid_out:
+        clips = shoots.clips_in_takes(blocks)
+        named = [Camera(next(names), tuple(c for p in one for c in clips[p.recording])) for one in cameras]
+        spare = tuple(
+            Camera(next(names), tuple(replace(c, takes=()) for c in Placed(p.recording).clips))
+            for (p,) in unused
+        )
+        doubt = cameras[0][0].doubt if len(cameras) == 1 and len(every) > 1 else ""
+        takes.append(Take(tuple(named), doubt, spare))
+    return takes
 
 
-def _takes(takes: list[list[CameraRecordings]], recordings: Sequence[Recording]) -> list[Take]:
-    """Takes and their cameras come in the order in which their files were given."""
-    given = {recording: index for index, recording in enumerate(recordings)}
-
-    def first_given(one_camera: CameraRecordings) -> int:
-        return min(given[placed.recording] for placed in one_camera)
-
-    takes = sorted((sorted(take, key=first_given) for take in takes), key=lambda take: first_given(take[0]))
-    names = iter(camera_names([one_camera for take in takes for one_camera in take]))
-    found = []
-    for take in takes:
-        clips = [[clip for placed in one_camera for clip in placed.clips] for one_camera in take]
-        if len(take) == 1:
-            clips[0][0] = replace(clips[0][0], sync=Sync.REFERENCE)
-        cameras = from_zero([Camera(next(names), tuple(of_camera)) for of_camera in clips])
-        found.append(Take(cameras, take[0][0].doubt if len(take) == 1 and len(takes) > 1 else ""))
-    return found
+def _notices(found: shoots.Sorted, used: Sequence[int], unused: Sequence[Block]) -> list[str]:
+    """Whatever was guessed or left out."""
+    notices = [
+        f"Left out: {placed.recording.path} {placed.doubt or Doubt.UNRELATED}."
+        for block in unused
+        for placed in block
+    ]
+    notices += [
+        f"Unsure where {placed.recording.path} starts: it {placed.doubt or Doubt.NO_SOUND}. Its name, clock "
+        f"or number puts it in the take of {block[0].recording.path.name}. "
+        "Line it up by hand, or pass --offset."
+        for block in (found.blocks[number] for number in used)
+        for placed in block
+        if placed.sync is Sync.UNSURE
+    ]
+    unordered = (pair for pair in pairwise(used) if not found.chronology.are_apart(pair[:1], pair[1:]))
+    for pair in islice(unordered, 1):
+        a, b = (found.blocks[number][0].recording.path for number in pair)
+        notices.append(
+            f"Nothing says whether {a} was recorded before {b}. Such takes are in the order given."
+        )
+    families = [family for family in found.families() if videos_in(found.blocks[family[0]])]
+    if len(families) > 1 and not notices:
+        notices.append(
+            "The files were not filmed together, going by their names or clocks, so they are takes that "
+            "follow one another. Pass --synced or --offset if that is wrong."
+        )
+    return notices
 
 
 def _described(camera: Camera) -> str:

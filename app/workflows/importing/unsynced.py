@@ -1,6 +1,7 @@
 """Grouping the recordings that neither sound nor timecode could sync with any other."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from app.media.sync.findings import Doubt
@@ -9,17 +10,19 @@ from app.workflows.importing.equal_lengths import is_silent, started_together
 from app.workflows.importing.placing import Placed, in_sequence
 
 # With any other doubt there is a sign of shared sound.
-_NOTHING_SHARED = frozenset({"", Doubt.NO_SOUND, Doubt.SILENT, Doubt.SHORT, Doubt.UNRELATED})
+NOTHING_SHARED = frozenset({"", Doubt.NO_SOUND, Doubt.SILENT, Doubt.SHORT, Doubt.UNRELATED})
 
 
 def group_unsynced(alone: Sequence[Placed]) -> list[list[Placed]]:
     """Groups that each share a clock: sequences, files that start together, and each remaining one alone."""
     groups: list[list[Placed]] = []
+    doubts = {placed.recording: placed.doubt for placed in alone}
     # From the strongest evidence to the weakest. Equal length is weaker than any of these.
     for rule in (_numbered_in_turn, _clocks_follow, _clocks_touch):
         groups += [group for group in rule(alone) if len(group) > 1]
         taken = {placed.recording for group in groups for placed in group}
         alone = [placed for placed in alone if placed.recording not in taken]
+    groups = [[replace(placed, doubt=doubts[placed.recording]) for placed in group] for group in groups]
     return started_together(groups + [[placed] for placed in alone])
 
 
@@ -27,7 +30,7 @@ def _numbered_in_turn(alone: Sequence[Placed]) -> list[list[Placed]]:
     sequences = []
     for alike in devices.grouped(alone, lambda placed: devices.device_key(placed.recording)):
         recordings = [placed.recording for placed in alike]
-        sound_alike = any(placed.doubt not in _NOTHING_SHARED for placed in alike)
+        sound_alike = any(placed.doubt not in NOTHING_SHARED for placed in alike)
         if devices.is_certainly_one_device(recordings) or devices.are_numbered_consecutively(
             recordings, sound_alike=sound_alike
         ):

@@ -84,6 +84,17 @@ class Desk:
     def names(self):
         return [camera["name"] for camera in self.cameras]
 
+    @property
+    def takes(self):
+        """The files of each take."""
+        clips = [clip for camera in self.cameras for clip in camera["clips"]]
+        return [
+            sorted(
+                str(Path(clip["file"]).relative_to(Path.cwd())) for clip in clips if number in clip["takes"]
+            )
+            for number in sorted({number for clip in clips for number in clip["takes"]})
+        ]
+
     def refusal(self, *arguments):
         assert self.run(*arguments, code=2) == ""
         return self.said

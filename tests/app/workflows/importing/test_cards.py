@@ -10,9 +10,8 @@ import pytest
 from app.base.progress import ignore_progress
 from app.media.reading import stream_start
 from app.media.reading.probe import probe
-from app.media.sync import place
 from app.workflows.export import export
-from app.workflows.importing import cards
+from app.workflows.importing import cards, placing
 from app.workflows.importing.chapters import join_chapters
 from app.workflows.importing.takes import find_takes
 from tests.app.media.reading.test_chapters import split_bytes
@@ -124,7 +123,7 @@ def test_each_avchd_file_has_its_own_pixel_shape_and_a_listing_decodes_one_of_ea
 
 
 def test_a_card_is_not_listened_to_and_keeps_its_order_after_a_clock_reset(desk, monkeypatch):
-    monkeypatch.delattr(place, "listen")
+    monkeypatch.setattr(placing, "cached_listen", Mock(side_effect=AssertionError))
     desk.put(f"{CARD}/GX019999.MP4", at=90, take=2)
     desk.put("card/DCIM/101GOPRO/GX010001.MP4", at=0)
     desk.put("card/DCIM/101GOPRO/GX010001.WAV")

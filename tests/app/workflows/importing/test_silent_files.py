@@ -1,12 +1,12 @@
 """Clocks and names outweigh equal length, and a dashcam's files are one take."""
 
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from app.base.progress import ignore_progress
-from app.media.sync import place
-from app.workflows.importing import devices
+from app.workflows.importing import devices, placing
 from app.workflows.importing.takes import find_takes
 from tests.footage import data_folder
 
@@ -75,14 +75,22 @@ def test_timecode_puts_equally_long_files_in_turn(desk):
     ("files", "clocks"),
     [
         (("beach.mp4", "park.mp4"), (0, 900)),
-        (("cam1.mp4", "cam2.mp4"), (0, 6)),
         (("take1.mp4", "take2.mp4"), None),
         (("take_001.mp4", "take_002.mp4"), None),
         (("2026-05-01.mp4", "2026-05-02.mp4"), None),
-        (("a/20260501_120000.mp4", "b/20260501_130000.mp4"), None),
     ],
 )
-def test_equally_long_files_of_different_times_are_separate_takes(desk, files, clocks):
+def test_equally_long_files_of_different_times_are_takes_of_one_camera(desk, files, clocks):
+    put_silent(desk, files, clocks)
+    assert layout(desk) == [in_turn(files)]
+    assert "takes that follow one another" in desk.said
+
+
+@pytest.mark.parametrize(
+    ("files", "clocks"),
+    [(("cam1.mp4", "cam2.mp4"), (0, 6)), (("a/20260501_120000.mp4", "b/20260501_130000.mp4"), None)],
+)
+def test_equally_long_files_of_two_cameras_may_only_have_wrong_clocks(desk, files, clocks):
     put_silent(desk, files, clocks)
     assert desk.verdicts("car") == ["reference", "unsure"]
 
@@ -138,7 +146,7 @@ def test_a_dashcam_with_sound_a_bump_a_stop_and_a_missing_file(desk, rear_has_so
 
 
 def test_a_dashcams_card_is_not_listened_to(desk, monkeypatch):
-    monkeypatch.delattr(place, "listen")
+    monkeypatch.setattr(placing, "cached_listen", Mock(side_effect=AssertionError))
     cameras = [[f"2026_0501_12{minute:02}00_{lens}.MP4" for minute in range(20)] for lens in "FR"]
     for name in (*cameras[0], *cameras[1]):
         desk.put(f"car/DCIM/Movie/{name}")
@@ -156,9 +164,8 @@ def test_many_files_of_twins_whose_clocks_differ_are_still_listened_to(desk, mon
     monkeypatch.setattr(devices, "_MOST_CAMERAS_IN_A_RIG", 3)
     for name, take, at in (("0001", 1, 0), ("0002", 2, 60), ("0301", 1, 600), ("0302", 2, 660)):
         desk.put(f"GX01{name}.MP4", 6, take, at // 600, at=at)
-    assert [
-        [path.stem for path in take.paths] for take in find_takes([Path()], on_progress=ignore_progress)
-    ] == [
+    (shoot,) = find_takes([Path()], on_progress=ignore_progress)
+    assert [[path.stem for path in take.paths] for take in shoot.one_by_one()] == [
         ["GX010001", "GX010301"],
         ["GX010002", "GX010302"],
     ]

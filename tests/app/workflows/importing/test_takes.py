@@ -2,12 +2,12 @@
 
 import unicodedata
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from app.base.progress import ignore_progress
 from app.cli.importing import chosen_take
-from app.media.sync import place
 from app.workflows.importing import placing
 from app.workflows.importing.takes import find_takes
 
@@ -79,16 +79,14 @@ def test_a_chain(desk):
     ]
 
 
-def test_separate_takes_are_listed_to_choose_from(desk):
+def test_one_of_several_takes_can_be_chosen(desk):
     desk.put("shoot/head/GX010001.MP4", 6, 1)
     desk.put("shoot/head/GX010002.MP4", 6, 2)
     desk.put("shoot/wide/C0001.MP4", 14, 1, 1)
     desk.put("shoot/wide/C0002.MP4", 8, 2, 2)
-    assert desk.verdicts("shoot") == ["reference", "sound", "unsure", "unsure"]
-    said = desk.refusal("auto", "shoot")
-    assert "2. GX010002.MP4, C0002.MP4 (0:10" in said
-    assert all(way in said for way in ("--synced", "--sequence", "--offset GX010002.MP4=SECONDS", "--take N"))
-    assert "There is no take 3" in desk.refusal("auto", "shoot", "--take", 3)
+    assert desk.verdicts("shoot") == ["reference", "sound"]
+    said = desk.refusal("auto", "shoot", "--take", 3)
+    assert "There is no take 3" in said and "2. head: GX010002.MP4, wide: C0002.MP4 (0:10" in said
     second = chosen_take(find_takes([Path("shoot")], on_progress=ignore_progress), 2)
     assert [path.name for path in second.paths] == ["GX010002.MP4", "C0002.MP4"]
     assert second.cameras[1].clips[0].offset == pytest.approx(2, abs=0.002)
@@ -100,10 +98,9 @@ def test_separate_takes_are_listed_to_choose_from(desk):
         (("head.mp4", "wide.mp4"), (None, None)),
         (("clip1.mp4", "clip2.mp4"), (None, None)),
         (("cam1.mp4", "cam2.mp4"), (0, 90)),
-        (("take1.mp4", "take2.mp4"), (0, 90)),
         (("GX010001.MP4", "GX010377.MP4"), (None, None)),
         (("GX010001.MP4", "GX010002.MP4"), (0, 0)),
-        (("A/GX010001.MP4", "B/GX010002.MP4"), (0, 90)),
+        (("A/GX010001.MP4", "B/GX010002.MP4"), (None, None)),
     ],
 )
 def test_names_and_clocks_that_do_not_prove_a_sequence(desk, files, clocks):
@@ -115,7 +112,7 @@ def test_names_and_clocks_that_do_not_prove_a_sequence(desk, files, clocks):
 
 @pytest.mark.parametrize("name", ["shoot/cam{}.mp4", "shoot/{}/DCIM/100GOPRO/GX010001.MP4"])
 def test_too_many_cameras_are_refused_without_listening(desk, monkeypatch, name):
-    monkeypatch.delattr(place, "listen")
+    monkeypatch.setattr(placing, "cached_listen", Mock(side_effect=AssertionError))
     clip = desk.put("clip.mp4").read_bytes()
     for number in range(65):
         desk.write(name.format(number), clip + b"\0\0\0\x09free" + bytes([number]))
@@ -128,7 +125,8 @@ def test_the_cameras_of_separate_takes_do_not_count_together(desk, monkeypatch):
     for take in (1, 2):
         desk.put(f"shoot/{take}/head.mp4", 6, take)
         desk.put(f"shoot/{take}/wide.mp4", 8, take, 2)
-    assert [len(take.cameras) for take in find_takes([Path("shoot")], on_progress=ignore_progress)] == [2, 2]
+    (shoot,) = find_takes([Path("shoot")], on_progress=ignore_progress)
+    assert [len(take.cameras) for take in shoot.one_by_one()] == [2, 2]
 
 
 def test_stray_music_is_not_taken_for_the_sound(desk):
@@ -154,7 +152,9 @@ def test_equally_long_takes_of_a_data_set_stay_apart(desk):
         desk.put(name, 6, None)
     for name in ("two/ego.mp4", "two/exo.mp4"):
         desk.put(name, 6.1, None)
-    assert desk.verdicts(".") == ["given", "given", "unsure", "unsure"]
+    desk.sync(".")
+    assert desk.takes == [["one/ego.mp4", "one/exo.mp4"], ["two/ego.mp4", "two/exo.mp4"]]
+    assert desk.names == ["ego", "exo"] and "Nothing says whether" in desk.said
 
 
 @pytest.mark.parametrize(
