@@ -131,7 +131,8 @@ def _cost(a: _Part, b: _Part) -> float:
         return _SAME_NAME + sum(one != other for one, other in zip(a.words, b.words, strict=False))
     if a.own_words & b.own_words and not (a.is_serial or b.is_serial or (a.is_alone and b.is_alone)):
         return _SAME_NAME + 20 + len(a.own_words ^ b.own_words)
-    if a.recording.first.device and a.folder == b.folder and not (a.names_a_camera or b.names_a_camera):
+    is_one_model = a.recording.first.device or not a.recording.first.picture  # Few recorders tag their files.
+    if is_one_model and a.folder == b.folder and not (a.names_a_camera or b.names_a_camera):
         return _SAME_MODEL
     return fallback
 
