@@ -9,24 +9,26 @@ from typing import Annotated
 
 import typer
 
+from app.base import typed_time
+from app.base.errors import EditError
 from app.base.time import standard_rate
 from app.edit.take import Camera, Role
 
-_TIME = re.compile(r"([-+]?)(?:(?:(\d{1,3}):)?(\d{1,4}):)?(\d{1,9}(?:\.\d{0,18})?|\.\d{1,18})s?")
-
 
 def seconds(text: str) -> Fraction:
-    match = _TIME.fullmatch(text.strip())
-    if not match:
-        raise typer.BadParameter(f"{text} is not a time. Give seconds, such as 90 or 2.5, or 1:30.")
-    sign, hours, minutes, rest = match.groups()
-    return ((int(hours or 0) * 60 + int(minutes or 0)) * 60 + Fraction(rest)) * (-1 if sign == "-" else 1)
+    return _parsed(typed_time.seconds, text)
 
 
 def duration(text: str) -> Fraction:
-    if (value := seconds(text)) <= 0:
-        raise typer.BadParameter(f"{text} is too short. Give a time above zero.")
-    return value
+    return _parsed(typed_time.duration, text)
+
+
+def _parsed(parse: abc.Callable[[str], Fraction], text: str) -> Fraction:
+    """Typer names the option only in an error of its own kind."""
+    try:
+        return parse(text)
+    except EditError as error:
+        raise typer.BadParameter(str(error)) from None
 
 
 def rate(text: str) -> Fraction:

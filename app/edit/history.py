@@ -1,26 +1,38 @@
 """Undo, as named snapshots of a frozen project."""
 
+from typing import NamedTuple
+
 from app.edit.project import Project
+
+
+class _Step(NamedTuple):
+    name: str
+    project: Project
+    # Opening another cut is no step, so each step knows which cut shows it, on both of its sides.
+    cut_to_open: int
+    cut_on_return: int
 
 
 class History:
     def __init__(self, project: Project) -> None:
         self.project = project
-        self._past: list[tuple[str, Project]] = []
-        self._future: list[tuple[str, Project]] = []
+        self._past: list[_Step] = []
+        self._future: list[_Step] = []
 
     @property
     def undo_name(self) -> str | None:
-        return self._past[-1][0] if self._past else None
+        return self._past[-1].name if self._past else None
 
     @property
     def redo_name(self) -> str | None:
-        return self._future[-1][0] if self._future else None
+        return self._future[-1].name if self._future else None
 
     def commit(self, name: str, project: Project) -> None:
         """An edit that changes nothing leaves no step."""
         if project != self.project:
-            self._past.append((name, self.project))
+            self._past.append(
+                _Step(name, self.project, len(self.project.cuts_before), len(project.cuts_before))
+            )
             self._future.clear()
             self.project = project
 
@@ -34,8 +46,10 @@ class History:
     def redo(self) -> None:
         self._step(self._future, self._past)
 
-    def _step(self, source: list[tuple[str, Project]], other: list[tuple[str, Project]]) -> None:
+    def _step(self, source: list[_Step], other: list[_Step]) -> None:
         if source:
-            name, project = source.pop()
-            other.append((name, self.project))
-            self.project = project
+            name, project, cut, cut_on_return = source.pop()
+            other.append(_Step(name, self.project, cut_on_return, cut))
+            self.project = (
+                project if len(project.cuts_before) == cut else project.with_cuts(project.cuts, cut)
+            )
