@@ -1,7 +1,7 @@
 """Actions as records. One table of them makes the menus, the shortcuts and the list of shortcuts."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import partial
 from typing import cast
@@ -46,11 +46,21 @@ class Action:
     starts_group: bool = False
 
 
+def in_menu(menu: str, *groups: Sequence[Action]) -> list[Action]:
+    """With a line before each group. Qt leaves out one that would begin a menu."""
+    return [
+        replace(action, menu=menu, starts_group=not place)
+        for group in groups
+        for place, action in enumerate(group)
+    ]
+
+
 class Actions(dict[str, QAction]):
     def __init__(self, window: QMainWindow, session: Session, table: Sequence[Action]) -> None:
         super().__init__()
         self.table, self._session = table, session
-        menus: dict[str, QMenu] = {}
+        self.menus: dict[str, QMenu] = {}
+        menus = self.menus
         for action in table:
             made = self[action.name] = QAction(action.text, window, checkable=action.checked is not None)
             made.setChecked(bool(action.checked))

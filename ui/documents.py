@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -9,8 +10,9 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from app.base.errors import EditError
 from app.base.files import FileState, file_state
-from app.edit import project_file
+from app.edit import cuts, project_file
 from app.edit.finish import Subject
 from app.edit.output import framing
 from app.edit.project import Project
@@ -23,7 +25,7 @@ from ui import tasks
 from ui.background_thread import BackgroundThread
 from ui.banner import Banners
 from ui.decoding.pool import DecoderPool
-from ui.dialogs.messages import ask, choose_files, choose_folder, first_and_count, opened
+from ui.dialogs.messages import choose_files, choose_folder, first_and_count, opened
 from ui.dialogs.takes import TakesDialog
 from ui.jobs import Jobs, RunningJob
 from ui.recovery import Orphan, Recovery, orphans
@@ -36,6 +38,10 @@ _MOST_EARLY_DRAFTS = 5  # By then some of the analysis is in the cache. Going on
 _EARLY_DRAFT_NOTE = (
     "This is the first video alone, without its sound. The rest follows once all are read and synced."
 )
+
+
+def is_project(paths: Sequence[Path]) -> bool:
+    return len(paths) == 1 and paths[0].suffix.lower() == project_file.SUFFIX
 
 
 class Documents(QObject):
@@ -74,23 +80,11 @@ class Documents(QObject):
         self.open(SAMPLE_TAKE)
 
     def open(self, paths: Sequence[Path]) -> None:
-        if len(paths) == 1 and paths[0].suffix.lower() == project_file.SUFFIX:
+        if is_project(paths):
             self._load(paths[0].absolute(), partial(self._show_saved, paths[0].absolute()))
         else:
             self._banners.clear()
             self._read(paths, Order.FIND_OUT)
-
-    def open_dropped(self, paths: Sequence[Path]) -> None:
-        """Asks before it replaces an open project, since the user may have meant to add to it, or slipped."""
-        if not self._session.is_open:
-            self.open(paths)
-            return
-        dropped = first_and_count([path.name for path in paths])
-        question = (
-            f"Close this project and open {dropped} instead?\n\n"
-            "What you dropped is not added to this project, and closing it ends its undo history."
-        )
-        ask(self._window, question, {"Close and open": partial(self.open, paths)}, cancel_by_default=True)
 
     def offer_recovery(self) -> None:
         for orphan in orphans():
@@ -109,7 +103,15 @@ class Documents(QObject):
     def rework(self, name: str, task: Task[Project]) -> None:
         """Replace the project with the task's result, as one step that can be undone."""
         if self._session.editable:
-            self._start(name, task, partial(self._reworked, name))
+            self.start_job(name, task, partial(self._reworked, name))
+
+    def amend(self, project: Project) -> None:
+        """For a change that is none of the user's work: it is no step of Undo, and needs no saving."""
+        session = self._session
+        before, was_saved = session.committed, not session.unsaved
+        session.amend(before, project)
+        if was_saved and session.origin and session.committed is project:
+            session.note_saved(project, session.origin)
 
     def _reworked(self, name: str, project: Project) -> None:
         before = self._session.committed
@@ -124,15 +126,20 @@ class Documents(QObject):
 
         def found(subjects: tuple[Subject, ...]) -> None:
             now = self._session.committed
-            self._session.amend(now, framing.with_subjects(now, subjects))
+            with suppress(EditError):  # The cut was renamed or deleted meanwhile.
+                if self._session.history is history:
+                    now = cuts.with_cut_changed(
+                        now, project.name, partial(framing.with_subjects, found=subjects)
+                    )
+            self.amend(now)  # Even if nothing was added, so that the open cut gets its turn.
 
-        project = self._session.committed
+        project, history = self._session.committed, self._session.history
         if (not self._framing or self._framing.is_over) and framing.needs_analysis(project):
             self._framing = self._jobs.start(
                 "Following the subject", tasks.FindSubjects(project), found, quiet=True
             )
 
-    def _start[Result, Interim](
+    def start_job[Result, Interim](
         self,
         title: str,
         task: Task[Result, Interim],
@@ -153,7 +160,7 @@ class Documents(QObject):
             self._session.drop_draft()
 
     def _read(self, paths: Sequence[Path], order: Order) -> None:
-        reading = self._start(
+        reading = self.start_job(
             "Reading the files", tasks.FindTakes(paths, order), partial(self._takes_found, paths)
         )
         QTimer.singleShot(_EARLY_DRAFT_AFTER_MILLISECONDS, self, partial(self._draft_early, paths, reading))
@@ -190,7 +197,7 @@ class Documents(QObject):
 
     def _cut(self, cameras: Sequence[Camera]) -> None:
         def begin() -> None:
-            self._start(
+            self.start_job(
                 "Making the first cut", tasks.FirstCut(cameras), self._show_new, self._session.show_draft
             )
 
@@ -259,6 +266,6 @@ class Documents(QObject):
             self._check_footage(project)
 
         task = tasks.Relink(self._session.committed, folder)
-        self._start("Looking for the footage", task, relinked).failed.connect(
+        self.start_job("Looking for the footage", task, relinked).failed.connect(
             lambda: self._check_footage(self._session.committed)
         )

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
+from app.edit import cuts
 from app.edit.project import Project
 from app.media.export.render import CONTAINERS
 from ui import tasks
@@ -38,7 +39,8 @@ class Exports(QObject):
 
     def ask(self) -> None:
         def suggested_path(suffix: str) -> Path:
-            return self._documents.saving.suggested_path(suffix, self._being_written())
+            cut = cuts.in_file_name(self._session.committed)
+            return self._documents.saving.suggested_path(suffix, self._being_written(), cut)
 
         ask_export(self._window, self._session, self._jobs, suggested_path, self.start)
 
@@ -59,7 +61,9 @@ class Exports(QObject):
             now = self._session.committed
             # Only the cut, so that settings which were changed meanwhile stay.
             cut = {name: getattr(edited, name) for name in ("angles", "keeps", "drops", "length")}
-            if (now.cameras, now.timeline) != (edited.cameras, edited.timeline):
+            if now.name != edited.name:
+                self._banners.say(f"Another cut was opened while {path.name} was being read. Read it again.")
+            elif (now.cameras, now.timeline) != (edited.cameras, edited.timeline):
                 self._banners.say(f"The footage changed while {path.name} was being read. Read it again.")
             elif self._session.edit(f"Read {path.name}", lambda project: replace(project, **cut)):
                 self._banners.say(f"This is now the cut of {path.name}. Undo brings yours back.")

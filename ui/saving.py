@@ -26,6 +26,10 @@ from ui.session import Origin, Session
 from ui.settings import remember_project
 
 _LOCK_MILLISECONDS = 30_000
+_NEWER_FORMAT = (
+    "{path.name} is now in a format that earlier versions of Cutaway cannot open. "
+    "The file as it was is kept beside it, as {copy.name}"
+)
 
 
 class Saving:
@@ -63,11 +67,11 @@ class Saving:
             lambda path: self._write(path, then, file_state(path)),
         )
 
-    def suggested_path(self, suffix: str, taken: Collection[Path] = ()) -> Path:
+    def suggested_path(self, suffix: str, taken: Collection[Path] = (), cut: str = "") -> Path:
         """A name that is free, beside the project or the footage."""
         session = self._session
         folder = session.path.parent if session.path else _output_folder(session.committed.media[0].path)
-        stem = session.name if session.path else f"{session.name} cut"
+        stem = f"{session.name} {cut}" if cut else session.name if session.path else f"{session.name} cut"
         return free_name(folder / f"{stem}{suffix}", taken)
 
     def when_saved(self, then: Callable[[], object]) -> None:
@@ -98,10 +102,10 @@ class Saving:
                 state = file_state(path)
                 if state not in (seen, None) and (history, path, state) != self._last_written:
                     return None
-                if is_own_file:
-                    project_file.save(project, path, is_output=True, cache=self._text_cache)
-                else:
+                if not is_own_file:
                     save_over(project, path, notices.append)
+                elif copy := project_file.save(project, path, is_output=True, cache=self._text_cache):
+                    notices.append(Notice(_NEWER_FORMAT.format(path=path, copy=copy)))
                 self._last_written = history, path, (state := file_state(path))
                 return state
             finally:

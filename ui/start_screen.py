@@ -18,7 +18,7 @@ class StartScreen(QWidget):
         logo = QLabel(pixmap=application_icon().pixmap(56, 56))
         words = (
             title := label(_INVITATION, "title"),
-            label("Several cameras of one take: Cutaway lines them up and chooses the view.", "dim"),
+            label("Several cameras, in one take or many: Cutaway lines them up and chooses the view.", "dim"),
             label("One long clip, or a whole card: it finds the best moments.", "dim"),
         )
         for text in words:

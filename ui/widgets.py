@@ -1,7 +1,7 @@
 """Small widgets made the same way everywhere. Text from the user is never read as markup."""
 
 import html
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QToolButton,
     QVBoxLayout,
@@ -75,6 +76,13 @@ def tool_button(action: QAction) -> QToolButton:
     made = configured(QToolButton(), focusPolicy=Qt.FocusPolicy.TabFocus)
     made.setDefaultAction(action)
     made.setAccessibleName(action.text())
+    return made
+
+
+def menu_button(text: str, actions: Sequence[QAction]) -> QPushButton:
+    made = configured(QPushButton(text), focusPolicy=Qt.FocusPolicy.TabFocus)
+    made.setMenu(QMenu(made))
+    made.menu().addActions(actions)
     return made
 
 

@@ -23,6 +23,7 @@ from ui.dialogs.shortcuts import ShortcutsDialog
 from ui.docks import Docks
 from ui.documents import Documents
 from ui.exports import Exports
+from ui.footage import Footage
 from ui.jobs import Jobs
 from ui.memory import keep_trimming
 from ui.monitors.angles import AngleMonitors
@@ -30,21 +31,25 @@ from ui.monitors.player import Player
 from ui.monitors.program import ProgramMonitor
 from ui.monitors.proxies import Proxies
 from ui.monitors.vlc_view import VlcView
+from ui.named_cuts import CUTS_MENU, CutChooser, NamedCuts
 from ui.panels.cameras import Cameras
 from ui.panels.controls import Controls
+from ui.panels.footage import FootagePanel
 from ui.panels.highlights import Highlights
 from ui.panels.inspector import Inspector
-from ui.panels.panel import Panel
+from ui.panels.panel import Panel, PanelGroup
 from ui.panels.transcript import Transcript
+from ui.project_actions import with_project_actions
 from ui.session import Session
 from ui.settings import settings
 from ui.start_screen import StartScreen
+from ui.takes import Takes
 from ui.theme import application_icon, apply_theme
 from ui.thumbnails import Thumbnails
 from ui.timeline.view import TimelineView
 from ui.tools import Tools
 from ui.transport import Transport
-from ui.widgets import column, configured, widget_with
+from ui.widgets import column, configured, menu_button, widget_with
 
 _CONTEXT_ACTIONS = "accept", "runner_up", "drop", "keep", "split", "merge", "earlier", "later", "marker"
 _MESSAGE_MILLISECONDS = 8000
@@ -73,6 +78,9 @@ class Window(QMainWindow):
         self.highlights = Highlights(self.session, self.thumbnails)
         self.transcript = Transcript(self.session, self.documents)
         self.cameras = Cameras(self.session, self.documents, decoders)
+        self.footage = Footage(self, self.session, self.documents, self.banners)
+        self.takes, self.named_cuts = Takes(self, self.session), NamedCuts(self, self.session, self.documents)
+        self.footage_panel = FootagePanel(self.session, self.takes, self.thumbnails)
         self.start_screen, self.vlc = StartScreen(self.session, self.documents), VlcView()
         self._may_close = False
         self._lay_out()
@@ -82,11 +90,15 @@ class Window(QMainWindow):
 
     def _lay_out(self) -> None:
         below = column(self.timeline)
-        panels = self.inspector, self.controls, self.highlights, self.transcript, self.cameras
-        self.docks = Docks(self, panels, widget_with(below))
-        self.action = Actions(self, self.session, action_table(self))
+        footage = PanelGroup("Footage", {"Takes": self.footage_panel, "Cameras": self.cameras})
+        tabs = self.inspector, self.controls, self.highlights, self.transcript, footage
+        self.docks = Docks(self, tabs, widget_with(below))
+        self.action = Actions(self, self.session, with_project_actions(action_table(self), self))
         self.action.paint_icons()
         self.inspector.add_buttons(self.action)
+        self.footage_panel.add_buttons(self.action)
+        footage.setCornerWidget(menu_button("Add", [self.action["add_files"], self.action["add_folder"]]))
+        self.cut_chooser = CutChooser(self, self.session, self.named_cuts, self.action.menus[CUTS_MENU])
         self.transport = Transport(self.session, self.player, self.action)
         below.insertWidget(0, self.transport)
         below.setSpacing(0)
@@ -122,6 +134,7 @@ class Window(QMainWindow):
         self.jobs.notice.connect(self.banners.say)
         self.jobs.minor_notice.connect(self.session.said)
         self.documents.cut_made.connect(self._present_cut)
+        self.footage.added.connect(self._present_footage)
         self.proxies.changed.connect(self.timeline.retry_waveform)
         self.proxies.offline.changed.connect(self._follow_offline_files)
         self.angles.chosen.connect(self._camera_clicked)
@@ -148,6 +161,9 @@ class Window(QMainWindow):
         self.timeline.setFocus()
         if panel is not self.inspector:
             QTimer.singleShot(30, panel, panel.take_focus)  # Once it has filled itself in.
+
+    def type_length(self) -> None:
+        self.go_to_panel(self.controls)  # The length is its first control.
 
     def name_marker(self) -> None:
         self.player.pause()
@@ -181,12 +197,14 @@ class Window(QMainWindow):
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             event.acceptProposedAction()
+            if self.session.editable:
+                self.session.said.emit("Footage that you drop is added to this project.")
 
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)  # After a move, a file manager deletes the footage.
         event.accept()
         urls = event.mimeData().urls()
-        self.documents.open_dropped([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
+        self.footage.take_drop([Path(url.toLocalFile()) for url in urls if url.isLocalFile()])
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
@@ -261,6 +279,10 @@ class Window(QMainWindow):
         else:
             self.docks.bring_up(self.inspector)
         self.session.said.emit("Space plays the cut. A accepts a shot and D drops it. F1 lists the keys.")
+
+    def _present_footage(self) -> None:
+        self.timeline.fit()
+        self.docks.bring_up(self.footage_panel)
 
     def _camera_clicked(self, index: int) -> None:
         (self.commands.cut_to_camera if self.player.speed else self.commands.swap_camera)(index)

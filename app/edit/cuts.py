@@ -1,12 +1,14 @@
 """Named cuts: several films from one project's footage."""
 
+import re
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from itertools import chain, count
 from unicodedata import normalize
 
 from app.base.errors import EditError
-from app.edit.project import Project
+from app.edit.project import FIRST_CUT, Project
 from app.edit.propose import propose
 
 
@@ -16,6 +18,18 @@ def open_cut(project: Project, name: str) -> Project:
     if not found:
         raise EditError(f"There is no cut called {name}. Choose from {', '.join(cut.name for cut in cuts)}.")
     return project if found[0] == len(project.cuts_before) else project.with_cuts(cuts, found[0])
+
+
+def with_cut_changed(project: Project, name: str, change: Callable[[Project], Project]) -> Project:
+    """For a result that arrives after the user may have opened another cut, which stays open."""
+    return open_cut(change(open_cut(project, name)), project.name)
+
+
+def in_file_name(project: Project) -> str:
+    """The open cut's name as any system can store it. Empty for a project's one unnamed cut."""
+    if project.name == FIRST_CUT and not (project.cuts_before or project.cuts_after):
+        return ""
+    return re.sub(r'[\x00-\x1f/\\:*?"<>|]', "-", project.name).rstrip(". ")
 
 
 def alone(project: Project) -> Project:

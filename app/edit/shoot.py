@@ -1,8 +1,10 @@
 """What the user can do to a shoot's takes and cameras."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import compress
+from operator import not_
 
 from app.base.errors import EditError
 from app.base.time import ZERO, Span, merged, touching
@@ -11,33 +13,42 @@ from app.edit.decisions import Keep
 from app.edit.order import RunningOrder, takes_as_played
 from app.edit.project import Project
 from app.edit.propose import propose
+from app.edit.take import Camera
 
 
-def leave_out(project: Project, take: int) -> Project:
-    """From the open cut. What the user locked in the take is kept aside for its return."""
-    if take in project.left_out:
+def leave_out(project: Project, *takes: int) -> Project:
+    """From the open cut. What the user locked in a take is kept aside for its return."""
+    if not (leaving := [take for take in dict.fromkeys(takes) if take not in project.left_out]):
         return project
-    if len(project.left_out) + 1 == len(project.takes):
-        raise EditError("This is the only take left in the cut, so it cannot be left out.")
-    inside = [keep for keep in project.keeps if project.take_at(keep.span.start) == take]
+    if len(project.left_out) + len(leaving) == len(project.takes):
+        raise EditError("That would leave no take in the cut.")
+    inside, outside = _split_by_take(project, project.keeps, leaving)
     changed = replace(
         project,
-        keeps=tuple(keep for keep in project.keeps if project.take_at(keep.span.start) != take),
-        left_out=(*project.left_out, take),
+        keeps=outside,
+        left_out=(*project.left_out, *leaving),
         set_aside=(*project.set_aside, *(keep for keep in inside if keep.has_a_lock)),
     )
     return propose(changed)
 
 
-def bring_back(project: Project, take: int) -> Project:
-    returning = [keep for keep in project.set_aside if project.take_at(keep.span.start) == take]
+def bring_back(project: Project, *takes: int) -> Project:
+    returning, staying = _split_by_take(project, project.set_aside, takes)
     changed = replace(
         project,
         keeps=RunningOrder(project).inserted(returning, into=project.keeps),
-        left_out=tuple(number for number in project.left_out if number != take),
-        set_aside=tuple(keep for keep in project.set_aside if project.take_at(keep.span.start) != take),
+        left_out=tuple(number for number in project.left_out if number not in takes),
+        set_aside=staying,
     )
     return propose(changed)
+
+
+def _split_by_take(
+    project: Project, keeps: Sequence[Keep], takes: Collection[int]
+) -> tuple[tuple[Keep, ...], tuple[Keep, ...]]:
+    """The keeps that lie in these takes, and the others."""
+    inside = [project.take_at(keep.span.start) in takes for keep in keeps]
+    return tuple(compress(keeps, inside)), tuple(compress(keeps, map(not_, inside)))
 
 
 def move_take(project: Project, take: int, *, to: int) -> Project:
@@ -91,6 +102,44 @@ def rename_camera(project: Project, old: str, new: str) -> Project:
         )
 
     return project.with_each_cut(renamed)
+
+
+def cameras_of_take(project: Project, take: int) -> list[Camera]:
+    """Those that recorded in it, with only those clips, on a clock that starts with the take."""
+    return [
+        replace(camera, clips=clips).moved(-project.takes[take].start)
+        for camera in project.cameras
+        if (clips := tuple(clip for clip in camera.clips if take in clip.takes))
+    ]
+
+
+def with_take_lined_up(project: Project, take: int, lined_up: Sequence[Camera]) -> list[Camera]:
+    """The project's cameras, for `refit.with_setup`, after the user has moved those of `cameras_of_take`.
+
+    A recorder that ran through other takes holds them in sync too. So it stays, and the rest move to it.
+    """
+    old = {clip.media.path: clip for camera in project.cameras for clip in camera.clips}
+    shared = (clip for camera in lined_up for clip in camera.clips if len(clip.takes) > 1)
+    back = next((old[clip.media.path].offset - clip.offset for clip in shared), project.takes[take].start)
+    new = {clip.media.path: clip for camera in lined_up for clip in camera.moved(back).clips}
+    return [
+        replace(camera, clips=tuple(new.get(clip.media.path, clip) for clip in camera.clips))
+        for camera in project.cameras
+    ]
+
+
+def same_moment(before: Project, after: Project, take_time: Fraction) -> Fraction:
+    """Where a moment lies once the footage has changed. If its take is gone, where the next one starts."""
+    places = {clip.media.path: clip for camera in after.cameras for clip in camera.clips}
+    shown, take = before.angle_at(take_time), before.take_at(take_time)
+    for camera in sorted(before.picture_cameras, key=lambda one: not (shown and one.name == shown.camera)):
+        clip = camera.clip_at(take_time)
+        if take in clip.takes and (now := places.get(clip.media.path)):
+            return after.within_take(now.to_take_time(clip.to_source_time(take_time)))
+    if take in after.takes:  # Its files were found in another folder.
+        return after.within_take(take_time - before.takes[take].start + after.takes[take].start)
+    later = (number for number, span in before.takes.items() if span.start > take_time)
+    return after.within_take(next((after.takes[n].start for n in later if n in after.takes), take_time))
 
 
 class Usage:

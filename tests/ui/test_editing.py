@@ -207,7 +207,7 @@ def test_every_control_has_a_name_and_no_label_is_markup(user, numbered):
 
 def test_the_timeline_rate_can_be_changed_and_locks_survive(user, numbered):
     user.open(numbered)
-    user.press("Down Alt+3 Ctrl+5")
+    user.press("Down Alt+3 Ctrl+6")
     user.wait(lambda: user.window.cameras.roles)
     user.choose(user.window.cameras.rate, "25 fps")
     user.wait_for_jobs()
@@ -227,7 +227,7 @@ def test_tab_reaches_only_what_is_in_sight_and_return_chooses_from_a_list(user, 
     for _ in range(40):
         user.press("Tab")
         assert not user.window.focusWidget().visibleRegion().isEmpty()
-    user.press("Ctrl+5")
+    user.press("Ctrl+6")
     user.wait(lambda: user.window.cameras.roles)
     user.window.cameras.frame_size.showPopup()
     for key in (Qt.Key.Key_End, Qt.Key.Key_Return):

@@ -20,20 +20,19 @@ def choose_existing(user, path):
     user.choose_file(path)
 
 
-def test_a_drop_on_an_open_project_asks_first_and_return_keeps_it(user, numbered, tmp_path):
+def test_a_project_dropped_on_an_open_one_asks_first_and_return_keeps_it(user, numbered, tmp_path):
     project_file.save(numbered, path := tmp_path / "take.cutaway")
     user.drop(path)
     user.wait(lambda: user.session.path == path)
     user.press("M Ctrl+S")
     user.wait(lambda: not user.session.unsaved)
     history = user.session.history
-    for dropped in (numbered.media[0].path, path):
-        user.drop(dropped)
-        box = user.dialog(QMessageBox)
-        assert dropped.name in box.text()
-        user.press("Return", within=box)
-        user.wait(lambda: not user.window.findChildren(QMessageBox))
-        assert user.session.history is history and history.undo_name and not user.session.busy
+    user.drop(path)
+    box = user.dialog(QMessageBox)
+    assert path.name in box.text()
+    user.press("Return", within=box)
+    user.wait(lambda: not user.window.findChildren(QMessageBox))
+    assert user.session.history is history and history.undo_name and not user.session.busy
 
 
 def test_save_leaves_one_file_and_save_as_keeps_the_project_that_it_replaces(user, numbered, tmp_path):
@@ -47,7 +46,9 @@ def test_save_leaves_one_file_and_save_as_keeps_the_project_that_it_replaces(use
     user.wait(lambda: not user.session.unsaved)
     assert list(tmp_path.iterdir()) == [mine]
 
-    (other := tmp_path / "other.cutaway").write_text(newer := json.dumps({"format": "cutaway", "version": 2}))
+    (other := tmp_path / "other.cutaway").write_text(
+        newer := json.dumps({"format": "cutaway", "version": 99})
+    )
     user.press("Ctrl+Shift+S")
     choose_existing(user, other)
     assert "newer format" in user.dialog(QMessageBox).text() and other.read_text() == newer

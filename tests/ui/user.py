@@ -56,8 +56,14 @@ class User:
 
     def drop_instead(self, *paths):
         """In the place of the open project."""
-        self.drop(*paths)
-        self.click("Close and open")
+        if paths[0].suffix == ".cutaway":
+            self.drop(*paths)
+            self.click("Close and open")
+        else:
+            self.press("Ctrl+N")
+            self.dialog(QFileDialog).filesSelected.emit([str(path) for path in paths])
+            self.dialog(QFileDialog).reject()
+            self._qtbot.wait(30)
 
     def press(self, keys, within=None):
         """Keys are separated by spaces, and go to whatever has the focus."""

@@ -4,8 +4,17 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QMessageBox, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QMessageBox,
+    QPlainTextEdit,
+    QToolButton,
+    QWidget,
+)
 
+from app.base.errors import EditError
 from ui.settings import settings
 from ui.theme import icon
 from ui.widgets import button, column, configured, escape_ampersands, label, row
@@ -31,6 +40,14 @@ def show_error(parent: QWidget, message: str, details: str = "") -> None:
     opened(box)
 
 
+def show_notes(parent: QWidget, title: str, notes: Sequence[str]) -> None:
+    dialog = configured(QDialog(parent), windowTitle=title)
+    text = configured(QPlainTextEdit(readOnly=True, plainText="\n".join(notes)), accessibleName="Notes")
+    dialog.setLayout(column(text, row(None, button("Close", dialog.accept, primary=True)), margin=14))
+    dialog.resize(640, 360)
+    opened(dialog)
+
+
 def ask(
     parent: QWidget,
     question: str,
@@ -54,13 +71,33 @@ def ask(
     opened(box)
 
 
-def ask_text(parent: QWidget, question: str, text: str, then: Callable[[str], object]) -> None:
+def ask_text(
+    parent: QWidget,
+    question: str,
+    text: str,
+    then: Callable[[str], object],
+    *,
+    check: Callable[[str], object] | None = None,
+) -> None:
+    """If `check` raises an `EditError`, the dialog shows it and stays open."""
+
+    def confirm() -> None:
+        try:
+            if check:
+                check(field.text())
+        except EditError as error:
+            refusal.setText(str(error))
+            refusal.show()
+        else:
+            dialog.accept()
+
+    refusal = configured(label(kind="heading", wrap=True), visible=False)
     dialog = configured(QDialog(parent), windowTitle="Cutaway")
     field = configured(QLineEdit(text), accessibleName=question, minimumWidth=360)
     field.selectAll()
-    field.returnPressed.connect(dialog.accept)
-    buttons = row(None, button("Cancel", dialog.reject), button("OK", dialog.accept, primary=True))
-    dialog.setLayout(column(label(question), field, buttons, margin=14))
+    field.returnPressed.connect(confirm)
+    buttons = row(None, button("Cancel", dialog.reject), button("OK", confirm, primary=True))
+    dialog.setLayout(column(label(question), field, refusal, buttons, margin=14))
     dialog.accepted.connect(lambda: then(field.text()))
     opened(dialog)
 

@@ -27,9 +27,11 @@ _HELP = (
 class SyncDialog(QDialog):
     lined_up = Signal(object)
 
-    def __init__(self, parent: QWidget, cameras: Sequence[Camera], decoders: DecoderPool) -> None:
+    def __init__(
+        self, parent: QWidget, cameras: Sequence[Camera], decoders: DecoderPool, take_name: str = ""
+    ) -> None:
         super().__init__(parent)
-        configured(self, windowTitle="Line up by hand")
+        configured(self, windowTitle=f"Line up {take_name} by hand" if take_name else "Line up by hand")
         rate = next(
             (standard_rate(camera.picture.rate) for camera in cameras if camera.picture), Fraction(30)
         )

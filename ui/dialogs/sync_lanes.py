@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QResizeEve
 from PySide6.QtWidgets import QWidget
 
 from app.base.arrays import FloatArray
-from app.base.time import ZERO, clock_text, snap
+from app.base.time import ZERO, clock_text, merged, snap
 from app.edit.take import Camera, Sync
 from app.media.audio.levels import LEVELS_A_SECOND
 from ui.decoding.background import BackgroundDecoder
@@ -40,7 +40,10 @@ class SyncLanes(QWidget):
         self._lead = longest - min(0, *(float(camera.clips[0].offset) for camera in cameras))
         end = float(max(camera.clips[-1].span.end for camera in cameras))
         self.view = Viewport(_GUTTER, 800, self._lead + end + longest, float(1 / rate))
-        self.view.show(longest * 0.85, self._lead + end - longest * 0.7)
+        # A recorder may have run all day, so the view starts on the pictures.
+        pictures = merged(clip.span for c in [c for c in cameras if c.picture] or cameras for clip in c.clips)
+        start, length = float(pictures[0].start), float(pictures[-1].end - pictures[0].start)
+        self.view.show(self._lead + start - length * 0.15, length * 1.3)
         self.setMinimumHeight(_RULER + min(22 * len(cameras), 300))
         self._decoder = BackgroundDecoder(decoders, "waveforms")
         self._fetch_waveform(0)

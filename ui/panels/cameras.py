@@ -1,13 +1,14 @@
-"""The cameras found, with their roles and offsets; the sound; and the timeline's rate and size."""
+"""The cameras' roles and their places in one take; the sound; and the timeline's rate and size."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QLayout, QWidget
 
 from app.base.time import STANDARD_RATES
+from app.edit import shoot
 from app.edit.project import Project, SoundSource, Timeline
 from app.edit.take import Camera, Role
 from ui import tasks
@@ -17,6 +18,7 @@ from ui.dialogs.sync import SyncDialog
 from ui.documents import Documents
 from ui.panels.panel import Panel
 from ui.session import Session
+from ui.takes import take_names
 from ui.widgets import (
     button,
     check_box,
@@ -39,26 +41,67 @@ class Cameras(Panel):
         self._documents, self._decoders = documents, decoders
         self._shown: object = None
         self.roles: dict[str, QComboBox] = {}
+        self.placements: dict[str, QLabel] = {}
+        self._take: int | None = None
+        session.playhead_moved.connect(self.refresh)
 
     def line_up_by_hand(self) -> None:
-        dialog = SyncDialog(self.window(), self._session.committed.cameras, self._decoders)
-        dialog.lined_up.connect(lambda cameras: self._change("Line up", cameras=cameras))
+        """The cameras of the take under the playhead."""
+
+        def lined_up(cameras: Sequence[Camera]) -> None:
+            self._change("Line up", cameras=shoot.with_take_lined_up(self._session.committed, take, cameras))
+
+        project = self._session.committed
+        take = project.take_at(self._session.playhead)
+        name = take_names(project)[take]
+        if len(cameras := shoot.cameras_of_take(project, take)) < 2:
+            self._session.said.emit(f"{name} has only one camera, so there is nothing to line up.")
+            return
+        dialog = SyncDialog(self.window(), cameras, self._decoders, name * (len(project.takes) > 1))
+        dialog.lined_up.connect(lined_up)
         opened(dialog)
 
     def show_project(self, project: Project) -> None:
-        shown = project.cameras, project.sound, project.timeline, self._session.editable
+        cut = project.name if project.cuts_before or project.cuts_after else ""
+        shown = project.cameras, project.sound, project.timeline, cut, self._session.editable
         if shown != self._shown:
             self._shown = shown
-            form = QFormLayout()
-            form.addRow(label("Sound"), self._sound_box(project))
-            for name, box in self._timeline_boxes(project).items():
-                form.addRow(label(name), box)
-            by_hand = [button("Line up by hand…", self.line_up_by_hand)] * (len(project.cameras) > 1)
-            if old := self.takeWidget():
-                old.deleteLater()
-            self.roles = {}
-            self.set_contents(column(*map(self._camera_rows, project.cameras), *by_hand, form, None))
-            self.viewport().setEnabled(self._session.editable)
+            self._lay_out(project, cut)
+        if (take := project.take_at(self._session.playhead)) != self._take:
+            self._take = take
+            self._show_take(project, take)
+
+    def _lay_out(self, project: Project, cut: str) -> None:
+        form = QFormLayout()
+        form.addRow(label("Sound"), self._sound_box(project))
+        for name, box in self._timeline_boxes(project).items():
+            form.addRow(label(name), box)
+        if cut:
+            form.addRow(label(f"The size is that of the cut “{cut}” alone.", "dim", wrap=True))
+        self.take = combo("Take", self._go_to_take)
+        fill_combo(self.take, ((name, take) for take, name in take_names(project).items()), None)
+        self._by_hand = button("Line up by hand…", self.line_up_by_hand)
+        if old := self.takeWidget():
+            old.deleteLater()
+        self.roles, self.placements, self._take = {}, {}, None
+        cameras = map(self._camera_rows, project.cameras)
+        self.set_contents(column(row(self.take, self._by_hand), *cameras, form, None))
+        self.take.setVisible(len(project.takes) > 1 and len(project.cameras) > 1)
+        self._by_hand.setVisible(len(project.cameras) > 1)
+        self.viewport().setEnabled(self._session.editable)
+
+    def _show_take(self, project: Project, take: int) -> None:
+        self.take.setCurrentIndex(list(project.takes).index(take))
+        cameras = {camera.name: camera for camera in shoot.cameras_of_take(project, take)}
+        self._by_hand.setEnabled(len(cameras) > 1)
+        for name, text in self.placements.items():
+            if camera := cameras.get(name):
+                text.setText(f"{len(camera.clips)} files; " * (len(camera.clips) > 1) + camera.placement)
+            else:
+                text.setText("not in this take")
+
+    def _go_to_take(self) -> None:
+        self._session.seek(self._session.project.takes[combo_value(self.take)].start)
 
     def _camera_rows(self, camera: Camera) -> QLayout:
         name = label(self.fontMetrics().elidedText(camera.name, Qt.TextElideMode.ElideMiddle, 120), "heading")
@@ -70,8 +113,8 @@ class Cameras(Panel):
             )
             box.setMinimumContentsLength(13)
             fill_combo(box, _ROLES if camera.role else [("Not known yet", None)], camera.role)
-        files = f"{len(camera.clips)} files; " * (len(camera.clips) > 1)
-        rows = column(row(name, None, kind), label(files + camera.placement, "dim", wrap=True))
+        self.placements[camera.name] = label(kind="dim", wrap=True)
+        rows = column(row(name, None, kind), self.placements[camera.name])
         rows.setSpacing(0)
         return rows
 

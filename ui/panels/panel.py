@@ -1,7 +1,9 @@
 """What the panels share."""
 
+from collections.abc import Mapping
+
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QLayout, QScrollArea, QTabWidget, QWidget
 
 from app.edit.project import Project
 from ui.session import Session
@@ -51,3 +53,22 @@ class Panel(QScrollArea):
     def _catch_up(self) -> None:
         if self._session.is_open:
             self.show_project(self._session.project)
+
+
+class PanelGroup(QTabWidget):
+    """Panels that share one tab, so that the tabs fit a small screen. Each is a page, under its name here."""
+
+    def __init__(self, title: str, pages: Mapping[str, Panel]) -> None:
+        super().__init__(documentMode=True)
+        configured(self, accessibleName=title)
+        self.title, self.panels, self._is_on_top = title, list(pages.values()), False
+        for name, panel in pages.items():
+            self.addTab(panel, name)
+        self.tabBar().setExpanding(False)
+        self.currentChanged.connect(lambda: self.set_on_top(self._is_on_top))
+
+    def set_on_top(self, is_on_top: bool) -> None:
+        self._is_on_top = is_on_top
+        self.setEnabled(is_on_top)
+        for panel in self.panels:
+            panel.set_on_top(is_on_top and panel is self.currentWidget())
