@@ -146,6 +146,10 @@ class ControlsKeepTheirKeys(QObject):
             event.type() is QEvent.Type.ShortcutOverride
             and isinstance(event, QKeyEvent)
             and event.key() in self._KEYS
+            # Alt with an arrow moves things, and means nothing to a list.
+            and not (
+                isinstance(watched, QAbstractItemView) and event.modifiers() & Qt.KeyboardModifier.AltModifier
+            )
         ):
             plays = event.key() == Qt.Key.Key_Space and not isinstance(
                 watched, QAbstractButton | QComboBox | QLineEdit

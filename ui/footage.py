@@ -145,10 +145,18 @@ class Footage(QObject):
         project = session.committed
         self._position = _Position(session.history, project, session.playhead)
         if old and old.history is session.history and old.project.cameras != project.cameras:
-            moved = partial(same_moment, old.project, project)
-            frame, rate = 1 / old.project.timeline.rate, project.timeline.rate
-            session.set_marks(
-                None if session.mark_in is None else snap(moved(session.mark_in), rate),
-                None if session.mark_out is None else snap(moved(session.mark_out - frame) + frame, rate),
-            )
-            session.seek(moved(old.playhead))
+            self._carry_over(old, project)
+
+    def _carry_over(self, old: _Position, project: Project) -> None:
+        def moved(take_time: Fraction) -> Fraction:
+            return snap(same_moment(old.project, project, take_time), project.timeline.rate)
+
+        session, frame = self._session, 1 / project.timeline.rate
+        marks = (
+            None if session.mark_in is None else moved(session.mark_in),
+            None if session.mark_out is None else moved(session.mark_out - frame) + frame,
+        )
+        if marks != (session.mark_in, session.mark_out):
+            session.set_marks(*marks)
+        if (playhead := moved(old.playhead)) != session.playhead:
+            session.seek(playhead)

@@ -13,7 +13,7 @@ from app.edit.project import Project
 from ui.dialogs.messages import ask_text
 from ui.documents import Documents
 from ui.session import Session
-from ui.widgets import configured, escape_ampersands
+from ui.widgets import MENU_BUTTON_STYLE, configured, escape_ampersands
 
 CUTS_MENU = "&Cuts"
 _NAME_PIXELS = 220
@@ -67,7 +67,7 @@ class CutChooser(QPushButton):
     def __init__(self, window: QMainWindow, session: Session, named_cuts: NamedCuts, menu: QMenu) -> None:
         super().__init__()
         configured(self, focusPolicy=Qt.FocusPolicy.TabFocus, accessibleName="Open cut")
-        self.setStyleSheet("padding: 2px 22px 2px 10px")
+        self.setStyleSheet(MENU_BUTTON_STYLE)
         self._session, self._named_cuts, self._listed = session, named_cuts, list[QAction]()
         self._bar = window.menuBar()
         self.setMenu(menu)

@@ -20,6 +20,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+MENU_BUTTON_STYLE = (
+    "QPushButton { padding: 2px 22px 2px 10px; margin-right: 4px }"  # With room for its arrow.
+)
 Part = QWidget | QLayout | None  # None is a stretch.
 
 
@@ -81,6 +84,7 @@ def tool_button(action: QAction) -> QToolButton:
 
 def menu_button(text: str, actions: Sequence[QAction]) -> QPushButton:
     made = configured(QPushButton(text), focusPolicy=Qt.FocusPolicy.TabFocus)
+    made.setStyleSheet(MENU_BUTTON_STYLE)
     made.setMenu(QMenu(made))
     made.menu().addActions(actions)
     return made

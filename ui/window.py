@@ -77,9 +77,9 @@ class Window(QMainWindow):
         self.inspector, self.controls = Inspector(self.session), Controls(self.session, self.documents)
         self.highlights = Highlights(self.session, self.thumbnails)
         self.transcript = Transcript(self.session, self.documents)
-        self.cameras = Cameras(self.session, self.documents, decoders)
         self.footage = Footage(self, self.session, self.documents, self.banners)
         self.takes, self.named_cuts = Takes(self, self.session), NamedCuts(self, self.session, self.documents)
+        self.cameras = Cameras(self.session, self.documents, self.takes, decoders)
         self.footage_panel = FootagePanel(self.session, self.takes, self.thumbnails)
         self.start_screen, self.vlc = StartScreen(self.session, self.documents), VlcView()
         self._may_close = False
@@ -97,7 +97,9 @@ class Window(QMainWindow):
         self.action.paint_icons()
         self.inspector.add_buttons(self.action)
         self.footage_panel.add_buttons(self.action)
-        footage.setCornerWidget(menu_button("Add", [self.action["add_files"], self.action["add_folder"]]))
+        footage.setCornerWidget(
+            menu_button("Add footage", [self.action["add_files"], self.action["add_folder"]])
+        )
         self.cut_chooser = CutChooser(self, self.session, self.named_cuts, self.action.menus[CUTS_MENU])
         self.transport = Transport(self.session, self.player, self.action)
         below.insertWidget(0, self.transport)
@@ -163,7 +165,8 @@ class Window(QMainWindow):
             QTimer.singleShot(30, panel, panel.take_focus)  # Once it has filled itself in.
 
     def type_length(self) -> None:
-        self.go_to_panel(self.controls)  # The length is its first control.
+        self.docks.bring_up(self.controls)
+        QTimer.singleShot(30, self.controls, self.controls.length_box.start_typing)
 
     def name_marker(self) -> None:
         self.player.pause()
@@ -268,8 +271,13 @@ class Window(QMainWindow):
         self.timeline.fit()
         self.timeline.setFocus()
         if len(project.cameras) > 1:
-            self.docks.bring_up(self.cameras)
-            question = "Here is the first cut. Check each camera's role and start, on the right."
+            several = len(project.takes) > 1
+            self.docks.bring_up(self.footage_panel if several else self.cameras)
+            question = (
+                f"Here is the first cut. Check its {len(project.takes)} takes and the cameras' roles, on the right."
+                if several
+                else "Here is the first cut. Check each camera's role and start, on the right."
+            )
             self.banners.say(
                 question,
                 {"They look right": partial(self.docks.bring_up, self.inspector)},

@@ -216,7 +216,8 @@ def test_the_timeline_rate_can_be_changed_and_locks_survive(user, numbered):
 
 
 def test_the_manual_names_every_commands_key(window):
-    manual = (Path(__file__).parents[2] / "docs" / "editor.md").read_text("utf-8")
+    docs = Path(__file__).parents[2] / "docs"
+    manual = "".join((docs / page).read_text("utf-8") for page in ("editor.md", "projects.md"))
     keys = [action.keys.split()[0] for action in window.action.table if action.keys]
     assert [key for key in keys if f"`{key}`" not in manual and not key[-1].isdigit()] == []
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit
 
@@ -98,7 +99,7 @@ def test_the_length_is_typed(user, numbered):
     type_length(user, "dull")
     assert "dull is not a time" in box.note.text() and box.note.isVisible()
     assert user.session.project.length == 6 and not user.session.project.drops
-    box.field.selectAll()
+    box.field.clear()
     type_length(user, "all")
     assert user.session.project.output_duration == 12 and not box.note.isVisible()
 
@@ -110,9 +111,8 @@ def test_a_length_under_the_locks_offers_a_new_cut_and_leaves_the_long_one(user,
     if is_dragged:
         user.press("Ctrl+2")
         user.wait(lambda: box.slider.value() == box.slider.maximum())
-        right = box.slider.rect().center()
-        right.setX(box.slider.width() - 6)
-        user.drag(box.slider, right, box.slider.rect().topLeft())
+        middle = box.slider.height() // 2
+        user.drag(box.slider, QPoint(box.slider.width() - 6, middle), QPoint(0, middle))
     else:
         type_length(user, "3")
     user.wait(lambda: "lasts 0:12, so this cut cannot be 0:03" in box.note.text())

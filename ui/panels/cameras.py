@@ -18,7 +18,7 @@ from ui.dialogs.sync import SyncDialog
 from ui.documents import Documents
 from ui.panels.panel import Panel
 from ui.session import Session
-from ui.takes import take_names
+from ui.takes import Takes, take_names
 from ui.widgets import (
     button,
     check_box,
@@ -36,9 +36,9 @@ _SIZES = (3840, 2160), (1920, 1080), (1280, 720), (1080, 1920), (1080, 1080)
 
 
 class Cameras(Panel):
-    def __init__(self, session: Session, documents: Documents, decoders: DecoderPool) -> None:
+    def __init__(self, session: Session, documents: Documents, takes: Takes, decoders: DecoderPool) -> None:
         super().__init__("Cameras", session)
-        self._documents, self._decoders = documents, decoders
+        self._documents, self._takes, self._decoders = documents, takes, decoders
         self._shown: object = None
         self.roles: dict[str, QComboBox] = {}
         self.placements: dict[str, QLabel] = {}
@@ -46,13 +46,10 @@ class Cameras(Panel):
         session.playhead_moved.connect(self.refresh)
 
     def line_up_by_hand(self) -> None:
-        """The cameras of the take under the playhead."""
-
         def lined_up(cameras: Sequence[Camera]) -> None:
             self._change("Line up", cameras=shoot.with_take_lined_up(self._session.committed, take, cameras))
 
-        project = self._session.committed
-        take = project.take_at(self._session.playhead)
+        project, take = self._session.committed, self._takes.chosen[0].take
         name = take_names(project)[take]
         if len(cameras := shoot.cameras_of_take(project, take)) < 2:
             self._session.said.emit(f"{name} has only one camera, so there is nothing to line up.")

@@ -83,6 +83,10 @@ class Controls(Panel):
         self._pace_text.setText(f"shots of about {project.view_taste.shot_seconds:g} s")
         self._show_shares(project)
 
+    def take_focus(self) -> None:
+        """Not to the field before the slider, which would take Space and the commands' letters."""
+        self.length.setFocus(Qt.FocusReason.TabFocusReason)
+
     def _show_shares(self, project: Project) -> None:
         frames = dict.fromkeys((camera.name for camera in project.picture_cameras), 0)
         if list(frames) != list(self.shares):

@@ -34,6 +34,7 @@ class LengthBox(QWidget):
         self.field.returnPressed.connect(self._leave_field)
         self.slider = LiveSlider("Length", session, 0, _STEPS, lambda p, n: _with_length(p, _length_at(p, n)))
         self.slider.commit = lambda step: self._ask_for(_length_at(session.committed, step))
+        self.slider.sliderPressed.connect(self.field.clearFocus)
         self._running, self.note = label(kind="dim"), label(wrap=True)
         self._new_cut = button("", self._make_new_cut, primary=True)
         self._shorten = button("Shorten this one", lambda: self._commit(self._refused))
@@ -54,6 +55,10 @@ class LengthBox(QWidget):
         # Nothing appears during a drag, since a scroll bar might then narrow the slider under the mouse.
         if not self.slider.isSliderDown():
             self._show_note(project, wanted)
+
+    def start_typing(self) -> None:
+        self.field.setFocus()
+        self.field.selectAll()
 
     def _show_note(self, project: Project, wanted: Fraction | None) -> None:
         note, is_outlasted = "", locks_outlast(replace(project, length=wanted))

@@ -37,6 +37,8 @@ class Panel(QScrollArea):
 
     def set_on_top(self, is_on_top: bool) -> None:
         self._is_on_top = is_on_top
+        if not is_on_top:
+            _release_focus(self)
         self.setEnabled(is_on_top)  # Qt moves a covered panel off screen, where Tab would still reach it.
         self.refresh()
 
@@ -65,10 +67,17 @@ class PanelGroup(QTabWidget):
         for name, panel in pages.items():
             self.addTab(panel, name)
         self.tabBar().setExpanding(False)
+        self.tabBarClicked.connect(lambda: _release_focus(self))
         self.currentChanged.connect(lambda: self.set_on_top(self._is_on_top))
 
     def set_on_top(self, is_on_top: bool) -> None:
         self._is_on_top = is_on_top
-        self.setEnabled(is_on_top)
         for panel in self.panels:
             panel.set_on_top(is_on_top and panel is self.currentWidget())
+        self.setEnabled(is_on_top)
+
+
+def _release_focus(panel: QWidget) -> None:
+    """Or Qt would pass it on to the next control, which would then take Space and the arrows."""
+    if (focused := panel.focusWidget()) and focused.hasFocus():
+        focused.clearFocus()

@@ -74,9 +74,9 @@ class Transcript(Panel):
         self._empty.setEnabled(self._session.editable)
         self._transcribe_button.setVisible(bool(project.sound))
         self._why_empty.setText(
-            "No words yet. With a transcript you can search the take and cut it by its words."
+            "No words yet. With a transcript you can search the footage and cut it by its words."
             if project.sound
-            else "This take has no sound."
+            else "This footage has no sound."
         )
         if project.words is not self._words:
             self._set_words(project.words)
