@@ -271,15 +271,13 @@ class Window(QMainWindow):
         self.timeline.fit()
         self.timeline.setFocus()
         if len(project.cameras) > 1:
-            several = len(project.takes) > 1
-            self.docks.bring_up(self.footage_panel if several else self.cameras)
-            question = (
-                f"Here is the first cut. Check its {len(project.takes)} takes and the cameras' roles, on the right."
-                if several
-                else "Here is the first cut. Check each camera's role and start, on the right."
+            takes = len(project.takes)
+            self.docks.bring_up(self.footage_panel if takes > 1 else self.cameras)
+            what = (
+                f"its {takes} takes and the cameras' roles" if takes > 1 else "each camera's role and start"
             )
             self.banners.say(
-                question,
+                f"Here is the first cut. Check {what}, on the right.",
                 {"They look right": partial(self.docks.bring_up, self.inspector)},
                 close="",
                 once=True,

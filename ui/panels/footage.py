@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QItemSelectionModel, QModelIndex, QPersistentModelIndex, QSize, Qt
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QPainter, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -146,8 +146,10 @@ class FootagePanel(Panel):
         if indexes := [model.items[part].index() for part in selected if part in model.items]:
             tree.setCurrentIndex(indexes[0])
             tree.scrollTo(indexes[0])
-            for index in indexes[1:]:
-                tree.selectionModel().select(index, QItemSelectionModel.SelectionFlag.Select)
+            selection = QItemSelection()
+            for index in indexes:
+                selection.select(index, index)
+            tree.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
     def _selected(self) -> list[Part]:
         if not self._is_on_top:
