@@ -7,12 +7,14 @@ from typing import Protocol
 from ui.actions import Action, Needs, in_menu
 from ui.footage import Footage
 from ui.named_cuts import CUTS_MENU, NamedCuts
+from ui.panels.cameras import Cameras
 from ui.takes import Takes
 
 
 class Editor(Protocol):
     footage: Footage
     takes: Takes
+    cameras: Cameras
     named_cuts: NamedCuts
 
     def type_length(self) -> None: ...
@@ -51,6 +53,9 @@ def with_project_actions(table: Sequence[Action], window: Editor) -> list[Action
             ),
         ],
         [
+            Action(
+                "join_takes", "Line this take up with the one before…", "", window.cameras.join_to_take_before
+            ),
             Action("rename_camera", "Rename this camera…", "F2", takes.rename_camera, icon="pencil-outline"),
             Action(
                 "remove_footage",

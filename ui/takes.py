@@ -46,20 +46,10 @@ class Takes:
         return {part.take for part in self.chosen} <= set(self._session.project.left_out)
 
     def chosen_files(self) -> list[Path]:
-        """A recorder's file goes when it is chosen itself, or with the last picture of all its takes."""
+        """A recorder's file only if it is chosen itself, since it may have run through other takes."""
         project = self._session.committed
-        chosen = {
-            clip.media.path
-            for part in self.chosen
-            for clip in part.clips(project)
-            if part.camera or clip.media.picture
-        }
-        pictures = (clip for camera in project.picture_cameras for clip in camera.clips)
-        staying = {take for clip in pictures if clip.media.path not in chosen for take in clip.takes}
-        clips = (clip for camera in project.cameras for clip in camera.clips)
-        return [
-            clip.media.path for clip in clips if clip.media.path in chosen or staying.isdisjoint(clip.takes)
-        ]
+        clips = (c for part in self.chosen for c in part.clips(project) if part.camera or c.media.picture)
+        return list(dict.fromkeys(clip.media.path for clip in clips))
 
     def leave_out_or_bring_back(self) -> None:
         takes = list(dict.fromkeys(part.take for part in self.chosen))

@@ -13,7 +13,7 @@ from app.edit.decisions import Keep
 from app.edit.order import RunningOrder, takes_as_played
 from app.edit.project import Project
 from app.edit.propose import propose
-from app.edit.take import Camera
+from app.edit.take import Camera, Sync
 
 
 def leave_out(project: Project, *takes: int) -> Project:
@@ -110,6 +110,19 @@ def cameras_of_take(project: Project, take: int) -> list[Camera]:
         replace(camera, clips=clips).moved(-project.takes[take].start)
         for camera in project.cameras
         if (clips := tuple(clip for clip in camera.clips if take in clip.takes))
+    ]
+
+
+def cameras_of_joined_takes(project: Project, take: int, *, into: int) -> list[Camera]:
+    """As `cameras_of_take`, for two takes that were really filmed together. Both start at 0 for now."""
+    old, new = cameras_of_take(project, into), cameras_of_take(project, take)
+    if both := {camera.name for camera in old} & {camera.name for camera in new}:
+        raise EditError(f"{min(both)} is in both takes, so they cannot have been filmed at one time.")
+    if any(len(clip.takes) > 1 for camera in new for clip in camera.clips):
+        raise EditError("A recorder ran through this take and others, which gives it its place.")
+    return old + [
+        replace(camera, clips=tuple(replace(c, takes=(into,), sync=Sync.UNSURE) for c in camera.clips))
+        for camera in new
     ]
 
 

@@ -7,8 +7,10 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QLayout, QWidget
 
+from app.base.errors import EditError
 from app.base.time import STANDARD_RATES
 from app.edit import shoot
+from app.edit.order import takes_as_played
 from app.edit.project import Project, SoundSource, Timeline
 from app.edit.take import Camera, Role
 from ui import tasks
@@ -46,15 +48,33 @@ class Cameras(Panel):
         session.playhead_moved.connect(self.refresh)
 
     def line_up_by_hand(self) -> None:
-        def lined_up(cameras: Sequence[Camera]) -> None:
-            self._change("Line up", cameras=shoot.with_take_lined_up(self._session.committed, take, cameras))
-
         project, take = self._session.committed, self._takes.chosen[0].take
-        name = take_names(project)[take]
-        if len(cameras := shoot.cameras_of_take(project, take)) < 2:
-            self._session.said.emit(f"{name} has only one camera, so there is nothing to line up.")
+        if len(cameras := shoot.cameras_of_take(project, take)) > 1:
+            self._line_up("Line up", take, cameras)
+        else:
+            self._session.said.emit(
+                f"{take_names(project)[take]} has one camera, so there is nothing to line up."
+            )
+
+    def join_to_take_before(self) -> None:
+        """For a camera that had no sound to place it by, and so became a take of its own."""
+        project, take = self._session.committed, self._takes.chosen[0].take
+        order = takes_as_played(project)
+        if take == order[0]:
+            self._session.said.emit("No take plays before this one. Move it to just after the one to join.")
             return
-        dialog = SyncDialog(self.window(), cameras, self._decoders, name * (len(project.takes) > 1))
+        before = order[order.index(take) - 1]
+        try:
+            self._line_up("Join takes", before, shoot.cameras_of_joined_takes(project, take, into=before))
+        except EditError as error:
+            self._session.said.emit(str(error))
+
+    def _line_up(self, step: str, take: int, cameras: Sequence[Camera]) -> None:
+        def lined_up(moved: Sequence[Camera]) -> None:
+            self._change(step, cameras=shoot.with_take_lined_up(self._session.committed, take, moved))
+
+        names = take_names(self._session.committed)
+        dialog = SyncDialog(self.window(), cameras, self._decoders, names[take] if len(names) > 1 else "")
         dialog.lined_up.connect(lined_up)
         opened(dialog)
 

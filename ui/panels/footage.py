@@ -115,7 +115,9 @@ class FootagePanel(Panel):
         self._leave_out.setToolTip(actions["leave_out"].toolTip())
         for name in _TOOLS:
             self._buttons.addWidget(tool_button(actions[name]))
-        self.tree.addActions([actions[name] for name in ("leave_out", *_TOOLS, "line_up", "add_files")])
+        self.tree.addActions(
+            [actions[name] for name in ("leave_out", *_TOOLS, "line_up", "join_takes", "add_files")]
+        )
         self.tree.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def show_project(self, project: Project) -> None:

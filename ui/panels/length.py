@@ -36,7 +36,7 @@ class LengthBox(QWidget):
         self.slider.commit = lambda step: self._ask_for(_length_at(session.committed, step))
         self.slider.sliderPressed.connect(self.field.clearFocus)
         self._running, self.note = label(kind="dim"), label(wrap=True)
-        self._new_cut = button("", self._make_new_cut, primary=True)
+        self._new_cut = button("New cut", self._make_new_cut, primary=True)
         self._shorten = button("Shorten this one", lambda: self._commit(self._refused))
         self._shorten.setToolTip(tooltip("As far as the locks allow"))
         heading = row(label("Length", "heading"), self.field, None, self._running)
