@@ -124,7 +124,7 @@ class Footage(QObject):
         self._tell(" ".join(notes[:_MOST_NOTES_IN_A_BANNER]) or "The footage was added.", choices)
 
     def _tell(self, message: str, choices: Mapping[str, Callable[[], object]]) -> None:
-        self._banners.say(message, choices)
+        self._banners.say(message, {"OK": lambda: None, **choices}, close="", once=True)
         self._news = message, self._last_step
 
     @property

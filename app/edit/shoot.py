@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import compress
+from itertools import chain, compress, count
 from operator import not_
 
 from app.base.errors import EditError
@@ -114,16 +114,21 @@ def cameras_of_take(project: Project, take: int) -> list[Camera]:
 
 
 def cameras_of_joined_takes(project: Project, take: int, *, into: int) -> list[Camera]:
-    """As `cameras_of_take`, for two takes that were really filmed together. Both start at 0 for now."""
-    old, new = cameras_of_take(project, into), cameras_of_take(project, take)
-    if both := {camera.name for camera in old} & {camera.name for camera in new}:
-        raise EditError(f"{min(both)} is in both takes, so they cannot have been filmed at one time.")
-    if any(len(clip.takes) > 1 for camera in new for clip in camera.clips):
-        raise EditError("A recorder ran through this take and others, which gives it its place.")
-    return old + [
-        replace(camera, clips=tuple(replace(c, takes=(into,), sync=Sync.UNSURE) for c in camera.clips))
-        for camera in new
-    ]
+    """As `cameras_of_take`, for two takes that were really filmed together. Both start at 0 for now.
+
+    What was taken for one camera in both must be two, so the later is named after its file.
+    """
+    joined, names = cameras_of_take(project, into), {camera.name for camera in project.cameras}
+    for camera in cameras_of_take(project, take):
+        if any(len(clip.takes) > 1 for clip in camera.clips):
+            raise EditError("A recorder ran through this take and others, which gives it its place.")
+        name, stem = camera.name, camera.clips[0].media.path.stem
+        if any(other.name == name for other in joined):
+            name = next(one for one in chain([stem], (f"{stem} {n}" for n in count(2))) if one not in names)
+            names.add(name)
+        clips = tuple(replace(clip, takes=(into,), sync=Sync.UNSURE) for clip in camera.clips)
+        joined.append(replace(camera, name=name, clips=clips))
+    return joined
 
 
 def with_take_lined_up(project: Project, take: int, lined_up: Sequence[Camera]) -> list[Camera]:
@@ -134,11 +139,15 @@ def with_take_lined_up(project: Project, take: int, lined_up: Sequence[Camera]) 
     old = {clip.media.path: clip for camera in project.cameras for clip in camera.clips}
     shared = (clip for camera in lined_up for clip in camera.clips if len(clip.takes) > 1)
     back = next((old[clip.media.path].offset - clip.offset for clip in shared), project.takes[take].start)
-    new = {clip.media.path: clip for camera in lined_up for clip in camera.moved(back).clips}
-    return [
-        replace(camera, clips=tuple(new.get(clip.media.path, clip) for clip in camera.clips))
+    paths = {clip.media.path for camera in lined_up for clip in camera.clips}
+    cameras = {
+        camera.name: replace(camera, clips=tuple(c for c in camera.clips if c.media.path not in paths))
         for camera in project.cameras
-    ]
+    }
+    for camera in lined_up:
+        clips = *camera.moved(back).clips, *(cameras[camera.name].clips if camera.name in cameras else ())
+        cameras[camera.name] = replace(camera, clips=tuple(sorted(clips, key=lambda clip: clip.offset)))
+    return list(cameras.values())
 
 
 def same_moment(before: Project, after: Project, take_time: Fraction) -> Fraction:

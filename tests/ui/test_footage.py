@@ -8,7 +8,6 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QLabel, QLineEdit, QMessageBox
 
-from app.base.errors import EditError
 from app.edit import shoot
 from app.edit.refit import with_setup
 from app.edit.take import Sync
@@ -130,16 +129,17 @@ def test_lining_up_moves_a_camera_in_one_take_only(user, three_takes):
     user.wait(lambda: cameras.placements["a"].text().startswith("starts at 0.100 s"))
 
 
-def test_a_camera_that_became_a_take_of_its_own_is_joined_to_the_one_before(three_takes):
+@pytest.mark.parametrize(("stray", "name"), [("b", "b"), ("a", "b0")])
+def test_a_camera_that_became_a_take_of_its_own_is_joined_to_the_one_before(three_takes, stray, name):
     a, b = three_takes.cameras
-    stray = replace(b, clips=(replace(b.clips[0], offset=Fraction(12), takes=(3,)),))
-    project = replace(three_takes, cameras=(a, stray))
+    clips = (replace(b.clips[0], offset=Fraction(12), takes=(3,)),)
+    cameras = (a, replace(b, clips=clips)) if stray == "b" else (replace(a, clips=a.clips + clips),)
+    project = replace(three_takes, cameras=cameras)
     first, second = shoot.cameras_of_joined_takes(project, 3, into=2)
     cameras = shoot.with_take_lined_up(project, 2, [first, second.moved(Fraction(1))])
     joined = with_setup(project, cameras, project.timeline)
-    assert list(joined.takes) == [0, 1, 2] and joined.camera("b").clips[0].offset == 9
-    with pytest.raises(EditError, match="a is in both takes"):
-        shoot.cameras_of_joined_takes(project, 2, into=1)
+    assert list(joined.takes) == [0, 1, 2] and joined.camera("a") == a
+    assert [clip.offset for clip in joined.camera(name).clips] == [9]
 
 
 def test_a_recorder_that_ran_through_other_takes_stays_where_it_is(three_takes):
