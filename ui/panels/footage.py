@@ -134,7 +134,11 @@ class FootagePanel(Panel):
         """What was selected, opened and in view stays so."""
         model, tree = self.model, self.tree
         selected = [model.row_at(index).part for index in tree.selectedIndexes()]
-        closed = {part: not tree.isExpanded(item.index()) for part, item in model.items.items()}
+        closed = {
+            part: not tree.isExpanded(item.index())
+            for part, item in model.items.items()
+            if item.hasChildren()
+        }
         scrolled = tree.verticalScrollBar().value()
         model.fill(takes := rows_of(project))
         for part, item in model.items.items():
