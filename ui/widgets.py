@@ -1,7 +1,7 @@
 """Small widgets made the same way everywhere. Text from the user is never read as markup."""
 
 import html
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -13,12 +13,16 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
+MENU_BUTTON_STYLE = (
+    "QPushButton { padding: 2px 22px 2px 10px; margin-right: 4px }"  # With room for its arrow.
+)
 Part = QWidget | QLayout | None  # None is a stretch.
 
 
@@ -75,6 +79,14 @@ def tool_button(action: QAction) -> QToolButton:
     made = configured(QToolButton(), focusPolicy=Qt.FocusPolicy.TabFocus)
     made.setDefaultAction(action)
     made.setAccessibleName(action.text())
+    return made
+
+
+def menu_button(text: str, actions: Sequence[QAction]) -> QPushButton:
+    made = configured(QPushButton(text), focusPolicy=Qt.FocusPolicy.TabFocus)
+    made.setStyleSheet(MENU_BUTTON_STYLE)
+    made.setMenu(QMenu(made))
+    made.menu().addActions(actions)
     return made
 
 
