@@ -60,7 +60,10 @@ class Exports(QObject):
         def adopt(edited: Project) -> None:
             now = self._session.committed
             # Only the cut, so that settings which were changed meanwhile stay.
-            cut = {name: getattr(edited, name) for name in ("angles", "keeps", "drops", "length")}
+            cut = {
+                name: getattr(edited, name)
+                for name in ("angles", "keeps", "drops", "length", "left_out", "set_aside")
+            }
             if now.name != edited.name:
                 self._banners.say(f"Another cut was opened while {path.name} was being read. Read it again.")
             elif (now.cameras, now.timeline) != (edited.cameras, edited.timeline):
@@ -72,8 +75,8 @@ class Exports(QObject):
 
     def play_source(self) -> None:
         project, time = self._session.project, self._session.playhead
-        if angle := project.angle_at(time):
-            clip = project.camera(angle.camera).clip_at(time)
+        if shown := self._session.shot or project.angle_at(time):
+            clip = project.camera(shown.camera).clip_at(time)
             self.play_asked.emit(clip.media.path, max(float(clip.to_source_time(time)), 0))
 
     def _announce(self, path: Path) -> None:

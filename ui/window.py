@@ -51,7 +51,6 @@ from ui.tools import Tools
 from ui.transport import Transport
 from ui.widgets import column, configured, menu_button, widget_with
 
-_CONTEXT_ACTIONS = "accept", "runner_up", "drop", "keep", "split", "merge", "earlier", "later", "marker"
 _MESSAGE_MILLISECONDS = 8000
 
 
@@ -105,8 +104,7 @@ class Window(QMainWindow):
         below.insertWidget(0, self.transport)
         below.setSpacing(0)
         below.setStretch(1, 1)
-        self.timeline.addActions([self.action[name] for name in _CONTEXT_ACTIONS])
-        self.timeline.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.timeline.menu_actions = self.action
         self._monitors = QSplitter(childrenCollapsible=False)
         self._monitors.setContentsMargins(6, 6, 6, 6)
         self._monitors.addWidget(self.angles)

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from app.base.time import Span, snap
 from app.edit.decisions import Angle, Keep, Shot, Status, laid_over
+from app.edit.notes import note
 from app.edit.project import Project
 
 FLASH_SECONDS = Fraction(1, 2)  # Anything shorter reads as a mistake.
@@ -33,7 +34,10 @@ def without_flashes(project: Project, *, edited_from: Project | None = None) -> 
 
     After an edit only new flashes go. After a proposal, with no `edited_from`, nothing locked is touched.
     """
+    asked = project
     project, is_edit = _clear_of_existing_cuts(project, edited_from), edited_from is not None
+    if edited_from and project is not asked:
+        note("An edge moved to the footage's own cut, to avoid a flash of its next shot.")
     old: set[tuple[Span, str]] | None = None
     for _ in range(_MOST_ROUNDS):
         found = flashes(project)
@@ -42,6 +46,8 @@ def without_flashes(project: Project, *, edited_from: Project | None = None) -> 
         mended = _Mender(project, is_edit=is_edit).mended([f for f in found if f.key not in (old or ())])
         if mended is project:
             break
+        if is_edit:
+            note("That would have left a flash of under half a second, so the cut beside it moved.")
         project = mended
     return project
 

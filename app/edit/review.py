@@ -78,7 +78,7 @@ def route(project: Project, take_time: Fraction, *, skip_dropped: bool) -> tuple
     """
     keeps = list(project.keeps)
     if not skip_dropped:
-        keeps = [Keep(span) for span in project.footage]
+        keeps = [Keep(span) for span in replace(project, left_out=()).usable]
     elif project.shot_at(take_time) is None:
         gaps = (
             gap for span in project.footage for gap in span.without(k.span for k in keeps if not k.repeat)
