@@ -79,6 +79,9 @@ def _camera_name(cameras: abc.Sequence[Camera], name: str, option: str) -> str:
     for camera in filming:
         if name == camera.name or any(Path(name).name == clip.media.path.name for clip in camera.clips):
             return camera.name
+    for camera in filming:
+        if any(name == clip.media.path.stem for clip in camera.clips):
+            return camera.name
     known = ", ".join(camera.name for camera in filming)
     raise typer.BadParameter(f"There is no camera called {name}. Choose from {known}.", param_hint=option)
 

@@ -101,7 +101,8 @@ def _new_files(
             notes.append(f"{media.path} is in the project already, as {same.path}.")
         else:
             new.append(media)
-    kept = without_copies_and_exports([*project.recordings, *new], [*old_paths, *paths * is_meant], report)
+    meant = [*old_paths, *(paths if is_meant else ())]
+    kept = set(without_copies_and_exports([*project.recordings, *new], meant, report))
     return [media for media in new if media in kept], notes
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from app.base.time import clock_text
+from app.base.time import ZERO, clock_text
 from app.edit.project import Project
 from app.edit.take import Camera, Sync
 from app.media.sync.findings import Doubt
@@ -38,7 +38,8 @@ def notes_on(new: Sequence[Recording], plan: Plan, before: Project, after: Proje
         elif clip.takes[0] in before.takes or len(takes) > 1:
             yield f"{path.name} is in {where} as {camera.name}, and {Camera('', (clip,)).placement}."
         else:
-            yield f"{path.name} is in the new {where} as {camera.name}, at {clock_text(max(clip.offset, 0))}."
+            start = clock_text(max(clip.offset, ZERO))
+            yield f"{path.name} is in the new {where} as {camera.name}, at {start}."
     if plan.joined:
         yield "Takes that one video ran through are now one take, with none of it left out."
     if after.sound and after.sound[:1] != before.sound[:1]:

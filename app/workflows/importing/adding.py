@@ -62,7 +62,8 @@ def plan_for(
     for card in placing.cards_in(offsets, new, by_hand):
         groups = placing.with_rest_of_card(groups, card)
 
-    rest, in_sequence = [], {}
+    rest: list[Block] = []
+    in_sequence: dict[Recording, Placed] = {}
     for block in sorted(blocks_of(groups), key=lambda block: all(p.recording not in by_hand for p in block)):
         fresh = [one.recording for one in block if one.recording not in camera_of]
         if leader := next((one for one in block if one.recording in by_hand), None):

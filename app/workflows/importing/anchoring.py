@@ -7,7 +7,7 @@ from itertools import combinations, product
 
 from app.base.time import ZERO
 from app.edit.take import Clip, Sync
-from app.workflows.importing import names, placing
+from app.workflows.importing import devices, names, placing
 from app.workflows.importing.blocks import Block, videos_in
 from app.workflows.importing.chapters import Recording
 from app.workflows.importing.placing import Placed
@@ -73,10 +73,10 @@ class OldBlocks:
             for block in self.blocks
             if (its := [anchor for anchor in anchors if now[anchor.recording] in block])
         ]
-        for one, other in (pair for _, its in touched for pair in combinations(its, 2)):
-            same_camera = self._camera_of[one.recording] == self._camera_of[other.recording]
-            if same_camera and abs(move_for(other, one)) > _IN_STEP_SECONDS:
-                return False
+        for _, its in touched:
+            for first, *others in devices.grouped(its, lambda anchor: self._camera_of[anchor.recording]):
+                if any(abs(move_for(other, first)) > _IN_STEP_SECONDS for other in others):
+                    return False
         if len(touched) == 1:
             self._join([touched[0][0]], [*touched[0][0], *(by(best(anchors, [p]), p) for p in new)])
             return True

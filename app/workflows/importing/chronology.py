@@ -42,8 +42,12 @@ class Chronology:
     def put_in_order(self, blocks: Iterable[int]) -> None:
         for a, b in pairwise(blocks):
             if a != b and not self.are_apart([a], [b]):
-                earlier, later = np.flatnonzero(self._before[:, a]), np.flatnonzero(self._before[b])
-                self._before[np.ix_(np.append(earlier, a), np.append(later, b))] = True
+                self._put_before([a], [b])
+
+    def _put_before(self, these: Sequence[int], those: Sequence[int]) -> None:
+        earlier, later = self._before[:, these].any(axis=1), self._before[those, :].any(axis=0)
+        earlier[these], later[those] = True, True
+        self._before[np.ix_(earlier, later)] = True
 
     def are_apart(self, these: Sequence[int], those: Sequence[int]) -> bool:
         """Whether each of these is known to be before or after each of those."""
@@ -98,8 +102,9 @@ class Chronology:
                 if occasion:
                     named[occasion].append(number)
         for earlier, later in pairwise(sorted(named)):
-            for pair in product(named[earlier], named[later]) if earlier.words == later.words else ():
-                self.put_in_order(pair)
+            these, those = named[earlier], [number for number in named[later] if number not in named[earlier]]
+            if earlier.words == later.words and not self._before[np.ix_(those, these)].any():
+                self._put_before(these, those)
 
     def _order_by_clocks(self) -> None:
         for a, b in self._open_pairs():

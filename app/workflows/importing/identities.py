@@ -42,6 +42,8 @@ def identify(blocks: Sequence[Block], known: Mapping[Recording, str]) -> Devices
 
     Loose clips have none, since a likeness of names is too little to say that they were not simultaneous.
     """
+    if not known and all(len(block) == 1 for block in blocks):
+        return {}
     own = _own_folders(blocks)
     tied: list[list[_Part]] = []
     alone: list[_Part] = []

@@ -14,7 +14,7 @@ from app.edit.take import Camera, MediaFile, Role
 from app.workflows.analysis.file_facts import shown_size
 from app.workflows.importing.brief import Brief
 
-_MOST_FILES_OPENED = 64  # Only the file itself tells whether it is turned upright.
+_MOST_FILES_OPENED = 24  # Only the file itself tells whether it is turned upright.
 _WIDE = 16 / 9
 
 Size = tuple[int, int]

@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
 from unicodedata import normalize
@@ -41,7 +42,7 @@ class Placed:
     sequence_start: Recording | None = None
     previous: Recording | None = None  # The one before it in that sequence.
 
-    @property
+    @cached_property
     def clips(self) -> list[Clip]:
         clips: list[Clip] = []
         for media in self.recording.chapters:

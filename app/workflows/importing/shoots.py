@@ -1,14 +1,16 @@
 """From blocks to shoots: takes that are known to follow one another, and the cameras that filmed them."""
 
-from collections.abc import Container, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import count
+from itertools import chain, count, pairwise
 
 from app.edit.layout import shifts_end_to_end, takes_heard_in
 from app.edit.take import Camera, Clip, Sync
+from app.media.sync.findings import Doubt
 from app.workflows.importing import devices
 from app.workflows.importing.blocks import Block, takes_in, videos_in
+from app.workflows.importing.cameras import CameraRecordings
 from app.workflows.importing.chapters import Recording
 from app.workflows.importing.chronology import Chronology
 from app.workflows.importing.identities import Devices, identify
@@ -39,7 +41,7 @@ class Sorted:
         return devices.connected([number for number, block in enumerate(self.blocks) if block], keys)
 
     def shoots(self, *, as_one: bool) -> list[list[int]]:
-        """More than one means that nothing says whether they are simultaneous. Sound alone joins no other."""
+        """More than one means that nothing says whether they are simultaneous."""
         shoots: list[list[int]] = []
         soundtracks = []
         for family in self.families():
@@ -51,7 +53,62 @@ class Sorted:
                 home += family
             else:
                 shoots.append(family)
-        return [self.chronology.ordered(sorted(shoot)) for shoot in shoots + soundtracks]
+        if as_one and shoots:
+            return [self.chronology.ordered(sorted(chain(*shoots, *soundtracks)))]
+        return [self.chronology.ordered(shoot) for shoot in sorted(map(sorted, shoots + soundtracks))]
+
+    def filmed(self, shoot: Sequence[int]) -> list[int]:
+        """Its blocks that have a picture, or all if none has."""
+        return [number for number in shoot if videos_in(self.blocks[number])] or list(shoot)
+
+    def unused(self, shoot: Sequence[int]) -> list[Placed]:
+        return [
+            placed
+            for number in sorted(set(shoot) - set(self.filmed(shoot)))
+            for placed in self.blocks[number]
+        ]
+
+    def guesses(self, shoot: Sequence[int], *, is_told: bool) -> Iterator[str]:
+        """Sentences on what was left out or guessed. `is_told` if the user said how the files fit."""
+        for placed in self.unused(shoot):
+            yield f"Left out: {placed.recording.path} {placed.doubt or Doubt.UNRELATED}."
+        filmed = self.filmed(shoot)
+        for first, *others in (self.blocks[number] for number in filmed):
+            for placed in (placed for placed in others if placed.sync is Sync.UNSURE):
+                yield (
+                    f"Unsure where {placed.recording.path} starts: it {placed.doubt or Doubt.NO_SOUND}. Its "
+                    f"name, clock or number puts it in the take of {first.recording.path.name}. "
+                    "Line it up by hand, or pass --offset."
+                )
+        if pair := next((p for p in pairwise(filmed) if not self.chronology.are_apart(p[:1], p[1:])), None):
+            a, b = (self.blocks[number][0].recording.path for number in pair)
+            yield f"Nothing says whether {a} was recorded before {b}. Such takes are in the order given."
+        elif not is_told and len(self.families()) > 1:
+            yield (
+                "Going by their names or clocks, these are takes that follow one another. "
+                "If any were filmed together, pass --synced or --offset."
+            )
+
+
+@dataclass(frozen=True)
+class Shoot:
+    blocks: list[Block]  # End to end on one clock.
+    cameras: list[CameraRecordings]  # In the order in which their files were given.
+    unused: list[Placed]  # Sound that fits no take.
+
+
+def lay_out(
+    found: Sorted, shoot: Sequence[int], given: Mapping[Recording, int], by_hand: Container[Recording]
+) -> Shoot:
+    first, *rest = (found.blocks[number] for number in found.filmed(shoot))
+    if len(first) == 1:  # It is what the rest are placed after.
+        first = [replace(first[0], sync=Sync.REFERENCE)]
+    blocks = _end_to_end([first, *rest])
+    keys = camera_keys(blocks, found.device_of, by_hand)
+    in_order = sorted(chain(*blocks), key=lambda placed: placed.offset)
+    cameras = devices.grouped(in_order, lambda placed: keys[placed.recording])
+    cameras.sort(key=lambda camera: min(given[placed.recording] for placed in camera))
+    return Shoot(blocks, cameras, found.unused(shoot))
 
 
 def sort_out(
@@ -89,7 +146,7 @@ def camera_keys(
     return {p.recording: LOOSE_CLIPS if is_loose(p, block) else device(p) for block in blocks for p in block}
 
 
-def end_to_end(blocks: Sequence[Block]) -> list[Block]:
+def _end_to_end(blocks: Sequence[Block]) -> list[Block]:
     """On one clock. Each block moves as a whole, so a gap that the user put in one stays."""
     as_cameras = [
         Camera("", tuple(replace(clip, takes=(number,)) for clip in placed.clips))
@@ -100,9 +157,9 @@ def end_to_end(blocks: Sequence[Block]) -> list[Block]:
     return [[replace(p, offset=p.offset + shifts[n]) for p in block] for n, block in enumerate(blocks)]
 
 
-def clips_in_takes(blocks: Sequence[Block], first_number: int = 0) -> dict[Recording, list[Clip]]:
+def clips_in_takes(blocks: Sequence[Block]) -> dict[Recording, list[Clip]]:
     """The takes are numbered in order."""
-    numbers, clips = count(first_number), {}
+    numbers, clips = count(), {}
     for block in blocks:
         takes = {next(numbers): take for take in takes_in(block)}
         spans = {n: take[0].span.union(max(take, key=lambda p: p.end).span) for n, take in takes.items()}
@@ -117,8 +174,3 @@ def clips_in_takes(blocks: Sequence[Block], first_number: int = 0) -> dict[Recor
             else:
                 clips[placed.recording] = placed.clips
     return clips
-
-
-def with_a_reference(block: Block) -> Block:
-    """What is alone in the first take is what the rest are placed after."""
-    return [replace(block[0], sync=Sync.REFERENCE)] if len(block) == 1 else block

@@ -48,7 +48,7 @@ def with_strays_in_their_takes(
     for number in sorted(lone, key=lambda number: blocks[number][0].is_heard):
         stray, *others = blocks[number]
         homes = [] if others else list(_homes(number, blocks, device_of, chronology, occasions))
-        if not homes:
+        if not (homes := [home for home in homes if home.beside.recording not in by_hand]):
             continue
         home = min(
             homes,

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import islice, pairwise
 from pathlib import Path
 
 from app.base.errors import MediaError
@@ -11,9 +10,8 @@ from app.base.progress import Notice, OnProgress
 from app.base.time import clock_text
 from app.edit.layout import renumbered
 from app.edit.take import Camera, Sync, from_zero, take_spans
-from app.media.sync.findings import Doubt
-from app.workflows.importing import devices, grouping, placing, shoots
-from app.workflows.importing.blocks import Block, blocks_of, videos_in
+from app.workflows.importing import grouping, placing, shoots
+from app.workflows.importing.blocks import blocks_of
 from app.workflows.importing.cameras import camera_names
 from app.workflows.importing.cards import find_footage, without_copies_and_exports
 from app.workflows.importing.chapters import Recording, join_chapters
@@ -91,8 +89,11 @@ def find_takes(
             for card in cards:
                 groups = placing.with_rest_of_card(groups, card)
             found = sorted_out(groups, {})
-    as_one = order in (Order.SEPARATE, Order.TOGETHER)
-    return _takes(found, given, by_hand, on_progress, as_one=as_one)
+    parts = found.shoots(as_one=order in (Order.SEPARATE, Order.TOGETHER))
+    if len(parts) == 1:
+        for message in found.guesses(parts[0], is_told=order is not Order.FIND_OUT):
+            on_progress(Notice(message))
+    return _takes([shoots.lay_out(found, part, given, by_hand) for part in parts])
 
 
 def on_one_clock(takes: Sequence[Take]) -> tuple[Camera, ...]:
@@ -126,83 +127,22 @@ def _are_in_takes_of_their_own(
     return by_hand.keys() <= was_alone - is_alone
 
 
-def _takes(
-    found: shoots.Sorted,
-    given: Mapping[Recording, int],
-    by_hand: Mapping[Recording, Fraction],
-    on_progress: OnProgress,
-    *,
-    as_one: bool,
-) -> list[Take]:
-    """The results, and the cameras of each, come in the order in which their files were given."""
-
-    def first_given(placed: Sequence[Placed]) -> int:
-        return min(given[one.recording] for one in placed)
-
-    every = sorted(
-        found.shoots(as_one=as_one), key=lambda shoot: min(first_given(found.blocks[n]) for n in shoot)
-    )
-    filmed = [shoot for shoot in every if any(videos_in(found.blocks[number]) for number in shoot)]
-    if as_one and filmed:
-        every = [[number for shoot in every for number in shoot]]
-    laid_out = []
-    for shoot in every:
-        used = [number for number in shoot if videos_in(found.blocks[number])] or shoot
-        unused = (
-            [found.blocks[number] for number in shoot if number not in set(used)] if used != shoot else []
-        )
-        first, *rest = (found.blocks[number] for number in used)
-        blocks = shoots.end_to_end([shoots.with_a_reference(first), *rest])
-        keys = shoots.camera_keys(blocks, found.device_of, by_hand)
-        in_order = sorted((placed for block in blocks for placed in block), key=lambda placed: placed.offset)
-        cameras = sorted(devices.grouped(in_order, lambda p: keys[p.recording]), key=first_given)  # noqa: B023
-        laid_out.append((blocks, cameras, [[placed] for block in unused for placed in block]))
-        if len(every) == 1:
-            for message in _notices(found, used, unused):
-                on_progress(Notice(message))
-
-    names = iter(camera_names([one for _, cameras, unused in laid_out for one in (*cameras, *unused)]))
-    takes = []
-    for blocks, cameras, unused in laid_out:
-        clips = shoots.clips_in_takes(blocks)
-        named = [Camera(next(names), tuple(c for p in one for c in clips[p.recording])) for one in cameras]
-        spare = tuple(
+def _takes(laid_out: Sequence[shoots.Shoot]) -> list[Take]:
+    """Cameras are named across all the shoots, since the user may yet line those up as one."""
+    every = [one for shoot in laid_out for one in (*shoot.cameras, *([placed] for placed in shoot.unused))]
+    names, takes = iter(camera_names(every)), []
+    for shoot in laid_out:
+        clips = shoots.clips_in_takes(shoot.blocks)
+        cameras = [
+            Camera(next(names), tuple(c for p in one for c in clips[p.recording])) for one in shoot.cameras
+        ]
+        unused = [
             Camera(next(names), tuple(replace(c, takes=()) for c in Placed(p.recording).clips))
-            for (p,) in unused
-        )
-        doubt = cameras[0][0].doubt if len(cameras) == 1 and len(every) > 1 else ""
-        takes.append(Take(tuple(named), doubt, spare))
+            for p in shoot.unused
+        ]
+        doubt = shoot.cameras[0][0].doubt if len(cameras) == 1 and len(laid_out) > 1 else ""
+        takes.append(Take(tuple(cameras), doubt, tuple(unused)))
     return takes
-
-
-def _notices(found: shoots.Sorted, used: Sequence[int], unused: Sequence[Block]) -> list[str]:
-    """Whatever was guessed or left out."""
-    notices = [
-        f"Left out: {placed.recording.path} {placed.doubt or Doubt.UNRELATED}."
-        for block in unused
-        for placed in block
-    ]
-    notices += [
-        f"Unsure where {placed.recording.path} starts: it {placed.doubt or Doubt.NO_SOUND}. Its name, clock "
-        f"or number puts it in the take of {block[0].recording.path.name}. "
-        "Line it up by hand, or pass --offset."
-        for block in (found.blocks[number] for number in used)
-        for placed in block
-        if placed.sync is Sync.UNSURE
-    ]
-    unordered = (pair for pair in pairwise(used) if not found.chronology.are_apart(pair[:1], pair[1:]))
-    for pair in islice(unordered, 1):
-        a, b = (found.blocks[number][0].recording.path for number in pair)
-        notices.append(
-            f"Nothing says whether {a} was recorded before {b}. Such takes are in the order given."
-        )
-    families = [family for family in found.families() if videos_in(found.blocks[family[0]])]
-    if len(families) > 1 and not notices:
-        notices.append(
-            "The files were not filmed together, going by their names or clocks, so they are takes that "
-            "follow one another. Pass --synced or --offset if that is wrong."
-        )
-    return notices
 
 
 def _described(camera: Camera) -> str:
