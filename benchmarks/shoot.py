@@ -146,12 +146,16 @@ def verdict(cameras: Sequence[Camera], truth: dict[Path, File]) -> str:
 
 
 def decisions(project: Project, files: set[Path]) -> list[object]:
-    """Each lock and drop, as the moment of an old file at which it starts, and its length."""
+    """Each lock and drop, as the moment at which it starts in each old file of its take, and its length."""
     clips = [c for camera in project.picture_cameras for c in camera.clips if c.media.path in files]
     spans = [*(keep.span for keep in project.keeps if keep.has_a_lock), *project.drops]
     spans += [angle.span for angle in project.angles if angle.status.locked]
     return [
-        [(c.media.path, c.to_source_time(span.start), span.duration) for c in clips if c.span.overlap(span)]
+        [
+            (c.media.path, c.to_source_time(span.start), span.duration)
+            for c in clips
+            if project.take_at(span.start) in c.takes
+        ]
         for span in spans
     ]
 
