@@ -31,7 +31,8 @@ def notes_on(new: Sequence[Recording], plan: Plan, before: Project, after: Proje
         if recording in plan.unplaced:
             yield (
                 f"{path.name} has no known place: it {doubt}. It is now {where}, a take of its own. "
-                "If it was filmed beside another, remove it and add it with --offset or --synced."
+                "If it was filmed beside another, line the two up in the editor's Footage menu, "
+                "or remove it and add it with --offset or --synced."
             )
         elif clip.sync is Sync.UNSURE:
             yield f"{path.name} is in {where}, unsure where it starts: it {doubt}. Line it up by hand."
