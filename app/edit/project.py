@@ -13,6 +13,7 @@ from app.base.time import ZERO, Span, merged
 from app.edit.curves import Curves
 from app.edit.decisions import Angle, Keep, Shot, shots_of
 from app.edit.finish import Finish
+from app.edit.mix import Mix
 from app.edit.moments import ReelTaste
 from app.edit.switching import ViewTaste
 from app.edit.take import Camera, MediaFile, take_spans
@@ -79,7 +80,8 @@ class Project(Cut):
     """The footage, with one of its cuts open. The inherited fields are that cut's."""
 
     cameras: tuple[Camera, ...]
-    sound: tuple[SoundSource, ...] = ()  # The master, then those that fill in where it is not rolling.
+    sound: tuple[SoundSource, ...] = ()  # The main source, then each other device's best track.
+    mix: Mix | None = None  # None plays the first of `sound` that is rolling, as format 1 did.
     markers: tuple[Marker, ...] = ()  # In take order.
     words: tuple[Word, ...] = ()  # In take order.
     language: str = ""  # Whisper's code for it. Empty to find it for each stretch of speech.

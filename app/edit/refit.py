@@ -10,6 +10,7 @@ from app.base.time import ZERO, Span, merged, snap, touching
 from app.edit.decisions import FilmEdge, Keep
 from app.edit.layout import shifted, shifts_end_to_end, with_overlapping_takes_joined
 from app.edit.limits import past_a_limit
+from app.edit.mix import Given, Mix
 from app.edit.order import RunningOrder
 from app.edit.project import Marker, Project, Timeline, Word
 from app.edit.take import Camera, take_spans
@@ -43,10 +44,12 @@ def with_setup(
         )
     words, names = _words(project, cameras, carry), {camera.name for camera in cameras}
     sound = tuple(source for source in project.sound if source.camera in names)
+    mix = project.mix and _mix(project.mix, names, carry)
 
     def changed(one: Project) -> Project:
         shape = timeline if one.name == project.name else replace(one.timeline, rate=timeline.rate)
-        return _refitted(replace(one, cameras=cameras, timeline=shape, sound=sound, words=words), carry)
+        refitted = replace(one, cameras=cameras, timeline=shape, sound=sound, mix=mix, words=words)
+        return _refitted(refitted, carry)
 
     return project.with_each_cut(changed)
 
@@ -179,6 +182,26 @@ def _out_to_new_ends(project: Project, carry: _Carry, drops: list[Span], keeps: 
     kept = [keep.span for keep in keeps if not keep.repeat]
     parts = (part for span in gained for whole in project.footage if (part := span.overlap(whole)))
     return merged([*drops, *(free for part in parts for free in part.without(kept))])
+
+
+def _mix(mix: Mix, cameras: set[str], carry: _Carry) -> Mix:
+    """The user's settings stay. A take that has lost a source or changed its length is left to be mixed again."""
+    sources = tuple(source for source in mix.sources if source.camera in cameras)
+    numbers = {source.number for source in sources}
+    takes = [
+        replace(take, span=span)
+        for take in mix.takes
+        for span in carry.spans(take.span)
+        if span.duration == take.span.duration and all(part.source in numbers for part in take.parts)
+    ]
+    given = [
+        Given(s, one.source) for one in mix.given if one.source in numbers for s in carry.spans(one.span)
+    ]
+    return Mix(
+        sources,
+        tuple(sorted(takes, key=lambda take: take.span)),
+        tuple(sorted(given, key=lambda one: one.span)),
+    )
 
 
 def _words(project: Project, cameras: Sequence[Camera], carry: _Carry) -> tuple[Word, ...]:

@@ -9,10 +9,12 @@ from app.base.time import Span, merged, touching
 from app.edit.curves import Score
 from app.edit.decisions import FASTEST, SLOWEST
 from app.edit.limits import LONGEST_SIDE, past_a_limit
+from app.edit.mix import Mix
 from app.edit.project import Project
 from app.edit.take import Clip
 
 _MOST_SECONDS, _MOST_SCORE = 10**12, 10**6
+_MOST_GAIN_DB = 200
 
 
 def broken_rule(project: Project) -> str | None:
@@ -20,6 +22,8 @@ def broken_rule(project: Project) -> str | None:
     cuts = project.cuts
     if len({cut.name for cut in cuts}) < len(cuts) or len({cut.timeline.rate for cut in cuts}) > 1:
         return "two of its cuts have one name, or different rates"
+    if project.mix and not _is_a_possible_mix(project.mix, {camera.name for camera in project.cameras}):
+        return "its sound mix does not match its cameras, or holds an impossible number"
     return next(filter(None, (_broken_in_cut(project.with_cuts([cut], 0)) for cut in cuts)), None)
 
 
@@ -71,6 +75,26 @@ def _broken_in_cut(project: Project) -> str | None:
     if not all(_is_within(keep.span, project.usable) for keep in project.keeps):
         return "a keep lies outside the footage"
     return None
+
+
+def _is_a_possible_mix(mix: Mix, cameras: set[str]) -> bool:
+    numbers = {source.number for source in mix.sources}
+    parts = [part for take in mix.takes for part in take.parts]
+    turns = [turn for take in mix.takes for turn in take.turns]
+    gains = [source.gain_db for source in mix.sources] + [turn.gain_db for turn in turns]
+    gains += [gain for part in parts for gain in (part.gain_db, part.rest_db or 0)]
+    spans = [[take.span for take in mix.takes], [one.span for one in mix.given]]
+    return (
+        len(numbers) == len(mix.sources)
+        and all(s.camera in cameras and s.number > 0 <= min(s.track, s.channel or 0) for s in mix.sources)
+        and {part.source for part in parts} | {one.source for one in mix.given} <= numbers
+        and all({t.source for t in take.turns} <= {p.source for p in take.parts} for take in mix.takes)
+        and all(turn.stands_in_for in numbers for turn in turns if turn.stands_in_for)
+        and all(abs(gain) < _MOST_GAIN_DB for gain in gains)
+        and all(0 <= turn.start < turn.end < _MOST_SECONDS for turn in turns)
+        and all(-_MOST_SECONDS < span.start < span.end < _MOST_SECONDS for row in spans for span in row)
+        and all(a.end <= b.start for row in spans for a, b in pairwise(row))
+    )
 
 
 def _is_within(span: Span, others: list[Span]) -> bool:

@@ -1,4 +1,4 @@
-"""A file's sound as stereo samples, placed by their timestamps."""
+"""A file's sound as stereo samples or channel by channel, placed by their timestamps."""
 
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -44,13 +44,16 @@ class SoundReader:
         continued_in: Sequence[Path] = (),
         follows: MediaFile | None = None,
         rough: bool = False,
+        apart: bool = False,
     ) -> None:
         """`follows` is the previous chapter, if the camera split one encoded sound stream between the two.
 
         `rough` resamples faster and degrades the top octave, so it is for measuring and not for playing.
+        `apart` gives each of the track's own channels, in place of stereo.
         """
         self._resampling = {"filter_size": "8"} if rough else {}
         self.media, self.track, self.rate = media, media.tracks[track], rate
+        self._apart, self._channels = apart, max(self.track.channels, 1) if apart else 2
         self._continued_in = continued_in
         self._lead_in = _last_packets(follows, track) if follows else []
         self._container = open_source(media, continued_in)
@@ -64,7 +67,7 @@ class SoundReader:
         self._container.close()
 
     def read(self, start: int, count: int) -> FloatArray:
-        """Samples `start` to `start + count`, as float32 (count, 2). Reading straight on is fast."""
+        """Samples `start` to `start + count`, as float32 (count, channels). Reading straight on is fast."""
         if (
             self._blocks is None
             or not self._buffered_from <= start <= self._buffered_to + _SEEK_BEYOND_SECONDS * self.rate
@@ -76,7 +79,7 @@ class SoundReader:
         self._buffered_to = max(self._buffered_to, start + count)
         self._buffered_from = start
         self._buffered = [(at, samples) for at, samples in self._buffered if at + len(samples) > start]
-        sound = np.zeros((count, 2), np.float32)
+        sound = np.zeros((count, self._channels), np.float32)
         for at, samples in self._buffered:
             low, high = max(at, start), min(at + len(samples), start + count)
             if low < high:
@@ -90,13 +93,26 @@ class SoundReader:
             self._frames_from(Fraction(start, self.rate)), self.media.origin
         ):
             if resampler is None or source_time is not None:
-                yield from _stereo_blocks(resampler.resample(None) if resampler else [], position)
+                yield from self._arrays(resampler.resample(None) if resampler else [], position)
                 resampler = av.AudioResampler("flt", frame.layout, self.rate, options=self._resampling)
                 position = round((source_time or 0) * self.rate)
-            for at, samples in _stereo_blocks(resampler.resample(frame), position):
+            for at, samples in self._arrays(resampler.resample(frame), position):
                 position = at + len(samples)
                 yield at, samples
-        yield from _stereo_blocks(resampler.resample(None) if resampler else [], position)
+        yield from self._arrays(resampler.resample(None) if resampler else [], position)
+
+    def _arrays(self, frames: list[AudioFrame], position: int) -> Iterator[tuple[int, FloatArray]]:
+        for frame in frames:
+            samples = cast(FloatArray, frame.to_ndarray()).reshape(frame.samples, -1)
+            if not np.isfinite(samples).all():
+                samples = np.nan_to_num(samples)
+            if samples.shape[1] != self._channels:
+                if self._apart:  # The stream has changed its layout part of the way through.
+                    samples = samples[:, np.arange(self._channels) % samples.shape[1]]
+                else:
+                    samples = samples @ _downmix([channel.name for channel in frame.layout.channels])
+            yield position, samples
+            position += frame.samples
 
     def _frames_from(self, source_time: Fraction) -> Iterator[AudioFrame]:
         margin = _PREROLL_SECONDS
@@ -236,17 +252,6 @@ def to_mono(stereo: FloatArray) -> FloatArray:
     if np.einsum("n,n", mono, mono) < 0.5 * np.einsum("nc,nc", stereo, stereo):
         mono = left - right
     return mono * np.float32(0.5)
-
-
-def _stereo_blocks(frames: list[AudioFrame], position: int) -> Iterator[tuple[int, FloatArray]]:
-    for frame in frames:
-        samples = cast(FloatArray, frame.to_ndarray()).reshape(frame.samples, -1)
-        if not np.isfinite(samples).all():
-            samples = np.nan_to_num(samples)
-        if samples.shape[1] != 2:
-            samples = samples @ _downmix([channel.name for channel in frame.layout.channels])
-        yield position, samples
-        position += frame.samples
 
 
 def _downmix(channels: list[str]) -> FloatArray:

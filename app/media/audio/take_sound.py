@@ -9,8 +9,11 @@ lazy from scipy.ndimage import map_coordinates  # Slow to import, and only drift
 
 from app.base.arrays import FloatArray
 from app.base.time import ZERO, Span, merged, nearest_frame
-from app.edit.project import Project, SoundSource
-from app.edit.take import Clip, MediaFile
+from app.edit.mix import Source
+from app.edit.mix_gains import Gains, take_gains
+from app.edit.project import Project
+from app.edit.take import Camera, Clip, MediaFile
+from app.media.audio.faders import LIMITER_REACH_SAMPLES, limited, smoothed
 from app.media.audio.sound import SoundReader, hidden_seconds
 from app.media.reading.chapters import JOIN_SECONDS, recordings
 from app.media.reading.open_files import OpenFiles
@@ -46,42 +49,86 @@ class TakeSound:
 
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._sources: dict[SoundSource, _Source] = {}
-        self._readers = OpenFiles[_Piece, SoundReader](_OPEN_FILES)
+        self._sources: dict[tuple[str, int], _Source] = {}
+        at_once = max((len(take.parts) for take in project.mix.takes), default=0) if project.mix else 0
+        self._readers = OpenFiles[tuple[_Piece, bool], SoundReader](_OPEN_FILES + at_once)
         self._clicks: dict[tuple[_Source, int], bool] = {}
+        self._gains: dict[Span, list[Gains]] = {}
 
     def close(self) -> None:
         self._readers.close()
 
     def read(self, start: int, count: int) -> FloatArray:
-        """Samples of take time from the master source, with the other sources filling its gaps in turn."""
-        positions = np.arange(start, start + count)
-        sound, unfilled = np.zeros((count, 2), np.float32), np.ones((count, 1), np.float32)
+        """The mix, as float32 (count, 2). A sample is the same however the reads are divided."""
+        sound, unmixed = np.zeros((count, 2), np.float32), np.ones((count, 1), np.float32)
+        if mix := self._project.mix:
+            for take in mix.takes_in(
+                Span(Fraction(start, SAMPLE_RATE), Fraction(start + count, SAMPLE_RATE))
+            ):
+                low = max(to_samples(take.span.start), start)
+                high = min(to_samples(take.span.end), start + count)
+                if take.span not in self._gains:
+                    self._gains[take.span] = take_gains(self._project, mix, take)
+                if low < high:
+                    sound[low - start : high - start] = self._mixed(take.span, low, high)
+                    unmixed[low - start : high - start] = 0
+        self._add_first_rolling(sound, start, unmixed)
+        return sound
+
+    def read_source(self, source: Source, start: int, count: int) -> FloatArray:
+        """One source as it was recorded, whatever the mix does with it."""
+        found, end = self._source(source.camera, source.track), start + count
+        sound = self._without_clicks(found, start, end, source.channel)
+        if not any(low + FADE_SAMPLES <= start and end <= high - FADE_SAMPLES for low, high in found.rolling):
+            near = [span for span in found.rolling if span[0] < end and start < span[1]]
+            sound *= sum(ramp(np.arange(start, end), *span, FADE_SAMPLES) for span in near)
+        return sound
+
+    def _mixed(self, take: Span, start: int, end: int) -> FloatArray:
+        every = self._gains[take]
+        if len(every) == 1 and every[0].values.tolist() == [1]:
+            return self.read_source(every[0].source, start, end - start)
+        start, end = start - LIMITER_REACH_SAMPLES, end + LIMITER_REACH_SAMPLES
+        seconds = (np.arange(start, end) - to_samples(take.start)) / SAMPLE_RATE
+        sound = np.zeros((end - start, 2), np.float32)
+        for gains in every:
+            if (fader := smoothed(gains, seconds)).any():
+                sound += fader * self.read_source(gains.source, start, end - start)
+        return limited(sound)
+
+    def _add_first_rolling(self, sound: FloatArray, start: int, unfilled: FloatArray) -> None:
+        """Without a mix, the master source is heard, and the other sources fill its gaps in turn."""
+        end = start + len(sound)
         for chosen in self._project.sound:
-            # Building a `_Source` opens each of its files, so it is put off until that source is needed.
             if not unfilled.any():
                 break
-            source = self._sources[chosen] = self._sources.get(chosen) or _Source(self._project, chosen)
-            share = np.zeros_like(unfilled)
+            source, share = self._source(chosen.camera, chosen.track), np.zeros_like(unfilled)
             for low, high in source.rolling:
-                if low < start + count and start < high:
+                if low < end and start < high:
                     fade = _CROSSFADE_SAMPLES if len(self._project.sound) > 1 else FADE_SAMPLES
-                    share += unfilled * ramp(positions, low, high, fade)
-            if not share.any():
-                continue
-            supplied = self._source_sound(source, start, start + count)
-            for seam in source.seams:
-                low, high = seam - FADE_SAMPLES, seam + FADE_SAMPLES
-                if low < start + count and start < high and self._clicks_at(source, seam):
-                    supplied *= 1 - ramp(positions, low, high, FADE_SAMPLES)
-            sound += source.gain * share * supplied
-            unfilled -= share
+                    share += unfilled * ramp(np.arange(start, end), low, high, fade)
+            if share.any():
+                sound += 10 ** (chosen.gain_db / 20) * share * self._without_clicks(source, start, end, None)
+                unfilled -= share
+
+    def _source(self, camera: str, track: int) -> _Source:
+        """Building one opens each of its files, so it is put off until that source is needed."""
+        if (camera, track) not in self._sources:
+            self._sources[camera, track] = _Source(self._project.camera(camera), track)
+        return self._sources[camera, track]
+
+    def _without_clicks(self, source: _Source, start: int, end: int, channel: int | None) -> FloatArray:
+        sound = self._source_sound(source, start, end, channel)
+        for seam in source.seams:
+            low, high = seam - FADE_SAMPLES, seam + FADE_SAMPLES
+            if low < end and start < high and self._clicks_at(source, seam):
+                sound *= 1 - ramp(np.arange(start, end), low, high, FADE_SAMPLES)
         return sound
 
     def _clicks_at(self, source: _Source, seam: int) -> bool:
         """Whether the waveform jumps where two files meet, as it does between recordings but not chapters."""
         if (source, seam) not in self._clicks:
-            around = self._source_sound(source, seam - _SEAM_SAMPLES, seam + _SEAM_SAMPLES)
+            around = self._source_sound(source, seam - _SEAM_SAMPLES, seam + _SEAM_SAMPLES, None)
             # Average groups of eight samples, because a codec rings for a few samples at either end of a
             # file.
             curvature = np.abs(np.diff(around.reshape(-1, 8, 2).mean(axis=1), 2, axis=0)).max(axis=1)
@@ -90,44 +137,51 @@ class TakeSound:
             )
         return self._clicks[source, seam]
 
-    def _source_sound(self, source: _Source, start: int, end: int) -> FloatArray:
+    def _source_sound(self, source: _Source, start: int, end: int, channel: int | None) -> FloatArray:
         sound = np.zeros((end - start, 2), np.float32)
         for piece in source.pieces:
             low, high = max(piece.start, start), min(piece.end, end)
             if low < high:
-                sound[low - start : high - start] = self._piece_sound(piece, low, high)
+                sound[low - start : high - start] = self._piece_sound(piece, low, high, channel)
         return sound
 
-    def _piece_sound(self, piece: _Piece, start: int, end: int) -> FloatArray:
-        clip = piece.clip
+    def _piece_sound(self, piece: _Piece, start: int, end: int, channel: int | None) -> FloatArray:
+        """In stereo, or as one column if it is one channel."""
+        clip, apart = piece.clip, channel is not None
+        last = clip.media.tracks[piece.track].channels - 1
+        wanted = slice(None) if channel is None else [min(channel, last)]
         reader = self._readers.get(
-            piece,
+            (piece, apart),
             lambda: SoundReader(
-                clip.media, piece.track, SAMPLE_RATE, continued_in=piece.continued_in, follows=piece.follows
+                clip.media,
+                piece.track,
+                SAMPLE_RATE,
+                continued_in=piece.continued_in,
+                follows=piece.follows,
+                apart=apart,
             ),
         )
         source_start = clip.to_source_time(Fraction(start, SAMPLE_RATE))
         if not clip.drift_ppm:
-            return reader.read(to_samples(source_start), end - start)
+            return reader.read(to_samples(source_start), end - start)[:, wanted]
 
         positions = float(source_start * SAMPLE_RATE) + np.arange(end - start) / float(clip.stretch)
         first = int(positions[0]) - _SPLINE_MARGIN_SAMPLES
-        around = reader.read(first, int(positions[-1]) + _SPLINE_MARGIN_SAMPLES - first)
+        around = reader.read(first, int(positions[-1]) + _SPLINE_MARGIN_SAMPLES - first)[:, wanted]
         return np.stack([map_coordinates(side, [positions - first], order=5) for side in around.T], axis=1)
 
 
 class _Source:
     """Where one source has sound, in samples of take time."""
 
-    def __init__(self, project: Project, source: SoundSource) -> None:
-        self.gain = 10 ** (source.gain_db / 20)
+    def __init__(self, camera: Camera, wanted_track: int) -> None:
         self.pieces: list[_Piece] = []
         spans: list[Span] = []
         earlier: Clip | None = None
-        for placed, continued_in in recordings(project.camera(source.camera)):
+        for placed, continued_in in recordings(camera):
             if not placed.media.tracks:
                 continue
-            track = placed.media.track_or_last(source.track)
+            track = placed.media.track_or_last(wanted_track)
             track_span = placed.media.tracks[track].span
             clip, follows, from_time = placed, None, placed.to_take_time(max(track_span.start, ZERO))
             if earlier and (slip := _slip(earlier, spans[-1].end, placed, track)) is not None:
