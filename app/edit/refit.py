@@ -185,7 +185,7 @@ def _out_to_new_ends(project: Project, carry: _Carry, drops: list[Span], keeps: 
 
 
 def _mix(mix: Mix, cameras: set[str], carry: _Carry) -> Mix:
-    """The user's settings stay. A take that has lost a source or changed its length is left to be mixed again."""
+    """The user's settings stay. A take that lost a source or changed its length must be mixed again."""
     sources = tuple(source for source in mix.sources if source.camera in cameras)
     numbers = {source.number for source in sources}
     takes = [

@@ -12,7 +12,7 @@ _CEILING = 0.95  # It leaves room for a lossy codec's overshoot.
 
 
 def smoothed(gains: Gains, seconds: FloatArray) -> FloatArray:
-    """(seconds, 1). Each fade is centred on its step, so a source that takes over from another leaves no dip."""
+    """(seconds, 1). Each fade is centred on its step, so a change of source leaves no dip."""
     first, last = np.searchsorted(
         gains.starts, [seconds[0] - FADE_SECONDS / 2, seconds[-1] + FADE_SECONDS / 2]
     )

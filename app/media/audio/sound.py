@@ -165,6 +165,12 @@ def hidden_seconds(media: MediaFile, track: int) -> Fraction:
         return max(media.origin + media.tracks[track].span.start - first * time_base(stream), ZERO)
 
 
+def is_floating_point(media: MediaFile, track: int) -> bool:
+    """Whether the track is uncompressed and can hold samples above full scale, as a 32-bit recorder's can."""
+    with open_container(media.path) as container:
+        return cast(AudioStream, container.streams[media.tracks[track].stream]).cctx.name.startswith("pcm_f")
+
+
 def _without_discard_marks(packet: Packet[Any]) -> Packet[Any]:
     """A copy of the packet without the flags and side data that make a decoder discard samples."""
     copy: Packet[Any] = Packet(bytes(packet))

@@ -1,7 +1,7 @@
 """Which sound to use, how loud it is through the take, and where it pauses."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,67 +11,111 @@ from numpy.typing import NDArray
 
 from app.base.arrays import FloatArray, runs
 from app.base.progress import OnProgress, Progress
-from app.base.time import ZERO
+from app.base.time import ZERO, Span
+from app.edit.mix import Source
+from app.edit.mix_gains import take_gains
 from app.edit.project import Project, SoundSource
 from app.edit.take import Camera, MediaFile
 from app.edit.weights import highlights as weights
+from app.edit.weights.sound import AUDIBLE_DB, RECORDER_BONUS_DB
 from app.media.audio import levels
 from app.media.audio.levels import LEVELS_A_SECOND, SILENCE_DB
 from app.workflows.runtime import cache
 
-_VERSION = 2
-_AUDIBLE_DB = -75.0
+_VERSION = 3
 _MOST_GAIN_DB = 24.0
-_RECORDER_BONUS_DB = 6.0  # Whoever set up a recorder meant it to be heard.
 
 
 def choose_sound(
     cameras: Sequence[Camera], on_progress: OnProgress, master: SoundSource | None = None
 ) -> tuple[SoundSource, ...]:
-    """The cleanest source, or `master`, and then each other camera's cleanest track, matched to its level."""
+    """For a project with no mix: the cleanest source, or `master`, and then each other camera's cleanest track.
+
+    Each is matched to the first one's level.
+    """
     count = math.ceil(
         max(camera.clips[-1].span.end for camera in cameras if camera.picture) * LEVELS_A_SECOND
     )
     tracks = [(camera, track) for camera in cameras for track in range(camera.track_count)]
-    source_levels = {}
+    by_source = {}
     for done, (camera, track) in enumerate(tracks):
         on_progress(Progress("Listening", done / len(tracks)))
-        source_levels[SoundSource(camera.name, track)] = camera_levels(camera, track, count)
+        by_source[SoundSource(camera.name, track)] = camera_levels(camera, track, count)
     recorders = {camera.name for camera in cameras if not camera.picture}
     merit = {
-        s: _cleanness_db(found) + _RECORDER_BONUS_DB * (s.camera in recorders)
-        for s, found in source_levels.items()
+        s: cleanness_db(found) + RECORDER_BONUS_DB * (s.camera in recorders) for s, found in by_source.items()
     }
     chosen: dict[str, SoundSource] = {master.camera: replace(master, gain_db=0.0)} if master else {}
-    for source in sorted(source_levels, key=lambda source: -merit[source]):
+    for source in sorted(by_source, key=lambda source: -merit[source]):
         if not chosen or merit[source] > -math.inf:
             chosen.setdefault(source.camera, source)
-    return _matched(list(chosen.values()), source_levels)
+    return _matched(list(chosen.values()), by_source)
 
 
 def take_levels(project: Project, seconds: int) -> FloatArray:
     """The power and peak of the sound that the cut uses, in dB, from take time 0."""
     mixed = np.full((seconds * LEVELS_A_SECOND, 2), np.nan, np.float32)
-    for source in project.sound:
+    for steps, open_sources in _open_sources(project, len(mixed)):
+        powers = np.zeros((len(steps), 2))
+        for source, gains in open_sources:
+            found = source_levels(project.camera(source.camera), source.track, source.channel, steps)[:, :2]
+            powers += np.nan_to_num(10 ** (found.astype(float) / 10)) * gains[:, None] ** 2
+        mixed[steps.start : steps.stop] = 10 * np.log10(np.maximum(powers, 10 ** (SILENCE_DB / 10)))
+    for fallback in project.sound:
         if (unfilled := np.isnan(mixed)).any():
-            found = camera_levels(project.camera(source.camera), source.track, len(mixed))
-            mixed[unfilled] = found[unfilled] + source.gain_db
+            found = camera_levels(project.camera(fallback.camera), fallback.track, len(mixed))
+            mixed[unfilled] = found[unfilled] + fallback.gain_db
     return np.asarray(np.nan_to_num(mixed, nan=SILENCE_DB))
 
 
+def lane_waveform(project: Project, source: Source, seconds: int) -> tuple[FloatArray, FloatArray]:
+    """For a source's lane, from take time 0: its waveform's heights, and how far it is open, both from 0 to 1."""
+    count = seconds * LEVELS_A_SECOND
+    openness = np.zeros(count, np.float32)
+    for steps, open_sources in _open_sources(project, count):
+        for gains in (gains for one, gains in open_sources if one.number == source.number and gains.any()):
+            openness[steps.start : steps.stop] = np.minimum(
+                gains / np.median(gains[gains > gains.max() / 8]), 1
+            )
+    found = source_levels(project.camera(source.camera), source.track, source.channel, range(count))
+    return as_heights(found), openness
+
+
+def steps_of(span: Span) -> range:
+    return range(round(span.start * LEVELS_A_SECOND), round(span.end * LEVELS_A_SECOND))
+
+
+def _open_sources(project: Project, count: int) -> Iterator[tuple[range, list[tuple[Source, FloatArray]]]]:
+    """Each mixed take's steps, up to `count`, with the gain at each of every source that it plays."""
+    for take in project.mix.takes if project.mix else ():
+        assert project.mix
+        whole = steps_of(take.span)
+        if steps := range(whole.start, min(whole.stop, count)):
+            seconds = (np.arange(len(steps)) + 0.5) / LEVELS_A_SECOND
+            yield steps, [(one.source, one.at(seconds)) for one in take_gains(project, project.mix, take)]
+
+
 def camera_levels(camera: Camera, track: int, count: int) -> FloatArray:
-    """(count, 2) from take time 0. NaN where the camera records no sound."""
-    placed = np.full((count, 2), np.nan, np.float32)
+    """(count, 2) of power and peak, from take time 0. NaN where the camera records no sound."""
+    return source_levels(camera, track, None, range(count))[:, :2]
+
+
+def source_levels(camera: Camera, track: int, channel: int | None, steps: range) -> FloatArray:
+    """(steps, the columns of `levels`) of one channel, or of the whole track. NaN where it is not rolling."""
+    placed = np.full((len(steps), levels.VOICING + 1), np.nan, np.float32)
     for clip in (clip for clip in camera.clips if clip.media.tracks):
         its_track = clip.media.track_or_last(track)
-        found, span = _file_levels(clip.media, its_track), clip.media.tracks[its_track].span
+        span = clip.media.tracks[its_track].span
         first, end = (
-            min(max(round(clip.to_take_time(time) * LEVELS_A_SECOND), 0), count)
+            min(max(round(clip.to_take_time(time) * LEVELS_A_SECOND), steps.start), steps.stop)
             for time in (max(span.start, ZERO), min(span.end, clip.media.duration))
         )
-        rows = (np.arange(first, end) - float(clip.offset * LEVELS_A_SECOND)) / float(clip.stretch)
-        if len(found):
-            placed[first:end] = found[np.clip(np.rint(rows).astype(int), 0, len(found) - 1)]
+        if first < end:
+            lanes = _file_levels(clip.media, its_track)
+            found = lanes[0 if channel is None else min(channel + 1, len(lanes) - 1)]
+            rows = (np.arange(first, end) - float(clip.offset * LEVELS_A_SECOND)) / float(clip.stretch)
+            nearest = np.clip(np.rint(rows).astype(int), 0, len(found) - 1)
+            placed[first - steps.start : end - steps.start] = found[nearest]
     return placed
 
 
@@ -83,7 +127,7 @@ def as_heights(found: FloatArray) -> FloatArray:
 
 def pauses(power_db: FloatArray) -> tuple[float, ...]:
     """The middles of the short quiet stretches, and a moment near each end of the long ones."""
-    if len(power_db) < weights.PAUSE_LEVELS or not (audible := power_db[power_db > _AUDIBLE_DB]).size:
+    if len(power_db) < weights.PAUSE_LEVELS or not (audible := power_db[power_db > AUDIBLE_DB]).size:
         return ()
     floor = np.quantile(power_db, weights.PAUSE_FLOOR_QUANTILE)
     loud = np.quantile(audible, weights.PAUSE_LOUD_QUANTILE)
@@ -118,10 +162,10 @@ def _entry(media: MediaFile, track: int) -> Path:
     return cache.entry("levels", media, track, _VERSION)
 
 
-def _cleanness_db(found: FloatArray) -> float:
+def cleanness_db(found: FloatArray) -> float:
     """Signal over noise, less penalties for clipping and for missing much of the take."""
     rolling = found[~np.isnan(found[:, 0])]
-    if not len(rolling) or rolling[:, 1].max() < _AUDIBLE_DB:
+    if not len(rolling) or rolling[:, 1].max() < AUDIBLE_DB:
         return -math.inf
     # Digital silence comes from a dropout or a noise gate, and says nothing of the microphone's noise.
     live = rolling[rolling[:, 0] > SILENCE_DB + 5] if rolling[:, 0].max() > SILENCE_DB + 5 else rolling
@@ -130,20 +174,18 @@ def _cleanness_db(found: FloatArray) -> float:
     return float(min(signal - noise, 60) - min(200 * clipped, 30) + 10 * np.log10(len(live) / len(found)))
 
 
-def _matched(
-    sources: list[SoundSource], source_levels: dict[SoundSource, FloatArray]
-) -> tuple[SoundSource, ...]:
+def _matched(sources: list[SoundSource], by_source: dict[SoundSource, FloatArray]) -> tuple[SoundSource, ...]:
     """The sources with gains that bring each to the first's level.
 
     One that never overlaps the first is matched through those that do.
     """
     if not sources:
         return ()
-    gains, mixed = {sources[0]: 0.0}, source_levels[sources[0]]
+    gains, mixed = {sources[0]: 0.0}, by_source[sources[0]]
     while waiting := [source for source in sources if source not in gains]:
-        source = next((s for s in waiting if _shared(mixed, source_levels[s]).any()), waiting[0])
-        gains[source] = _matching_gain_db(mixed, source_levels[source])
-        mixed = np.where(np.isnan(mixed), source_levels[source] + gains[source], mixed)
+        source = next((s for s in waiting if _shared(mixed, by_source[s]).any()), waiting[0])
+        gains[source] = _matching_gain_db(mixed, by_source[source])
+        mixed = np.where(np.isnan(mixed), by_source[source] + gains[source], mixed)
     return tuple(replace(source, gain_db=gains[source]) for source in sources)
 
 
@@ -161,6 +203,6 @@ def _matching_gain_db(master: FloatArray, other: FloatArray) -> float:
     wanted, actual = (float(np.nanquantile(side, 0.9)) for side in compared)
     return (
         round(float(np.clip(wanted - actual, -_MOST_GAIN_DB, _MOST_GAIN_DB)), 1)
-        if wanted > _AUDIBLE_DB
+        if wanted > AUDIBLE_DB
         else 0.0
     )

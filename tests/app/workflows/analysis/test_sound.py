@@ -80,7 +80,7 @@ def test_the_users_choice_is_heard_throughout(project, tmp_path):
 def test_sound_that_was_synced_is_not_decoded_again(shoot, tmp_path, monkeypatch):
     monkeypatch.setenv("CUTAWAY_HOME", str(tmp_path))
     (take,) = find_takes([shoot], on_progress=ignore_progress)
-    monkeypatch.delattr(levels, "mono_blocks")
+    monkeypatch.delattr(levels, "SoundReader")
     assert choose_sound(take.cameras, ignore_progress)[0] == SoundSource("ZOOM0001")
 
 
@@ -132,7 +132,7 @@ def test_levels_leave_out_rumble_and_find_a_pause(tmp_path):
     tone = 0.1 * np.sin(2 * np.pi * 1000 * time) * (abs(time - 2) > 0.25)
     found = levels.levels(
         probe(make_sound(tmp_path / "a.wav", tone + 0.3 * np.sin(2 * np.pi * 50 * time), RATE)), 0
-    )
+    )[0]
     assert found[50, 0] == pytest.approx(-23, abs=0.3)
     assert found[100, 0] < found[50, 0] - 30
     assert pauses(found[:, 0]) == pytest.approx([2], abs=0.03)

@@ -1,0 +1,1 @@
+"""Working out the sound mix from the sources' levels and a few seconds of their waveforms."""
