@@ -83,7 +83,7 @@ def music(seconds, loop_seconds, rng):
 
 def record(scene, microphone: Microphone, rng):
     """What the microphone writes, with a room and noise of its own."""
-    response = _room(microphone, rng)
+    response = room_response(microphone, rng)
     sound = np.empty(round(microphone.seconds * RATE), np.float32)
     periods, phases = rng.uniform(8, 25, (2, 1)), rng.random((2, 1))
     for first in range(0, len(sound), _BLOCK):
@@ -123,7 +123,7 @@ def write(path: Path, *tracks, codec="pcm_s16le", rate=RATE, layout="mono", bit_
     return path
 
 
-def _room(microphone: Microphone, rng):
+def room_response(microphone: Microphone, rng):
     """The direct sound, a dozen early reflections with a third of the echoes' energy, and a diffuse tail."""
     time = np.arange(round(microphone.decay_seconds * RATE)) / RATE
     decay = 10 ** (-3 * time / microphone.decay_seconds)

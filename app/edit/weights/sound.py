@@ -41,7 +41,7 @@ HOLDS_A_TRACK, HOLDS_A_FILE = 0.8, 0.93  # Correlations that sound through the a
 # Dropouts
 SHORTEST_DROPOUT_SECONDS = 0.6
 LONGEST_BLANKED_SECONDS = 3.0  # Digital silence that is shorter was put there, to take out a name.
-WITNESS_RANGE_DB = 8.0  # How far from its usual level another microphone may hear the missing voice.
+WITNESS_RANGE_DB = 8.0  # Further above its usual level, another microphone is hearing someone else.
 
 # Turns
 OVER_BLEED_DB = 8.0

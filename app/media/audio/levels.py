@@ -14,8 +14,9 @@ LEVELS_A_SECOND = 50
 SILENCE_DB = -100.0
 SAMPLE_RATE = 16000
 # The columns. The first three are in dB below full scale: the power above the rumble, the peak of everything,
-# and the power with a deep voice's fundamental. The last is how periodic the sound is, from 0 to about 1.
-POWER, PEAK, BODY, VOICING = range(4)
+# and the power with a deep voice's fundamental. Then come how periodic the sound is, from 0 to about 1, and
+# its correlation with the first channel.
+POWER, PEAK, BODY, VOICING, LIKE_FIRST = COLUMNS = range(5)
 _RUMBLE_HZ = 200  # Wind and handling lie below it.
 _BODY_HZ = 100
 _BLOCK_SAMPLES = 10 * SAMPLE_RATE
@@ -66,10 +67,11 @@ def _blocks(media: MediaFile, track: int) -> Iterator[tuple[FloatArray, FloatArr
         for start in range(0, total, _BLOCK_SAMPLES):
             read = [reader.read(start, min(_BLOCK_SAMPLES, total - start)) for reader in readers]
             mono = to_mono(read[0])
-            yield mono, np.stack([_measured(lane) for lane in [mono, *(read[-1].T if channels > 1 else ())]])
+            lanes = [mono, *(read[-1].T if channels > 1 else ())]
+            yield mono, np.stack([_measured(lane, read[-1][:, 0]) for lane in lanes])
 
 
-def _measured(block: FloatArray) -> FloatArray:
+def _measured(block: FloatArray, first: FloatArray) -> FloatArray:
     steps = np.pad(block, (0, -len(block) % _STEP)).reshape(-1, _STEP)
     tapered = steps * _WINDOW
     rumble = np.square(np.einsum("sn,rn->sr", tapered, _RUMBLE))
@@ -80,7 +82,11 @@ def _measured(block: FloatArray) -> FloatArray:
         whole - rumble[:, _BELOW_BODY].sum(axis=1),
     ]
     in_db = 10 * np.log10(np.maximum(np.array(powers, float), 10 ** (SILENCE_DB / 10)))
-    return np.column_stack([*in_db, _voicing(steps)]).astype(np.float32)
+    firsts = np.pad(first, (0, -len(first) % _STEP)).reshape(-1, _STEP) * _WINDOW
+    alike = np.einsum("sn,sn->s", tapered, firsts) / np.sqrt(
+        whole * np.einsum("sn,sn->s", firsts, firsts) + 1e-30
+    )
+    return np.column_stack([*in_db, _voicing(steps), alike]).astype(np.float32)
 
 
 def _voicing(steps: FloatArray) -> FloatArray:

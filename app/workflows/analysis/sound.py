@@ -22,7 +22,7 @@ from app.media.audio import levels
 from app.media.audio.levels import LEVELS_A_SECOND, SILENCE_DB
 from app.workflows.runtime import cache
 
-_VERSION = 3
+_VERSION = 4
 _MOST_GAIN_DB = 24.0
 
 
@@ -102,7 +102,7 @@ def camera_levels(camera: Camera, track: int, count: int) -> FloatArray:
 
 def source_levels(camera: Camera, track: int, channel: int | None, steps: range) -> FloatArray:
     """(steps, the columns of `levels`) of one channel, or of the whole track. NaN where it is not rolling."""
-    placed = np.full((len(steps), levels.VOICING + 1), np.nan, np.float32)
+    placed = np.full((len(steps), len(levels.COLUMNS)), np.nan, np.float32)
     for clip in (clip for clip in camera.clips if clip.media.tracks):
         its_track = clip.media.track_or_last(track)
         span = clip.media.tracks[its_track].span

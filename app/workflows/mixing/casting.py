@@ -37,7 +37,7 @@ def cast(
     else:
         leads = [one for one in usable if one not in mixes] or usable
     failures = {one: not_rolling(one) for one in ranked}
-    if len(leads) > 1 or (mixes and len(usable) > 1 and not chosen and not fuller):
+    if len(leads) > 1:
         failures |= {one: outages(one, _without(leads if chosen else usable, one)) for one in leads}
     voices = wearers(leads, failures)
     # Other sound is as important in a mix as the voice is, so its maker's balance stands.

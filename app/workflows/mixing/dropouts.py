@@ -12,6 +12,7 @@ from app.workflows.mixing.likeness import share_sound
 from app.workflows.mixing.microphone import Mask, Microphone, bridged, highest, quantile, to_steps
 
 _MARGIN_SECONDS = 0.16  # The change to a stand-in is over before the sound fails.
+_ECHO_SECONDS = 0.3  # The room rings on into a pause.
 _LEAST_MISSED_SECONDS, _LEAST_MISSED_SHARE = 0.3, 0.1
 
 
@@ -40,6 +41,7 @@ def outages(microphone: Microphone, others: Sequence[Microphone]) -> Outages:
     for start, end in runs(_flat(microphone)):
         stretch = slice(start, end)
         missed = np.where(zeros[stretch], expected_sound[stretch], expected_voice[stretch])
+        missed[: to_steps(_ECHO_SECONDS)] = False
         if missed.sum() < max(
             to_steps(_LEAST_MISSED_SECONDS), _LEAST_MISSED_SHARE * any_voice[stretch].sum()
         ):
@@ -66,7 +68,7 @@ def _expected(microphone: Microphone, others: Sequence[Microphone]) -> tuple[Mas
     for other in others:
         usual = quantile(other.held[its_turn], 0.5)
         if share_sound(microphone, other):
-            as_loud = other.held > usual - weights.WITNESS_RANGE_DB
+            as_loud = other.level > usual - weights.SPEECH_RANGE_DB
             sound |= as_loud & other.sounding
             voice |= as_loud & other.voiced
         someone_else |= highest(other.held > usual + weights.WITNESS_RANGE_DB, 0.2, 0.2)

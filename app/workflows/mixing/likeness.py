@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -66,9 +65,14 @@ def share_sound(one: Microphone, other: Microphone) -> bool:
     return rise_together(one, other)
 
 
-@lru_cache(256)
 def rise_together(one: Microphone, other: Microphone) -> bool:
-    """Whether their levels follow the same syllables. `forget_microphones` frees what this remembers."""
+    """Whether their levels follow the same syllables."""
+    if other.address not in one.follows:
+        one.follows[other.address] = other.follows[one.address] = _rise_together(one, other)
+    return one.follows[other.address]
+
+
+def _rise_together(one: Microphone, other: Microphone) -> bool:
     both = int((one.rolling & other.rolling).sum())
     if both < LEVELS_A_SECOND:
         return False
@@ -78,10 +82,6 @@ def rise_together(one: Microphone, other: Microphone) -> bool:
     best = np.roll(products, lag)[: 2 * lag + 1].max() / np.sqrt(np.sum(first**2) * np.sum(second**2) + 1e-9)
     by_chance = 8 / both**0.5  # Four standard deviations, where four steps in a row are alike.
     return bool(best > np.clip(by_chance, *weights.SHARED_SOUND))
-
-
-def forget_microphones() -> None:
-    rise_together.cache_clear()
 
 
 def _rises(microphone: Microphone) -> FloatArray:

@@ -1,6 +1,6 @@
 """What one source's levels say of it, through one take."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -25,6 +25,7 @@ class Microphone:
     channel: int | None
     levels: FloatArray
     over_db: float = 0.0  # How far a float recording goes above full scale.
+    follows: dict[Address, bool] = field(default_factory=dict)  # What `rise_together` has found so far.
 
     @property
     def address(self) -> Address:
@@ -87,7 +88,9 @@ class Microphone:
 
     def holds_a_note(self, where: Mask) -> bool:
         """Whether it has a clear pitch there that is no mains hum, whose power would lie in the rumble."""
-        power, peak, _, voicing = (quantile(column, 0.5) for column in self.levels[where].T)
+        power, peak, voicing = (
+            quantile(self.levels[where, column], 0.5) for column in (POWER, PEAK, VOICING)
+        )
         return voicing > weights.VOICED and power > max(peak - 12, -50)
 
     @cached_property

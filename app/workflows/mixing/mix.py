@@ -13,7 +13,7 @@ from app.edit.weights import sound as weights
 from app.media.audio.take_sound import TakeSound
 from app.workflows.analysis.sound import choose_sound, steps_of
 from app.workflows.mixing.casting import cast
-from app.workflows.mixing.likeness import Excerpts, forget_microphones
+from app.workflows.mixing.likeness import Excerpts
 from app.workflows.mixing.microphone import Address, Microphone
 from app.workflows.mixing.take_mix import take_mix
 from app.workflows.mixing.wiring import microphones_of
@@ -37,8 +37,7 @@ def with_mix(project: Project, on_progress: OnProgress, alone: SoundSource | Non
     takes, last_main = [], None
     with closing(TakeSound(project)) as sound:
         for span in project.takes.values():
-            excerpts = Excerpts(sound, span.start)
-            if not (microphones := _microphones(project, span, excerpts, on_progress)):
+            if not (microphones := _microphones(project, span, on_progress)):
                 continue
             for microphone in microphones:  # Numbered in the order of the cameras, and not by merit.
                 number(microphone)
@@ -46,12 +45,10 @@ def with_mix(project: Project, on_progress: OnProgress, alone: SoundSource | Non
                 one: one.merit_db + weights.SAME_AS_LAST_TAKE_BONUS_DB * (one.address == last_main)
                 for one in microphones
             }
-            found = cast(
-                microphones, excerpts, merits.__getitem__, [m for m in microphones if is_chosen(m.address)]
-            )
+            chosen = [one for one in microphones if is_chosen(one.address)]
+            found = cast(microphones, Excerpts(sound, span.start), merits.__getitem__, chosen)
             takes.append(take_mix(span, found, number))
             last_main = next(iter(found.kinds)).address
-            forget_microphones()
     used = {part.source for take in takes for part in take.parts}
     mix = Mix(
         tuple(
@@ -70,9 +67,7 @@ def with_sound_again(project: Project, on_progress: OnProgress, alone: SoundSour
     return with_mix(project, on_progress, alone)
 
 
-def _microphones(
-    project: Project, take: Span, excerpts: Excerpts, on_progress: OnProgress
-) -> list[Microphone]:
+def _microphones(project: Project, take: Span, on_progress: OnProgress) -> list[Microphone]:
     cameras = [
         replace(camera, clips=clips)
         for camera in project.cameras
@@ -86,7 +81,7 @@ def _microphones(
                 "Listening", float((take.start + take.duration * done / len(tracks)) / project.take_duration)
             )
         )
-        microphones += microphones_of(camera, track, steps_of(take), excerpts)
+        microphones += microphones_of(camera, track, steps_of(take))
     return microphones
 
 
