@@ -44,7 +44,7 @@ OnLevels = Callable[[MediaFile, int, FloatArray], None]
 
 
 def levels(media: MediaFile, track: int) -> FloatArray:
-    """(lanes, steps, columns). The first lane is the track in mono. Its channels follow, if it has several."""
+    """(lanes, steps, columns). The first lane is the track in mono. Several channels each follow it."""
     return np.concatenate([measured for _, measured in _blocks(media, track)], axis=1)
 
 
@@ -90,7 +90,7 @@ def _measured(block: FloatArray, first: FloatArray) -> FloatArray:
 
 
 def _voicing(steps: FloatArray) -> FloatArray:
-    """The autocorrelation's peak at a voice's pitch. The spectrum is flattened, or wind would have one too."""
+    """The autocorrelation's peak at a voice's pitch. The spectrum is flattened, or wind would have one."""
     slow = np.einsum("nk->n", steps.reshape(-1, SAMPLE_RATE // _PITCH_RATE))
     frames = sliding_window_view(np.pad(slow, _PITCH_STEP // 2), 2 * _PITCH_STEP)[::_PITCH_STEP]
     flattened = np.abs(np.fft.rfft(frames * _PITCH_WINDOW, _PITCH_FFT)) * _PITCH_BAND.astype(np.float32)

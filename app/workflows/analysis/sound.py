@@ -29,7 +29,7 @@ _MOST_GAIN_DB = 24.0
 def choose_sound(
     cameras: Sequence[Camera], on_progress: OnProgress, master: SoundSource | None = None
 ) -> tuple[SoundSource, ...]:
-    """For a project with no mix: the cleanest source, or `master`, and then each other camera's cleanest track.
+    """For a project with no mix: the cleanest source, or `master`, and then each other camera's cleanest.
 
     Each is matched to the first one's level.
     """
@@ -69,7 +69,7 @@ def take_levels(project: Project, seconds: int) -> FloatArray:
 
 
 def lane_waveform(project: Project, source: Source, seconds: int) -> tuple[FloatArray, FloatArray]:
-    """For a source's lane, from take time 0: its waveform's heights, and how far it is open, both from 0 to 1."""
+    """For a source's lane, from take time 0: its waveform's heights and how far it is open, from 0 to 1."""
     count = seconds * LEVELS_A_SECOND
     openness = np.zeros(count, np.float32)
     for steps, open_sources in _open_sources(project, count):

@@ -43,7 +43,7 @@ def cast(
     # Other sound is as important in a mix as the voice is, so its maker's balance stands.
     whole = [] if voices else [one for one, of_unrelated_parts in mixes.items() if of_unrelated_parts][:1]
     playing = [one for one in ranked if one in voices] or whole or leads[:1]
-    kinds = {one: Kind.OWN if voices else Kind.MIX if whole else Kind.ROOM for one in playing}
+    kinds = dict.fromkeys(playing, Kind.OWN if voices else Kind.MIX if whole else Kind.ROOM)
     for one in (one for one in ranked if one not in kinds):
         if one not in usable:
             kinds[one] = Kind.UNSURE if one in audible and one not in placed else Kind.SILENT

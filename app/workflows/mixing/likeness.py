@@ -115,7 +115,7 @@ def mixes_among(microphones: Sequence[Microphone], excerpts: Excerpts) -> dict[M
 
 
 def holds_more(track: Microphone, others: Sequence[Microphone], excerpts: Excerpts) -> bool:
-    """Whether a video's track holds a copy of the best of the others, and also sound that none of them has."""
+    """Whether a video's track holds a copy of the best of the others, and sound that none of them has."""
     if not track.camera.picture or not others:
         return False
     quiet = track.rolling & np.all([one.rolling & ~highest(one.sounding, 0.3, 0.1) for one in others], axis=0)

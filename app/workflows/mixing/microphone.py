@@ -18,7 +18,7 @@ type Address = tuple[str, int, int | None]  # A camera's name, a track and a cha
 
 @dataclass(eq=False)
 class Microphone:
-    """Its arrays have a value for each step of the take. Levels are in dB, and NaN where it is not rolling."""
+    """Its arrays have a value for each step of the take. Levels are in dB, or NaN where it is not rolling."""
 
     camera: Camera  # With only its clips in this take.
     track: int

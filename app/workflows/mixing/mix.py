@@ -92,7 +92,7 @@ def _is_in(clip: Span, take: Span) -> bool:
 
 
 def _matched_to_others(take: TakeMix, takes: Sequence[TakeMix]) -> TakeMix:
-    """Where the usual source is missing from a whole take, its stand-in keeps the gain that it has elsewhere."""
+    """Where the usual source misses a whole take, its stand-in keeps the gain that it has elsewhere."""
     main, present = take.parts[0], {part.source for part in take.parts if part.kind.can_stand_in}
     elsewhere = [
         part.gain_db

@@ -44,7 +44,7 @@ def _missed(failing: Microphone, voices: Voices, outages: Mapping[Microphone, Ou
     for one in witnesses:
         missed |= one.voiced & (one.held > quantile(one.held[voices[failing]], 0.5) - weights.SPEECH_RANGE_DB)
     for other in (one for one in voices if one is not failing):
-        # Against a third microphone, how loudly anyone speaks drops out. Without one, only the level can tell.
+        # Against a third microphone, a voice's own loudness cancels. Without one, only the level can tell.
         thirds = (np.where(outages[one].absent, np.nan, one.held) for one in witnesses if one is not other)
         lead = np.full(len(out), np.nan)
         for evidence in [*(other.held - third for third in thirds), highest(other.held, 0.2, 0.2)]:

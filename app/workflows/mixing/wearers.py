@@ -1,9 +1,9 @@
 """Which microphones are a person's own.
 
-The difference between two microphones' levels is at its highest when the first one's wearer speaks, and at its
-lowest when the second's does. The point midway takes out their gains. A person's own microphone is at times
-above that point against every other. One that hears the room, or whose wearer never speaks, is always beaten
-by the speaker's.
+The difference between two microphones' levels is at its highest when the first one's wearer speaks, and at
+its lowest when the second's does. The point midway takes out their gains. A person's own microphone is at
+times above that point against every other. One that hears the room, or whose wearer never speaks, is always
+beaten by the speaker's.
 """
 
 from collections.abc import Mapping, Sequence

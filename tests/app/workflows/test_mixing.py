@@ -86,7 +86,7 @@ def played(project, start=0):
 
 def db_of(voice, sound, start, end):
     """The level at which `sound` holds `voice`."""
-    voice, sound = voice[(TIME > start) & (TIME < end)], sound[(TIME > start) & (TIME < end)].mean(axis=1)
+    voice, sound = voice[(start < TIME) & (end > TIME)], sound[(start < TIME) & (end > TIME)].mean(axis=1)
     return 20 * np.log10(abs(sound @ voice) / (voice @ voice) * voice.std() + 1e-9)
 
 
