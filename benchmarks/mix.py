@@ -153,7 +153,8 @@ def hour(voices, seeds, folder):
         tracemalloc.stop()
         print(
             f"{minutes} minutes: {cold - began:.1f} s of processor time, or {warm - cold:.1f} s with the "
-            f"levels that the sync leaves; {peak / 1e6:.0f} MB of arrays; {len(mixed.mix.takes[0].turns)} turns"
+            f"levels that the sync leaves; {peak / 1e6:.0f} MB of arrays; "
+            f"{len(mixed.mix.takes[0].turns)} turns"
         )
 
 

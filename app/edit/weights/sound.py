@@ -31,6 +31,7 @@ LEAST_SPEECH_SECONDS, LEAST_SPEECH_SHARE = 0.3, 0.001  # Of voiced sound, which 
 LEAST_CAMERA_SPEECH_SECONDS, LEAST_CAMERA_SPEECH_SHARE = 1.5, 0.03
 MOST_TALKING_AT_ONCE = 0.35  # People take turns. A game's voices do not wait for the commentator.
 SHARED_SOUND = 0.12, 0.35  # The least correlation of two levels, for a long overlap and for a short one.
+OUT_OF_STEP_SECONDS = 0.15
 
 # Tracks that hold other tracks
 MIX_EXPLAINED = 0.93
@@ -44,7 +45,7 @@ LONGEST_BLANKED_SECONDS = 3.0  # Digital silence that is shorter was put there, 
 WITNESS_RANGE_DB = 8.0  # Further above its usual level, another microphone is hearing someone else.
 
 # Turns
-OVER_BLEED_DB = 8.0
+OVER_BLEED_SHARE, OVER_BLEED_DB = 0.5, 8.0  # Of the separation, and at most.
 SOFTEST_TURN_DB = 20.0  # Under the speaker's usual level.
 LEAD_SECONDS, HANG_SECONDS = 0.24, 0.3
 SHORTEST_CLOSING_SECONDS = 0.5

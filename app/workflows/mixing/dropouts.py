@@ -8,7 +8,7 @@ import numpy as np
 from app.base.arrays import runs
 from app.edit.weights import sound as weights
 from app.media.audio.levels import PEAK, SILENCE_DB
-from app.workflows.mixing.likeness import share_sound
+from app.workflows.mixing.likeness import are_out_of_step, share_sound
 from app.workflows.mixing.microphone import Mask, Microphone, bridged, highest, quantile, to_steps
 
 _MARGIN_SECONDS = 0.16  # The change to a stand-in is over before the sound fails.
@@ -67,7 +67,7 @@ def _expected(microphone: Microphone, others: Sequence[Microphone]) -> tuple[Mas
     sound, voice, someone_else = np.zeros((3, len(its_turn)), bool)
     for other in others:
         usual = quantile(other.held[its_turn], 0.5)
-        if share_sound(microphone, other):
+        if share_sound(microphone, other) and not are_out_of_step(microphone, other):
             as_loud = other.level > usual - weights.SPEECH_RANGE_DB
             sound |= as_loud & other.sounding
             voice |= as_loud & other.voiced

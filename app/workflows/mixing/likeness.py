@@ -17,7 +17,7 @@ from app.workflows.mixing.microphone import Mask, Microphone, highest, quantile,
 
 _EXCERPTS_OF_EACH = 3
 _AVERAGED_SAMPLES = 8  # A lossy codec keeps the waveform only of the low frequencies.
-_MOST_LAG_SECONDS = 2  # Files that the user said start together may be this far out.
+_MOST_LAG_SECONDS = 5  # Files that the user said start together may be this far out.
 _MOST_WAVEFORM_LAG = 12
 
 
@@ -67,21 +67,32 @@ def share_sound(one: Microphone, other: Microphone) -> bool:
 
 def rise_together(one: Microphone, other: Microphone) -> bool:
     """Whether their levels follow the same syllables."""
-    if other.address not in one.follows:
-        one.follows[other.address] = other.follows[one.address] = _rise_together(one, other)
-    return one.follows[other.address]
+    return _lag_seconds(one, other) is not None
 
 
-def _rise_together(one: Microphone, other: Microphone) -> bool:
+def are_out_of_step(one: Microphone, other: Microphone) -> bool:
+    """They hear the same sound but were placed wrongly, so their levels at one time cannot be compared."""
+    return (_lag_seconds(one, other) or 0) > weights.OUT_OF_STEP_SECONDS
+
+
+def _lag_seconds(one: Microphone, other: Microphone) -> float | None:
+    if other.address not in one.lags:
+        one.lags[other.address] = other.lags[one.address] = _measured_lag_seconds(one, other)
+    return one.lags[other.address]
+
+
+def _measured_lag_seconds(one: Microphone, other: Microphone) -> float | None:
+    """How far apart in time their levels are most alike. None if they are not alike."""
     both = int((one.rolling & other.rolling).sum())
     if both < LEVELS_A_SECOND:
-        return False
+        return None
     lag, size = to_steps(_MOST_LAG_SECONDS), 1 << (len(one.level) + to_steps(_MOST_LAG_SECONDS)).bit_length()
     first, second = (_rises(microphone) * (one.rolling & other.rolling) for microphone in (one, other))
     products = np.fft.irfft(np.fft.rfft(first, size) * np.fft.rfft(second, size).conj(), size)
-    best = np.roll(products, lag)[: 2 * lag + 1].max() / np.sqrt(np.sum(first**2) * np.sum(second**2) + 1e-9)
+    alike = np.roll(products, lag)[: 2 * lag + 1] / np.sqrt(np.sum(first**2) * np.sum(second**2) + 1e-9)
     by_chance = 8 / both**0.5  # Four standard deviations, where four steps in a row are alike.
-    return bool(best > np.clip(by_chance, *weights.SHARED_SOUND))
+    is_shared = alike.max() > np.clip(by_chance, *weights.SHARED_SOUND)
+    return abs(int(alike.argmax()) - lag) / LEVELS_A_SECOND if is_shared else None
 
 
 def _rises(microphone: Microphone) -> FloatArray:
@@ -118,7 +129,11 @@ def holds_more(track: Microphone, others: Sequence[Microphone], excerpts: Excerp
     """Whether a video's track holds a copy of the best of the others, and sound that none of them has."""
     if not track.camera.picture or not others:
         return False
-    quiet = track.rolling & np.all([one.rolling & ~highest(one.sounding, 0.3, 0.1) for one in others], axis=0)
+    pauses = [
+        highest(one.level, 0.3, 0.1) < min(one.floor + weights.ABOVE_FLOOR_DB, one.loud - 20)
+        for one in others
+    ]
+    quiet = track.rolling & np.all(pauses, axis=0)
     # Each pause counts once, so that one long dropout of a microphone does not decide.
     middles: Mask = np.zeros_like(quiet)
     middles[runs(quiet).sum(axis=1) // 2] = True

@@ -25,7 +25,7 @@ class Microphone:
     channel: int | None
     levels: FloatArray
     over_db: float = 0.0  # How far a float recording goes above full scale.
-    follows: dict[Address, bool] = field(default_factory=dict)  # What `rise_together` has found so far.
+    lags: dict[Address, float | None] = field(default_factory=dict)  # What likeness.py has measured so far.
 
     @property
     def address(self) -> Address:

@@ -5,9 +5,10 @@ from contextlib import closing
 from dataclasses import replace
 from statistics import median
 
-from app.base.progress import OnProgress, Progress
+from app.base.progress import Notice, OnProgress, Progress
 from app.base.time import Span
 from app.edit.mix import Kind, Mix, Source, TakeMix
+from app.edit.mixing import notices
 from app.edit.project import Project, SoundSource
 from app.edit.weights import sound as weights
 from app.media.audio.take_sound import TakeSound
@@ -65,6 +66,14 @@ def with_sound_again(project: Project, on_progress: OnProgress, alone: SoundSour
     if project.mix is None:
         return replace(project, sound=choose_sound(project.cameras, on_progress, alone))
     return with_mix(project, on_progress, alone)
+
+
+def report_mix(project: Project, on_progress: OnProgress, *, since: Project | None = None) -> None:
+    """Say what was filled in or left out, unless the earlier project had it too."""
+    known = notices(since) if since else []
+    for notice in notices(project):
+        if notice not in known:
+            on_progress(Notice(notice))
 
 
 def _microphones(project: Project, take: Span, on_progress: OnProgress) -> list[Microphone]:

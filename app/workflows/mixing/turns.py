@@ -24,7 +24,7 @@ def speaking(voices: Voices, outages: Mapping[Microphone, Outages]) -> Voices:
         for other in (other for other in voices if other is not one):
             difference = one.held - other.held
             bleed, apart = (quantile(difference[voices[who]], 0.5) for who in (other, one))
-            margin = min((apart - bleed) / 2, weights.OVER_BLEED_DB)
+            margin = min((apart - bleed) * weights.OVER_BLEED_SHARE, weights.OVER_BLEED_DB)
             own &= ~(one.level < lingering[other] + bleed + margin)
             own &= ~highest(missed[other], 0.1, 0.1)
         own = bridged(own, 0.12)

@@ -14,7 +14,7 @@ import numpy as np
 from app.base.arrays import FloatArray
 from app.edit.weights import sound as weights
 from app.workflows.mixing.dropouts import Outages
-from app.workflows.mixing.likeness import share_sound
+from app.workflows.mixing.likeness import are_out_of_step, share_sound
 from app.workflows.mixing.microphone import Mask, Microphone, highest, quantile, to_steps
 
 type Voices = dict[Microphone, Mask]  # The steps in which each one's wearer is surely speaking.
@@ -28,16 +28,36 @@ def wearers(microphones: Sequence[Microphone], outages: Mapping[Microphone, Outa
         for one in left
     }
     midpoints = {(a, b): _midpoint(a, b, held[a] - held[b]) for a, b in combinations(left, 2)}
+    candidates = list(left)
     while len(left) > 1:
         voices = {one: one.speech & ~np.isnan(held[one]) for one in left}
         for a, b in combinations(left, 2):
             lead = held[a] - held[b] - midpoints[a, b]
             voices[a] &= ~(lead <= 0) & ~(outages[b].missed if outages else np.False_)
             voices[b] &= ~(lead >= 0) & ~(outages[a].missed if outages else np.False_)
-        if not (spare := _too_silent(voices) or _too_alike(voices, held)):
+        if spare := _too_silent(voices) or _too_alike(voices, held):
+            left.remove(spare)
+        elif outdone := [
+            one for one in voices if one.is_built_in and _is_outdone(one, voices[one], candidates)
+        ]:
+            return wearers([one for one in candidates if one not in outdone], outages)
+        else:
             return voices
-        left.remove(spare)
     return {}
+
+
+def _is_outdone(camera: Microphone, voice: Mask, candidates: Sequence[Microphone]) -> bool:
+    """A presenter who walks up to a camera is still heard better by the microphone that they wear."""
+
+    def level(one: Microphone) -> float:
+        return quantile(np.nan_to_num(one.held[voice], nan=one.floor), 0.5)
+
+    return any(
+        level(one) > one.loud - weights.CAMERA_DROP_DB
+        and level(one) - one.floor > level(camera) - camera.floor + 3
+        for one in candidates
+        if not one.is_built_in
+    )
 
 
 def _midpoint(one: Microphone, other: Microphone, difference: FloatArray) -> float:
@@ -75,9 +95,10 @@ def _too_alike(voices: Voices, held: Mapping[Microphone, FloatArray]) -> Microph
         if not median(difference, worse) - median(difference, better) > least:
             return better if voices[worse].sum() > 3 * voices[better].sum() else worse
         drop = median(held[better], better) - median(held[better], worse)
-        if (worse.is_built_in and drop < weights.CAMERA_DROP_DB) or not (
-            _take_turns(worse, better) or share_sound(worse, better)
-        ):
+        if worse.is_built_in and drop < weights.CAMERA_DROP_DB:
+            return worse
+        is_one_room = share_sound(worse, better) and not are_out_of_step(worse, better)
+        if not is_one_room and not _take_turns(worse, better):
             return worse
     return None
 

@@ -22,6 +22,7 @@ from app.workflows.analysis.sound import lane_waveform, take_levels
 from app.workflows.mixing.mix import with_mix, with_sound_again
 from benchmarks import rooms
 from benchmarks.rooms import RATE
+from resources import SAMPLE_TAKE
 from tests.footage import make_camera, make_project
 
 SECONDS = 12
@@ -122,6 +123,24 @@ def direct(voice, sound):
     """The part of `sound` that is `voice` in the first turn."""
     first = TIME < 4
     return (voice * (sound[first, 0] @ voice[first]) / (voice[first] @ voice[first]))[:, None]
+
+
+@pytest.mark.parametrize("offsets", [{"head": 1.5, "side": 3.2}, {}], ids=["in sync", "placed wrongly"])
+def test_cameras_in_one_room_give_one_source(offsets):
+    files = {path.stem: path for path in reversed(SAMPLE_TAKE)}
+    project = with_mix(make_project(files, offsets=offsets), ignore_progress)
+    assert project.sound[0] == SoundSource("front")
+    assert np.array_equal(played(project), played(replace(project, mix=None)))
+
+
+def test_a_presenter_who_walks_between_cameras_stays_on_the_lapel_microphone(tmp_path):
+    nearness = np.where(TIME < 6, 1, 0.25)
+    files = {
+        "a": write(tmp_path / "a.mov", [TALK * nearness + hiss(2e-3)]),
+        "b": write(tmp_path / "b.mov", [TALK * nearness[::-1] + hiss(2e-3, 1)]),
+        "lapel": write(tmp_path / "lapel.wav", [TALK + hiss(1e-4, 2)]),
+    }
+    assert (played(with_mix(make_project(files), ignore_progress))[:, 0] - TALK).std() < 0.05 * TALK.std()
 
 
 def test_a_silent_persons_microphone_stays_closed(shoot):
