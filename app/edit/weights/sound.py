@@ -7,7 +7,8 @@ All are set by hand, and were checked on the takes that `benchmarks/mix.py --dev
 AUDIBLE_DB = -75.0
 RECORDER_BONUS_DB = 6.0  # Whoever set up a recorder meant it to be heard.
 SAME_AS_LAST_TAKE_BONUS_DB = 3.0  # A change of microphone between takes is heard as a change of tone.
-VOICED = 0.35  # Breath, wind and hiss stay below this periodicity.
+VOICED = 0.28  # Noise of any slope stays below this periodicity.
+PITCHED = 0.35
 ABOVE_FLOOR_DB = 8.0
 SPEECH_RANGE_DB = 15.0  # How far under a microphone's loud passages its wearer may still be speaking.
 STEADY_DB = 5.0  # A level that moves by less holds no speech.
@@ -27,7 +28,7 @@ STEREO_CORRELATION = 0.6
 SEPARATION_DB = 9.0
 CAMERA_SEPARATION_DB = 14.0  # Gain control and a presenter's walking move a camera's level by nearly as much.
 CAMERA_DROP_DB = 8.0  # A camera is needed only for a voice that the other microphone hears this much lower.
-LEAST_SPEECH_SECONDS, LEAST_SPEECH_SHARE = 0.3, 0.001  # Of voiced sound, which is about half of speech.
+LEAST_SPEECH_SECONDS, LEAST_SPEECH_SHARE = 0.2, 0.0005  # Of voiced sound, which is about half of speech.
 LEAST_CAMERA_SPEECH_SECONDS, LEAST_CAMERA_SPEECH_SHARE = 1.5, 0.03
 MOST_TALKING_AT_ONCE = 0.35  # People take turns. A game's voices do not wait for the commentator.
 SHARED_SOUND = 0.12, 0.35  # The least correlation of two levels, for a long overlap and for a short one.
@@ -45,7 +46,7 @@ LONGEST_BLANKED_SECONDS = 3.0  # Digital silence that is shorter was put there, 
 WITNESS_RANGE_DB = 8.0  # Further above its usual level, another microphone is hearing someone else.
 
 # Turns
-OVER_BLEED_SHARE, OVER_BLEED_DB = 0.5, 8.0  # Of the separation, and at most.
+OVER_BLEED_SHARE, OVER_BLEED_DB = 0.35, 7.0  # Of the separation, and at most.
 SOFTEST_TURN_DB = 20.0  # Under the speaker's usual level.
 LEAD_SECONDS, HANG_SECONDS = 0.24, 0.3
 SHORTEST_CLOSING_SECONDS = 0.5

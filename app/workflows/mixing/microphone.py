@@ -91,7 +91,7 @@ class Microphone:
         power, peak, voicing = (
             quantile(self.levels[where, column], 0.5) for column in (POWER, PEAK, VOICING)
         )
-        return voicing > weights.VOICED and power > max(peak - 12, -50)
+        return voicing > weights.PITCHED and power > max(peak - 12, -50)
 
     @cached_property
     def merit_db(self) -> float:
