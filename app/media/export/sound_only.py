@@ -23,7 +23,8 @@ class SoundKind(NamedTuple):
 SOUND_KINDS = {
     # A plain WAV file holds at most 4 GB, which is four hours.
     ".wav": SoundKind("wav", "pcm_s24le", SAMPLE_RATE * 2 * 24, frozendict(rf64="auto")),
-    ".mp3": SoundKind("mp3", "libmp3lame", 192_000),
+    # PyAV's build of the encoder holds back 51 frames, and at a higher rate they overflow FFmpeg's buffer.
+    ".mp3": SoundKind("mp3", "libmp3lame", 128_000),
 }
 
 

@@ -130,7 +130,7 @@ def test_cameras_in_one_room_give_one_source(offsets):
     files = {path.stem: path for path in reversed(SAMPLE_TAKE)}
     project = with_mix(make_project(files, offsets=offsets), ignore_progress)
     assert project.sound[0] == SoundSource("front")
-    assert np.array_equal(played(project), played(replace(project, mix=None)))
+    assert np.array_equal(played(project), played(replace(project, mix=None, sound=project.sound[:1])))
 
 
 def test_a_presenter_who_walks_between_cameras_stays_on_the_lapel_microphone(tmp_path):
