@@ -1,10 +1,11 @@
 """The sound mix: the footage's sources, and which of them is open when. It is shared by every cut."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from app.base.time import Span
@@ -75,6 +76,15 @@ class TakeMix:
     parts: tuple[Part, ...]  # The best first.
     turns: tuple[Turn, ...]  # By their starts. They overlap where people do, but never two of one source.
 
+    def turns_at(self, seconds: float) -> list[Turn]:
+        first = bisect_right(self._latest_ends, seconds)
+        end = bisect_right(self.turns, seconds, key=lambda turn: turn.start)
+        return [turn for turn in self.turns[first:end] if seconds < turn.end]
+
+    @cached_property
+    def _latest_ends(self) -> list[float]:
+        return list(accumulate((turn.end for turn in self.turns), max))
+
 
 @dataclass(frozen=True)
 class Given:
@@ -99,7 +109,7 @@ class Mix:
 
     def takes_in(self, span: Span) -> tuple[TakeMix, ...]:
         first = bisect_right(self.takes, span.start, key=lambda take: take.span.end)
-        return tuple(take for take in self.takes[first:] if take.span.start < span.end)
+        return self.takes[first : bisect_left(self.takes, span.end, key=lambda take: take.span.start)]
 
     @cached_property
     def speakers(self) -> tuple[str, ...]:
@@ -115,8 +125,7 @@ def speaker_at(mix: Mix | None, take_time: Fraction | float) -> str:
         return ""
     take = mix.takes[index]
     time = float(take_time - take.span.start)
-    begun = take.turns[: bisect_right(take.turns, time, key=lambda turn: turn.start)]
-    turns = [turn for turn in begun if time < turn.end and turn.speaker]
+    turns = [turn for turn in take.turns_at(time) if turn.speaker]
     # Where turns overlap, the time lies deepest in that of the person who was interrupted.
     deepest = max(turns, key=lambda turn: min(time - turn.start, turn.end - time), default=None)
     return str(deepest.speaker) if deepest else ""

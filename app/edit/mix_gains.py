@@ -1,5 +1,6 @@
 """Each source's gain through a take, once the user's settings are laid over Cutaway's turns."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from app.base.arrays import FloatArray
 from app.base.time import Span, merged
 from app.edit.mix import Mix, Source, TakeMix
 from app.edit.project import Project
-from app.edit.take import Clip, MediaFile
+from app.edit.take import Camera, Clip, MediaFile
 
 _COARSE_DB = 3
 
@@ -128,8 +129,15 @@ def _shares(project: Project, gains: Gains, whole: Span, span: Span) -> Iterator
             )
 
 
+def clips_with_sound(camera: Camera, span: Span) -> list[Clip]:
+    """Those that overlap the span. By bisection, since every take asks and a card may hold hundreds."""
+    first = bisect_right(camera.clips, span.start, key=lambda clip: clip.span.end)
+    near = camera.clips[first : bisect_left(camera.clips, span.end, key=lambda clip: clip.offset)]
+    return [clip for clip in near if clip.media.tracks and clip.span.overlap(span)]
+
+
 def _clips(project: Project, source: Source, span: Span) -> list[Clip]:
-    return [c for c in project.camera(source.camera).clips if c.media.tracks and c.span.overlap(span)]
+    return clips_with_sound(project.camera(source.camera), span)
 
 
 def _factor(gain_db: float | None) -> float:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from app.base.arrays import FloatArray, runs
 from app.base.progress import OnProgress, Progress
 from app.base.time import ZERO, Span
 from app.edit.mix import Source
-from app.edit.mix_gains import take_gains
+from app.edit.mix_gains import clips_with_sound, take_gains
 from app.edit.project import Project, SoundSource
 from app.edit.take import Camera, MediaFile
 from app.edit.weights import highlights as weights
@@ -103,7 +104,8 @@ def camera_levels(camera: Camera, track: int, count: int) -> FloatArray:
 def source_levels(camera: Camera, track: int, channel: int | None, steps: range) -> FloatArray:
     """(steps, the columns of `levels`) of one channel, or of the whole track. NaN where it is not rolling."""
     placed = np.full((len(steps), len(levels.COLUMNS)), np.nan, np.float32)
-    for clip in (clip for clip in camera.clips if clip.media.tracks):
+    whole = Span(Fraction(steps.start, LEVELS_A_SECOND), Fraction(steps.stop, LEVELS_A_SECOND))
+    for clip in clips_with_sound(camera, whole):
         its_track = clip.media.track_or_last(track)
         span = clip.media.tracks[its_track].span
         first, end = (

@@ -8,6 +8,7 @@ from statistics import median
 from app.base.progress import Notice, OnProgress, Progress
 from app.base.time import Span
 from app.edit.mix import Kind, Mix, Source, TakeMix
+from app.edit.mix_gains import clips_with_sound
 from app.edit.mixing import notices
 from app.edit.project import Project, SoundSource
 from app.edit.weights import sound as weights
@@ -80,7 +81,7 @@ def _microphones(project: Project, take: Span, on_progress: OnProgress) -> list[
     cameras = [
         replace(camera, clips=clips)
         for camera in project.cameras
-        if (clips := tuple(clip for clip in camera.clips if clip.media.tracks and _is_in(clip.span, take)))
+        if (clips := tuple(clip for clip in clips_with_sound(camera, take) if _is_in(clip.span, take)))
     ]
     tracks = [(camera, track) for camera in cameras for track in range(camera.track_count)]
     microphones = []
