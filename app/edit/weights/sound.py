@@ -49,6 +49,7 @@ WITNESS_RANGE_DB = 8.0  # Further above its usual level, another microphone is h
 OVER_BLEED_SHARE, OVER_BLEED_DB = 0.35, 7.0  # Of the separation, and at most.
 SOFTEST_TURN_DB = 20.0  # Under the speaker's usual level.
 LEAD_SECONDS, HANG_SECONDS = 0.24, 0.3
+EARLY_HANDOVER_SECONDS = 0.6
 SHORTEST_CLOSING_SECONDS = 0.5
 REST_DB = -24.0
 

@@ -49,7 +49,8 @@ class Microphone:
         """Over a tenth of a second, which evens out noise and the delays between microphones."""
         powers = np.pad(np.nan_to_num(10 ** (self.levels[:, POWER] / 10)), 2, "edge")
         mean = sum(powers[shift : len(powers) - 4 + shift] for shift in range(5)) / 5
-        return np.where(self.rolling, 10 * np.log10(np.maximum(mean, 10 ** (SILENCE_DB / 10))), np.nan)
+        in_db: FloatArray = 10 * np.log10(np.maximum(mean, 10 ** (SILENCE_DB / 10)))
+        return np.where(self.rolling, in_db, np.nan)
 
     @cached_property
     def held(self) -> FloatArray:

@@ -59,10 +59,12 @@ def _missed(failing: Microphone, voices: Voices, outages: Mapping[Microphone, Ou
 def opened(speech: Voices) -> dict[Microphone, Mask]:
     """From just before each person speaks. The last to speak stays open, so the room's sound never dips."""
     masks = np.array([highest(one, weights.HANG_SECONDS, weights.LEAD_SECONDS) for one in speech.values()])
-    anyone = masks.any(axis=0)
-    last = np.maximum.accumulate(np.where(anyone, np.arange(len(anyone)), anyone.argmax()))
-    pauses = np.flatnonzero(~anyone)
-    masks[masks[:, last[pauses]].argmax(axis=0), pauses] = True
+    for start, end in runs(~masks.any(axis=0)):
+        # The next speaker gets the end of a pause, which may hold a soft first word.
+        early = min((end - start) // 2, to_steps(weights.EARLY_HANDOVER_SECONDS)) * (end < masks.shape[1])
+        handover = end - early if start else 0
+        masks[masks[:, start - 1].argmax(), start:handover] = True
+        masks[masks[:, min(end, masks.shape[1] - 1)].argmax(), handover:end] = True
     return {
         one: bridged(mask, weights.SHORTEST_CLOSING_SECONDS) for one, mask in zip(speech, masks, strict=True)
     }
