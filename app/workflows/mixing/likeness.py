@@ -97,7 +97,7 @@ def _measured_lag_seconds(one: Microphone, other: Microphone) -> float | None:
 
 def _rises(microphone: Microphone) -> FloatArray:
     level = microphone.level
-    return np.clip(np.nan_to_num(level - np.roll(level, 4)), -6, 6)
+    return np.asarray(np.clip(np.nan_to_num(level - np.roll(level, 4)), -6, 6))
 
 
 def mixes_among(microphones: Sequence[Microphone], excerpts: Excerpts) -> dict[Microphone, bool]:

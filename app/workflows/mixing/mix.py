@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
+from fractions import Fraction
 from statistics import median
 
 from app.base.progress import Notice, OnProgress, Progress
@@ -98,7 +99,7 @@ def _microphones(project: Project, take: Span, on_progress: OnProgress) -> list[
 def _is_in(clip: Span, take: Span) -> bool:
     """A take's ends are rounded to frames, so a sliver of the next take's clip may lie inside it."""
     shared = clip.overlap(take)
-    return shared is not None and shared.duration > min(0.1, clip.duration / 2, take.duration / 2)
+    return shared is not None and shared.duration > min(Fraction(1, 10), clip.duration / 2, take.duration / 2)
 
 
 def _matched_to_others(take: TakeMix, takes: Sequence[TakeMix]) -> TakeMix:
