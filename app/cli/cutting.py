@@ -1,6 +1,7 @@
 """The command that makes a cut."""
 
 import sys
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Annotated
@@ -71,9 +72,12 @@ def auto(
     sound: Annotated[
         str | None,
         typer.Option(
-            metavar="NAME[:TRACK]", description="The camera or recorder to hear. Tracks count from 1."
+            metavar="NAME[:TRACK]", description="Hear one source, not the mix. Tracks count from 1."
         ),
     ] = None,
+    denoise: Annotated[
+        bool, typer.Option("--denoise", description="Gently remove rumble, hum and steady noise.")
+    ] = False,
     rate: Annotated[
         Fraction | None,
         typer.Option(parser=options.rate, metavar="FPS", description="The timeline's frame rate."),
@@ -108,6 +112,7 @@ def auto(
             reel_taste=ReelTaste(query or "", model or "", tighten),
         )
         project = first_cut(cameras, brief, on_progress=report)
+        project = replace(project, finish=replace(project.finish, denoise=denoise))
         write(project, outputs, overwrite, report)
     if not (
         roles or offsets

@@ -43,6 +43,10 @@ def export(
     loudness: Annotated[
         float | None, typer.Option(metavar="LUFS", description="Such as -16. Publishing presets use -14.")
     ] = None,
+    denoise: Annotated[
+        bool | None,
+        typer.Option("--denoise/--no-denoise", description="Gently remove rumble, hum and steady noise."),
+    ] = None,
     music: Annotated[
         Path | None,
         typer.Option(metavar="FILE", readable=False, description="A track that ducks under speech."),
@@ -78,7 +82,7 @@ def export(
     ] = None,
     overwrite: options.Overwrite = False,
 ) -> None:
-    """Write a saved project as a video, a timeline or captions. Options replace the project's own."""
+    """Write a saved project as a video, sound, a timeline or captions. Options replace the project's own."""
     loaded, outputs = _opened(project, cut), outputs or []
     kept = [project, *filter(None, [music]), *(media.path for media in loaded.media)]
     check_outputs(outputs, kept, overwrite=overwrite)
@@ -87,6 +91,7 @@ def export(
         preset=preset,
         codec=codec,
         loudness_lufs=loudness,
+        denoise=denoise,
         dissolve_seconds=dissolve,
         burn_captions=burn_captions,
         always_encode=encode,

@@ -1,4 +1,4 @@
-"""The export's settings: preset, codec, loudness, music, dissolves, captions and crops."""
+"""The export's settings: preset, codec, loudness, clean-up, music, dissolves, captions and crops."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -95,6 +95,7 @@ class Finish:
     preset: Preset = Preset.SOURCE
     codec: Codec = Codec.AUTO  # ProRes takes no notice of it.
     loudness_lufs: float | None = None  # None leaves it to the preset.
+    denoise: bool = False
     music: Music | None = None
     dissolve_seconds: float = 0.0
     burn_captions: bool = False

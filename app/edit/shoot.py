@@ -10,6 +10,7 @@ from app.base.errors import EditError
 from app.base.time import ZERO, Span, merged, touching
 from app.edit.curves import Curves
 from app.edit.decisions import Keep
+from app.edit.mixing import with_camera_renamed
 from app.edit.order import RunningOrder, takes_as_played
 from app.edit.project import Project
 from app.edit.propose import propose
@@ -88,6 +89,7 @@ def rename_camera(project: Project, old: str, new: str) -> Project:
             one,
             cameras=tuple(replace(camera, name=name(camera.name)) for camera in one.cameras),
             sound=tuple(replace(source, camera=name(source.camera)) for source in one.sound),
+            mix=with_camera_renamed(one.mix, old, new),
             angles=tuple(
                 replace(a, camera=name(a.camera), runner_up=a.runner_up and name(a.runner_up))
                 for a in one.angles

@@ -1,4 +1,4 @@
-"""Writing a project as a video, a timeline, captions or a project file, without ever harming a source."""
+"""Writing a project as a video, sound, a timeline, captions or a project file, never harming a source."""
 
 import os
 import shutil
@@ -18,6 +18,7 @@ from app.edit.project import Project
 from app.interchange import otio_extra
 from app.media.export.plan import plan
 from app.media.export.render import CONTAINERS, estimated_bytes, render
+from app.media.export.sound_only import SOUND_KINDS, render_sound, sound_bytes
 from app.workflows.analysis.sources import check_sources, refuse_changed
 from app.workflows.analysis.subjects import find_subjects
 from app.workflows.overwriting.replaced_projects import save_over
@@ -39,7 +40,7 @@ CAPTIONS: dict[str, Callable[[], Writer]] = {
     ".vtt": lambda: subtitles.write_vtt,
 }
 _DOCUMENTS = (*TIMELINES, *CAPTIONS, project_file.SUFFIX)
-SUFFIXES = (*CONTAINERS, *_DOCUMENTS)
+SUFFIXES = (*CONTAINERS, *SOUND_KINDS, *_DOCUMENTS)
 
 
 def check_outputs(paths: Sequence[Path], sources: Iterable[Path], *, overwrite: bool) -> None:
@@ -109,6 +110,8 @@ def export(project: Project, path: Path, *, overwrite: bool, on_progress: OnProg
     with replacing(path, is_output=True) as partial:
         if suffix in CONTAINERS:
             _write_video(project, path, partial, on_progress)
+        elif suffix in SOUND_KINDS:
+            _write_sound(project, path, partial, on_progress)
         elif suffix in CAPTIONS:
             refuse_changed(project, on_progress)
             partial.write_bytes(_text(_captioned(project, path, on_progress), path, CAPTIONS[suffix]()))
@@ -124,12 +127,7 @@ def export(project: Project, path: Path, *, overwrite: bool, on_progress: OnProg
 def _write_video(project: Project, path: Path, partial: Path, on_progress: OnProgress) -> None:
     check_sources(project, on_progress)
     planned = plan(project, on_progress)
-    needed, free = estimated_bytes(project, planned), shutil.disk_usage(path.resolve().parent).free
-    if needed > free:
-        raise OutputError(
-            f"{path} needs about {needed / 1e6:,.1f} MB, and its drive has {free / 1e6:,.1f} MB free. "
-            "Free some space, or choose another drive."
-        )
+    _require_space(path, estimated_bytes(project, planned))
     if project.finish.burn_captions:
         project = _captioned(project, path, on_progress)
     elif project.finish.music:
@@ -142,6 +140,25 @@ def _write_video(project: Project, path: Path, partial: Path, on_progress: OnPro
                 f"Copied {followed.copied_frames} of {followed.frame_count} frames without loss.",
                 is_minor=True,
             )
+        )
+
+
+def _write_sound(project: Project, path: Path, partial: Path, on_progress: OnProgress) -> None:
+    if not (project.sound or project.finish.music):
+        raise EditError(f"The footage has no sound, so {path} would be silent. Export a video, or add music.")
+    check_sources(project, on_progress)
+    kind = SOUND_KINDS[path.suffix.lower()]
+    _require_space(path, sound_bytes(project, kind))
+    render_sound(
+        _with_words(project, on_progress) if project.finish.music else project, partial, kind, on_progress
+    )
+
+
+def _require_space(path: Path, needed: int) -> None:
+    if needed > (free := shutil.disk_usage(path.resolve().parent).free):
+        raise OutputError(
+            f"{path} needs about {needed / 1e6:,.1f} MB, and its drive has {free / 1e6:,.1f} MB free. "
+            "Free some space, or choose another drive."
         )
 
 
@@ -179,6 +196,8 @@ def _only_in_video(project: Project) -> list[str]:
         "music": finish.music,
         "burned captions": finish.burn_captions,
         "loudness": finish.loudness_lufs,
+        "noise clean-up": finish.denoise,
+        "mix of microphones": project.mix and project.mix.speakers,
     }
     return [name for name, is_used in used.items() if is_used]
 

@@ -23,7 +23,6 @@ from app.edit.propose import propose
 from app.edit.refit import with_setup
 from app.edit.take import Camera, Clip, MediaFile
 from app.edit.weights import highlights as weights
-from app.workflows.analysis import sound
 from app.workflows.analysis.existing_cuts import cuts_and_keyframes
 from app.workflows.analysis.features import Features, in_take_time, picture_features
 from app.workflows.analysis.narration import narration
@@ -32,6 +31,7 @@ from app.workflows.importing.brief import Brief
 from app.workflows.importing.cards import first_video
 from app.workflows.importing.new_project import main_camera, new_project
 from app.workflows.importing.takes import require_picture
+from app.workflows.mixing.mix import report_mix, with_mix, with_sound_again
 from app.workflows.runtime.preloading import import_models_beside
 from app.workflows.scoring.highlight_model import HighlightModel
 from app.workflows.scoring.steps import step_count
@@ -66,12 +66,16 @@ def _first_cut(
     main = main_camera(project.cameras).name
     if brief.transcript:  # Before the slow work, since the file may be at fault.
         project = replace(project, words=narration(project, brief.transcript, on_progress=on_progress))
-    sources, features = _analysed(project, brief.sound, on_progress, on_draft)
+    project, features = _analysed(project, brief.sound, on_progress, on_draft)
+    report_mix(project, on_progress)
     samples = in_take_time(project.cameras, features)
     cameras = with_roles(project.cameras, samples)
-    project = replace(project, cameras=tuple(cameras), sound=sources)
+    project = replace(project, cameras=tuple(cameras))
     if main_camera(cameras).name != main:  # The roles decide which camera shapes the timeline.
-        project = replace(new_project(cameras, brief), sound=sources, words=project.words)
+        reshaped = replace(new_project(cameras, brief), words=project.words)
+        is_alike = reshaped.takes == project.takes  # Another frame rate moves the takes' ends a little.
+        mixed = project if is_alike else with_mix(reshaped, on_progress, brief.sound)
+        project = replace(reshaped, sound=mixed.sound, mix=mixed.mix)
     several_cameras = len(project.picture_cameras) > 1
     if not brief.transcript and (several_cameras or brief.reel_taste.tighten):
         project = replace(project, words=narration(project, None, on_progress=on_progress))
@@ -130,10 +134,19 @@ def set_up_again(
     *,
     on_progress: OnProgress,
 ) -> Project:
-    """With the cameras' roles or places, the timeline or the master sound changed."""
+    """With the cameras' roles or places, the timeline or the one source to hear changed."""
     changed = with_setup(project, cameras, timeline)
-    sources = sound.choose_sound(changed.cameras, on_progress, master)
-    return cut_all_again(replace(changed, sound=sources), on_progress=on_progress)
+    mixed = with_sound_again(changed, on_progress, master)
+    report_mix(mixed, on_progress, since=project)
+    return cut_all_again(mixed, on_progress=on_progress)
+
+
+def mix_again(project: Project, *, on_progress: OnProgress) -> Project:
+    """With every microphone, for a project of format 1 or one that heard a single source."""
+    refuse_changed(project, on_progress)
+    mixed = with_mix(project, on_progress)
+    report_mix(mixed, on_progress)
+    return cut_all_again(mixed, on_progress=on_progress)
 
 
 def with_narration(project: Project, transcript: Path | None, *, on_progress: OnProgress) -> Project:
@@ -152,9 +165,9 @@ def file_scores(files: Sequence[MediaFile], taste: ReelTaste, *, on_progress: On
     cameras = [Camera("footage", tuple(clips))]
     project = new_project(cameras, Brief(reel_taste=taste))
     with taking_digests(files, on_progress):
-        sources, features = _analysed(project, None, on_progress)
+        project, features = _analysed(project, None, on_progress)
     samples = in_take_time(cameras, features)
-    score = with_curves(replace(project, sound=sources), samples, on_progress).curves.highlight
+    score = with_curves(project, samples, on_progress).curves.highlight
     return np.split(score.total() - weights.FAULT_PENALTY * score.fault_counts(), steps[1:-1])
 
 
@@ -163,20 +176,18 @@ def _analysed(
     master: SoundSource | None,
     on_progress: OnProgress,
     on_draft: Callable[[Project], None] | None = None,
-) -> tuple[tuple[SoundSource, ...], Features]:
-    """The sound to use, and the pictures' features. Side by side, so that drafts need not wait."""
+) -> tuple[Project, Features]:
+    """The project with its mix, and the pictures' features. Side by side, so that drafts need not wait."""
     any_sound = tuple(SoundSource(camera.name) for camera in project.cameras if camera.track_count)
     next_draft = 0.0
 
     def send_draft(so_far: Callable[[], Features]) -> None:
         nonlocal next_draft
-        sources = (
-            choosing_sound.result() if choosing_sound.done() else ()
-        )  # This is also where its error is raised.
+        mixed = mixing.result() if mixing.done() else project  # This is also where its error is raised.
         if on_draft and (began := time.monotonic()) >= next_draft:
             samples = in_take_time(project.cameras, so_far())
-            draft = with_curves(replace(project, sound=sources), samples, ignore_progress, draft=True)
-            on_draft(replace(draft, sound=sources or any_sound))
+            draft = with_curves(mixed, samples, ignore_progress, draft=True)
+            on_draft(replace(draft, sound=mixed.sound or any_sound))
             next_draft = time.monotonic() + max(
                 _DRAFT_EVERY_SECONDS, (time.monotonic() - began) / _DRAFT_TIME_SHARE
             )
@@ -184,12 +195,12 @@ def _analysed(
     if on_draft:
         on_draft(replace(project, sound=any_sound))
     with ThreadPoolExecutor(1, "listening") as pool:
-        choosing_sound = pool.submit(sound.choose_sound, project.cameras, ignore_progress, master)
+        mixing = pool.submit(with_mix, project, ignore_progress, master)
         several_tripods = len(project.picture_cameras) > 2  # Of two cameras, one is usually a head camera.
         features = picture_features(project.videos, on_progress, send_draft, for_tripods=several_tripods)
-        if not choosing_sound.done():
+        if not mixing.done():
             on_progress(Progress("Listening", 0))
-    return choosing_sound.result(), features
+    return mixing.result(), features
 
 
 def _require_models(brief: Brief) -> None:

@@ -10,6 +10,7 @@ from app.base.errors import EditError
 from app.base.progress import Notice, OnProgress, Progress
 from app.base.time import Span, merged
 from app.edit.layout import renumbered
+from app.edit.mixing import heard_alone
 from app.edit.project import Project, SoundSource, Word
 from app.edit.refit import with_setup
 from app.edit.shoot import bring_back
@@ -24,6 +25,7 @@ from app.workflows.importing.adding import Plan, plan_for
 from app.workflows.importing.cards import find_footage, without_copies_and_exports
 from app.workflows.importing.chapters import join_chapters
 from app.workflows.importing.grouping import Order
+from app.workflows.mixing.mix import report_mix, with_mix
 from app.workflows.scoring.take_curves import with_roles
 
 # A camera that only started a little earlier than the others is not worth transcribing for that.
@@ -74,7 +76,9 @@ def remove_footage(project: Project, paths: Sequence[Path], *, on_progress: OnPr
         )
     ]
     changed = with_setup(project, cameras, project.timeline)
-    if changed.sound[:1] != project.sound[:1]:  # The others' gains were matched to the master.
+    if changed.mix:
+        changed = with_mix(changed, on_progress, heard_alone(changed))
+    elif changed.sound[:1] != project.sound[:1]:  # The others' gains were matched to the master.
         changed = replace(changed, sound=choose_sound(changed.cameras, on_progress))
     return cut_all_again(changed, on_progress=on_progress)
 
@@ -143,7 +147,12 @@ def _analysed(project: Project, before: Project, on_progress: OnProgress) -> Pro
     """With the new footage's roles, sound, words and scores. Those of the old files come from the cache."""
     features = picture_features(project.videos, on_progress, for_tripods=len(project.picture_cameras) > 2)
     cameras = with_roles(project.cameras, in_take_time(project.cameras, features))
-    project = replace(project, cameras=tuple(cameras), sound=_sound(project, before, on_progress))
+    project = replace(project, cameras=tuple(cameras))
+    if project.mix:
+        project = with_mix(project, on_progress, heard_alone(project))
+        report_mix(project, on_progress, since=before)
+    else:
+        project = replace(project, sound=_sound(project, before, on_progress))
     several_cameras = len(project.picture_cameras) > 1
     if several_cameras and len(before.picture_cameras) == 1 and not project.words:
         project = replace(project, words=narration(project, None, on_progress=on_progress))
@@ -154,7 +163,7 @@ def _analysed(project: Project, before: Project, on_progress: OnProgress) -> Pro
 
 
 def _sound(project: Project, before: Project, on_progress: OnProgress) -> tuple[SoundSource, ...]:
-    """The old sources stay as they are, with the new ones to fill in, unless a new recorder is the best."""
+    """Without a mix, the old sources stay and the new ones fill in, unless a new recorder is the best."""
     best = choose_sound(project.cameras, on_progress)
     recorders = {camera.name for camera in project.cameras if not camera.picture}
     if not project.sound or best[0].camera in recorders - {camera.name for camera in before.cameras}:
@@ -179,9 +188,8 @@ def _new_words(project: Project, before: Project, on_progress: OnProgress) -> li
     if not any(camera.picture for camera in cameras):
         return []
     names = {camera.name for camera in cameras}
-    part = replace(
-        project, cameras=tuple(cameras), sound=tuple(s for s in project.sound if s.camera in names)
-    )
+    sound = tuple(source for source in project.sound if source.camera in names)
+    part = project if project.mix else replace(project, cameras=tuple(cameras), sound=sound)
     # An old recorder that ran on may have given words there already.
     wanted = [span for span in spans if not any(_is_in(word, span) for word in project.words)]
     return [w for w in narration(part, None, on_progress=on_progress) if any(_is_in(w, s) for s in wanted)]

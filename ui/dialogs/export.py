@@ -12,6 +12,7 @@ from app.base.time import clock_text
 from app.edit.finish import LONGEST_DISSOLVE_SECONDS, MUSIC_RANGE_DB, PUBLISHING_LUFS, Codec, Music, Preset
 from app.edit.output.framing import output_size
 from app.edit.project import Project
+from app.media.export.sound_only import SOUND_KINDS
 from app.workflows.export import CAPTIONS, SUFFIXES, TIMELINES
 from ui import tasks
 from ui.dialogs.messages import choose_files, choose_output, opened
@@ -34,6 +35,8 @@ _VIDEO = "Video"
 # Each kind's file suffix and, for FCPXML, whether the timeline is flat or multicam.
 _KINDS: dict[str, tuple[str, bool | None]] = {
     _VIDEO: (".mp4", None),
+    "Sound alone (WAV)": (".wav", None),
+    "Sound alone (MP3)": (".mp3", None),
     "Final Cut Pro, multicam (FCPXML)": (".fcpxml", False),
     "Final Cut Pro or Resolve, flat (FCPXML)": (".fcpxml", True),
     "Premiere or Resolve (FCP7 XML)": (".xml", None),
@@ -96,6 +99,7 @@ class ExportDialog(QDialog):
         self._captions = check_box(
             "Burn captions into the picture", lambda on: self._change(burn_captions=on)
         )
+        self.denoise = check_box("Clean up rumble, hum and steady noise", lambda on: self._change(denoise=on))
         self._encode = check_box(
             "Encode every frame, copying none", lambda on: self._change(always_encode=on)
         )
@@ -107,6 +111,7 @@ class ExportDialog(QDialog):
         form.addRow("Preset", self.preset)
         form.addRow("Codec", self.codec)
         form.addRow("Loudness", self.loudness)
+        form.addRow("", self.denoise)
         form.addRow(
             "Music",
             row(
@@ -185,11 +190,14 @@ class ExportDialog(QDialog):
         name = "Reading…" if is_reading else finish.music.media.path.name if finish.music else "None"
         self._music_name.setText(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 160))
         self._captions.setChecked(finish.burn_captions)
+        self.denoise.setChecked(finish.denoise)
         self._encode.setChecked(finish.always_encode)
         for part in (self.music_level, self._remove_music):
             part.setVisible(finish.music is not None)
-        self.codec.setEnabled(finish.preset is not Preset.PRORES)
-        self._video.setEnabled(is_video)
+        self.codec.setEnabled(is_video and finish.preset is not Preset.PRORES)
+        for control in (self.preset, self.dissolve, self._captions, self._encode):
+            control.setEnabled(is_video)
+        self._video.setEnabled(is_video or self.suffix in SOUND_KINDS)
         self._export.setEnabled(not is_reading)
         self._summary.setText(_summary(project, self.suffix))
 
@@ -207,6 +215,8 @@ def _summary(project: Project, suffix: str) -> str:
         return f"{length} long. " + (
             "The narration, timed to the cut." if project.words else "The sound is transcribed first."
         )
+    if suffix in SOUND_KINDS:
+        return f"{length} long, in stereo."
     if suffix in TIMELINES:
         return f"{length} long. It links to the original files, and has each shot's reason as a marker."
     width, height = output_size(project)

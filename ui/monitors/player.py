@@ -251,4 +251,5 @@ def _timing_of(project: Project) -> list[tuple[Fraction, Fraction, Fraction]]:
 
 
 def _sound_of(project: Project) -> object:
-    return project.sound, project.cameras, project.timeline.rate, project.finish.music
+    finish = project.finish
+    return project.sound, project.mix, project.cameras, project.timeline.rate, finish.music, finish.denoise

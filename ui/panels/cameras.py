@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QLayout, QWidget
 from app.base.errors import EditError
 from app.base.time import STANDARD_RATES
 from app.edit import shoot
+from app.edit.mixing import heard_alone
 from app.edit.order import takes_as_played
 from app.edit.project import Project, SoundSource, Timeline
 from app.edit.take import Camera, Role
@@ -80,7 +81,7 @@ class Cameras(Panel):
 
     def show_project(self, project: Project) -> None:
         cut = project.name if project.cuts_before or project.cuts_after else ""
-        shown = project.cameras, project.sound, project.timeline, cut, self._session.editable
+        shown = project.cameras, heard_alone(project), project.timeline, cut, self._session.editable
         if shown != self._shown:
             self._shown = shown
             self._lay_out(project, cut)
@@ -136,13 +137,14 @@ class Cameras(Panel):
         return rows
 
     def _sound_box(self, project: Project) -> QComboBox:
-        self.sound = combo("Sound", lambda: self._change("Sound", master=combo_value(self.sound)))
+        self.sound = combo("Sound", self._choose_sound)
         choices = [
             (camera.name + f", track {track + 1}" * (camera.track_count > 1), SoundSource(camera.name, track))
             for camera in project.cameras
             for track in range(camera.track_count)
         ]
-        fill_combo(self.sound, choices or [("None", None)], project.sound[0] if project.sound else None)
+        mixed = [("Automatic mix", None)] * bool(project.mix and choices)
+        fill_combo(self.sound, [*mixed, *choices] or [("None", None)], heard_alone(project))
         return self.sound
 
     def _timeline_boxes(self, project: Project) -> dict[str, QWidget]:
@@ -169,6 +171,11 @@ class Cameras(Panel):
             "Role", cameras=[replace(c, role=role) if c.name == changed.name else c for c in cameras]
         )
 
+    def _choose_sound(self) -> None:
+        project = self._session.committed
+        task = tasks.SetUpAgain(project, project.cameras, project.timeline, combo_value(self.sound))
+        self._documents.rework("Sound", task)
+
     def _choose_timeline(self) -> None:
         width, height = combo_value(self.frame_size)
         timeline = Timeline(combo_value(self.rate), width, height, self.fill.isChecked())
@@ -183,9 +190,8 @@ class Cameras(Panel):
         *,
         cameras: Sequence[Camera] = (),
         timeline: Timeline | None = None,
-        master: SoundSource | None = None,
     ) -> None:
         project = self._session.committed
-        master = master or next(iter(project.sound), None)
+        master = heard_alone(project)
         task = tasks.SetUpAgain(project, cameras or project.cameras, timeline or project.timeline, master)
         self._documents.rework(name, task)

@@ -22,7 +22,7 @@ class Waveform:
         if not self._session.savable and not project.curves.pauses:
             # A draft whose sound is still being analysed. Decoding it here too would slow the analysis.
             self._key = self.levels = None
-        elif (key := (project.sound, [camera.clips for camera in project.cameras])) != self._key:
+        elif (key := (project.sound, project.mix, [one.clips for one in project.cameras])) != self._key:
             self._key, self.levels = key, None
             self._decoder.ask(partial(take_waveform, project), partial(self._store, key))
 

@@ -13,6 +13,7 @@ from app.edit.finish import Music
 from app.edit.output.captions import spoken
 from app.edit.output.pieces import heard_runs
 from app.edit.project import Project
+from app.media.audio.denoise import DenoisedSound
 from app.media.audio.sound import SoundReader
 from app.media.audio.stretch import Stretch
 from app.media.audio.take_sound import FADE_SAMPLES, SAMPLE_RATE, TakeSound, ramp, to_samples
@@ -39,7 +40,7 @@ class Mixdown:
     """Reads the cut's sound at any output time. For one thread at a time."""
 
     def __init__(self, project: Project) -> None:
-        self._footage = TakeSound(project)
+        self._footage = DenoisedSound(project) if project.finish.denoise else TakeSound(project)
         self._runs = [
             _Run(
                 to_samples(run.output_start),

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from app.base.errors import MediaError
 from app.media.export.render import CONTAINERS
+from app.media.export.sound_only import SOUND_KINDS
 from app.media.reading.probe import EXPORT_MARK
 from app.workflows.analysis.file_facts import cached_probe
 from app.workflows.importing import names
@@ -35,8 +36,8 @@ def is_sidecar(path: Path, footage: Iterable[Path]) -> bool:
     is_placed_like_one = _is_among_footage(target, footage)
     if not target.stat().st_size:
         return False
-    if suffix in CONTAINERS:
-        return is_placed_like_one and not _is_exported_video(target)
+    if suffix in CONTAINERS or suffix in SOUND_KINDS:
+        return is_placed_like_one and not _is_exported(target)
     if suffix == ".xml":
         head = _head(target)
         return not _SEQUENCE_XML.search(head) and (is_placed_like_one or bool(_CAMERA_XML.search(head)))
@@ -61,7 +62,7 @@ def _is_among_footage(target: Path, footage: Iterable[Path]) -> bool:
     )
 
 
-def _is_exported_video(path: Path) -> bool:
+def _is_exported(path: Path) -> bool:
     try:
         return cached_probe(path).device == EXPORT_MARK
     except MediaError:
