@@ -25,7 +25,8 @@ from app.media.picture.conform import Fit, Target, to_image
 from app.media.picture.frames import FrameReader
 from app.media.reading.probe import probe
 from app.workflows.analysis.features import picture_features
-from app.workflows.analysis.narration import Transcriber
+from app.workflows.analysis.listening import Listener
+from app.workflows.analysis.narration import file_words
 from app.workflows.analysis.sampler import Sampler
 from benchmarks.inputs import Inputs
 from benchmarks.speed.bench import Bench, script, show
@@ -109,9 +110,7 @@ def speech(_: Path, __: Bench) -> bool:
 
     def heard() -> list[str]:
         with _empty_cache():
-            return [
-                word.text for word in Transcriber(ignore_progress).words(media, 0, range(int(media.duration)))
-            ]
+            return [word.text for word in file_words(media, Listener(ignore_progress))]
 
     words = list(_on_both(heard))
     likeness = SequenceMatcher(None, *words, autojunk=False).ratio()

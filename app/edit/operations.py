@@ -13,7 +13,7 @@ from app.edit.decisions import CHOSEN_CAMERA, Angle, Keep, Shot, Status, laid_ov
 from app.edit.flashes import without_flashes
 from app.edit.locks import held
 from app.edit.order import RunningOrder
-from app.edit.project import Marker, Project, Word
+from app.edit.project import Marker, Project
 
 
 def choose_camera(project: Project, span: Span, name: str) -> Project:
@@ -85,20 +85,6 @@ def toggle_marker(project: Project, time: Fraction, text: str = "") -> Project:
     others = [marker for marker in project.markers if marker.time != time]
     added = [Marker(time, text)] if text or len(others) == len(project.markers) else []
     return replace(project, markers=tuple(sorted([*others, *added], key=lambda marker: marker.time)))
-
-
-def correct_words(project: Project, which: slice, text: str) -> Project:
-    """Replace some words with `text`. The new words share the time of the old."""
-    old, new = project.words[which], text.split()
-    each = (old[-1].end - old[0].start) / max(len(new), 1)
-    lead = " " * old[0].text.startswith(" ")
-    words = [
-        Word(old[0].start + each * n, old[0].start + each * (n + 1), (" " if n else lead) + word)
-        for n, word in enumerate(new)
-    ]
-    if len(new) == len(old):
-        words = [replace(was, text=word.text) for was, word in zip(old, words, strict=True)]
-    return replace(project, words=(*project.words[: which.start], *words, *project.words[which.stop :]))
 
 
 def move_cut(project: Project, cut: Fraction, *, to: Fraction) -> Project:

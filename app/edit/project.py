@@ -66,6 +66,7 @@ class Cut:
     angles: tuple[Angle, ...] = ()  # In take order, covering the footage exactly.
     keeps: tuple[Keep, ...] = ()  # In output order.
     drops: tuple[Span, ...] = ()  # What the user took out, which no proposal brings back.
+    spared: tuple[Span, ...] = ()  # What the user brought back, which cleaning never takes out again.
     take_order: tuple[int, ...] = ()  # Every take's number, as they play. Empty for the order of the clock.
     left_out: tuple[int, ...] = ()  # Takes' numbers.
     set_aside: tuple[Keep, ...] = ()  # The locked keeps of those takes, for when they are brought back.

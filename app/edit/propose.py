@@ -1,6 +1,7 @@
 """The one function that makes a cut, for the command line, the sliders and cutting again alike."""
 
 from app.edit.angles.choose import choose_angles
+from app.edit.angles.jumps import with_jumps_hidden
 from app.edit.flashes import without_flashes
 from app.edit.keeps.choose import choose_keeps
 from app.edit.keeps.keyframes import on_keyframes
@@ -13,4 +14,5 @@ def propose(project: Project) -> Project:
     The evidence is `curves` and `words`. The user's wishes are `length`, `view_taste` and `reel_taste`.
     Whatever they accepted, overrode, trimmed, ordered or dropped stays as it is.
     """
-    return without_flashes(choose_angles(on_keyframes(choose_keeps(project, project.length))))
+    kept = on_keyframes(choose_keeps(project, project.length))
+    return without_flashes(with_jumps_hidden(choose_angles(kept)))

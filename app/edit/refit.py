@@ -164,6 +164,7 @@ def _refitted(project: Project, carry: _Carry) -> Project:
         keeps=tuple(keep for keep in every if project.take_at(keep.span.start) not in left_out),
         set_aside=tuple(keep for keep in every if project.take_at(keep.span.start) in left_out),
         drops=tuple(_out_to_new_ends(project, carry, drops, every)),
+        spared=tuple(merged(span for one in project.spared for span in carry.spans(one))),
         finish=replace(project.finish, shifts=tuple(shifts)),
         markers=markers_within(project, markers),
         view_taste=replace(project.view_taste, shares=shares),

@@ -103,7 +103,7 @@ def _is_within(span: Span, others: list[Span]) -> bool:
 
 def _is_in_range(project: Project, scores: list[Score]) -> bool:
     """Whether its times and scores are small enough that no arithmetic on them can overflow."""
-    spans = [*project.drops, *(fault.span for score in scores for fault in score.faults)]
+    spans = [*project.drops, *project.spared, *(fault.span for score in scores for fault in score.faults)]
     times: list[Fraction | float] = [time for span in spans for time in (span.start, span.end)]
     times += [time for word in project.words for time in (word.start, word.end)]
     times += [*project.curves.pauses, *(marker.time for marker in project.markers), project.length or 0]

@@ -25,8 +25,9 @@ from app.edit.take import Camera, Clip, MediaFile
 from app.edit.weights import highlights as weights
 from app.workflows.analysis.existing_cuts import cuts_and_keyframes
 from app.workflows.analysis.features import Features, in_take_time, picture_features
-from app.workflows.analysis.narration import narration
+from app.workflows.analysis.narration import narration, with_words_if_possible
 from app.workflows.analysis.sources import refuse_changed, taking_digests
+from app.workflows.cleaning.retiming import with_words_for_cleaning
 from app.workflows.importing.brief import Brief
 from app.workflows.importing.cards import first_video
 from app.workflows.importing.new_project import main_camera, new_project
@@ -77,10 +78,11 @@ def _first_cut(
         mixed = project if is_alike else with_mix(reshaped, on_progress, brief.sound)
         project = replace(reshaped, sound=mixed.sound, mix=mixed.mix)
     several_cameras = len(project.picture_cameras) > 1
-    if not brief.transcript and (several_cameras or brief.reel_taste.tighten):
-        project = replace(project, words=narration(project, None, on_progress=on_progress))
+    keeps_whole = several_cameras or brief.reel_taste.tighten or brief.reel_taste.clean
+    if not brief.transcript and keeps_whole:
+        project = with_words_if_possible(project, on_progress)
     length = brief.length
-    if length is None and not several_cameras and not brief.reel_taste.tighten:
+    if length is None and not keeps_whole:
         length = reel_length(total_duration(project.footage))
     return _proposed(
         replace(with_curves(project, samples, on_progress), length=length), features, on_progress
@@ -217,6 +219,7 @@ def _proposed(project: Project, features: Features, on_progress: OnProgress) -> 
         cuts, keyframes = cuts_and_keyframes(cameras[0], features, project.timeline.rate, on_progress)
         moments = replace(project.curves.moments, cuts=cuts, keyframes=keyframes)
         project = replace(project, curves=replace(project.curves, moments=moments))
+    project = with_words_for_cleaning(project, on_progress)
     on_progress(Progress("Choosing the cut", 0))
     project = propose(project)
     on_progress(Progress("Choosing the cut", 1))

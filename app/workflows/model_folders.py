@@ -9,7 +9,7 @@ from app.base.progress import Notice, OnProgress, Progress
 from app.workflows.runtime.models import downloaded
 from inference.backbones.hub import DINOV2, SIGLIP2, XCLIP, HubModel
 from inference.backbones.sentences import SENTENCES
-from inference.backbones.whisper import WHISPER
+from inference.backbones.whisper import WHISPER, WHISPERS
 
 USES = {
     DINOV2: "all footage",
@@ -22,7 +22,7 @@ USES = {
 
 def fetch_all(to: Path | None, *, on_progress: OnProgress) -> None:
     """Download every model. With `to`, also copy it to that folder, for another machine."""
-    for model in USES:
+    for model in _carried(None):
         folder = downloaded(model, on_progress)
         if to:
             _copy(model, folder, model.place(to), on_progress)
@@ -30,13 +30,18 @@ def fetch_all(to: Path | None, *, on_progress: OnProgress) -> None:
 
 
 def take_from(root: Path, *, on_progress: OnProgress) -> None:
-    found = {model: model.local_folder(root) for model in USES}
+    found = {model: model.local_folder(root) for model in _carried(root)}
     if not any(found.values()):
         raise ModelError(f"{root} holds no model. Choose a folder that `cutaway models --to FOLDER` filled.")
     for model, folder in found.items():
         if folder:
             _copy(model, folder, model.place(), on_progress)
         on_progress(Notice(f"{model.name} is {'here' if model.local_folder() else f'not in {root}'}."))
+
+
+def _carried(root: Path | None) -> list[HubModel]:
+    """The larger Whispers are fetched only when they are chosen, and are carried along if they have been."""
+    return [*USES, *(model for model in WHISPERS.values() if model not in USES and model.local_folder(root))]
 
 
 def _copy(model: HubModel, source: Path, target: Path, on_progress: OnProgress) -> None:

@@ -1,6 +1,5 @@
 """Prints the words of a file: listen ours FILE, or, in the peers' venv, listen theirs FILE MODEL."""
 
-import math
 import os
 import sys
 from pathlib import Path
@@ -9,12 +8,11 @@ from pathlib import Path
 def ours(file: str) -> list[str]:
     from app.base.progress import ignore_progress
     from app.media.reading.probe import probe
-    from app.workflows.analysis.narration import Transcriber
+    from app.workflows.analysis.listening import Listener
+    from app.workflows.analysis.narration import file_words
 
     media = probe(Path(file))
-    return [
-        word.text for word in Transcriber(ignore_progress).words(media, 0, range(math.ceil(media.duration)))
-    ]
+    return [word.text for word in file_words(media, Listener(ignore_progress))]
 
 
 def theirs(file: str, model: str) -> list[str]:

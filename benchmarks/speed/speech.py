@@ -26,18 +26,22 @@ def compare(bench: Bench) -> None:
 
 
 def _compare(bench: Bench, file: Path, captions: list, *, runs: int) -> None:
-    said = _words(" ".join(caption.plaintext for caption in captions))
+    said = " ".join(caption.plaintext for caption in captions)
 
     def shown(label: str, command: list, beside: Cost | None = None, target: str = "") -> Cost:
         cost = median([bench.forget() or bench.run(*command) for _ in range(runs)])
-        errors = _edits(said, _words(cost.printed)) / len(said)
-        return show(label, cost, beside, f"{errors:.1%} of {len(said)} words wrong{target}")
+        errors = word_errors(said, cost.printed)
+        return show(label, cost, beside, f"{errors:.1%} of {len(_words(said))} words wrong{target}")
 
     ours = shown(f"Cutaway, {file.name}", script("benchmarks.speed.listen", "ours", file))
     shown("Cutaway, without bfloat16", script("benchmarks.speed.listen", "ours", file, plain=True), ours)
     if bench.peers:
         peer = [bench.peers / "bin" / "python", "-I", _LISTEN, "theirs", file, bench.peer_model]
         shown("faster-whisper, int8, batched, greedy", peer, ours, "; target 1×")
+
+
+def word_errors(said: str, heard: str) -> float:
+    return _edits(_words(said), _words(heard)) / len(_words(said))
 
 
 def _words(text: str) -> list[str]:

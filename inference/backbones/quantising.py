@@ -37,8 +37,11 @@ class _Int8Linear(nn.Module):
         # The kernel uses one scale for the whole input, so a row of large values would leave the other rows
         # too few levels. Dividing each row by its own maximum first gives every row the full range.
         row_scales = state.abs().amax(-1, keepdim=True).float() + 1e-8
-        # Seven bits, since with eight the sums can overflow on a processor without VNNI.
-        product = torch.ops.quantized.linear_dynamic(state / row_scales, self._packed, reduce_range=True)
+        # Seven bits, since with eight the sums can overflow on a processor without VNNI. The step is fixed,
+        # so that a row's result does not depend on the other rows of its batch.
+        product = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32(
+            state / row_scales, 1 / 63, 63, self._packed
+        )
         return torch.addcmul(self._bias, product, row_scales, out=product).to(state.dtype)
 
 

@@ -29,20 +29,26 @@ class WhisperHalves:
         encoded: Tensor = self.encoder(spectrum.input_features.to(self.device.kind, self.device.precision))[0]
         return encoded
 
+    def opening(self, encoded: Tensor) -> Tensor:
+        """The scores of the first token, which names the language, for (1, ticks, width) of any length."""
+        start = torch.tensor([[self.settings.decoder_start_token_id]], device=encoded.device)
+        scores: Tensor = self.decoder(input_ids=start, encoder_outputs=(encoded,), use_cache=False).logits
+        return scores[0, 0].float()
+
 
 class Decoding:
     """Decodes several sounds at once, and records the attention of the heads that follow the speech."""
 
-    def __init__(self, whisper: WhisperHalves, sounds: Sequence[FloatArray]) -> None:
+    def __init__(self, whisper: WhisperHalves, encoded: Sequence[Tensor]) -> None:
         self._whisper, self._cache = whisper, None
-        self._encoded = torch.cat([whisper.encode(sound) for sound in sounds])
-        self.rows = list(range(len(sounds)))  # The sounds that are still being decoded.
-        self._attention: list[list[Tensor]] = [[] for _ in sounds]
+        self._encoded = torch.cat(list(encoded))
+        self.rows = list(range(len(encoded)))  # The sounds that are still being decoded.
+        self._attention: list[list[Tensor]] = [[] for _ in encoded]
 
-    def step(self, tokens: Sequence[int]) -> Tensor:
-        """Given the last token of each of `rows`, the scores of its next."""
+    def step(self, tokens: Sequence[Sequence[int]]) -> Tensor:
+        """Given the newest tokens of each of `rows`, the scores of its next."""
         found = self._whisper.decoder(
-            input_ids=torch.tensor(tokens, device=self._encoded.device)[:, None],
+            input_ids=torch.tensor(tokens, device=self._encoded.device),
             encoder_outputs=(self._encoded,),
             cache=self._cache,
             use_cache=True,
@@ -50,11 +56,12 @@ class Decoding:
         )
         self._cache = found.cache
         heads = [
-            found.cross_attentions[layer][:, head] for layer, head in self._whisper.settings.alignment_heads
+            found.cross_attentions[layer][:, head, -1:]
+            for layer, head in self._whisper.settings.alignment_heads
         ]
         for row, attention in zip(self.rows, torch.cat(heads, 1), strict=True):
             self._attention[row].append(attention)
-        scores: Tensor = found.logits[:, 0].float()
+        scores: Tensor = found.logits[:, -1].float()
         return scores
 
     def keep_only(self, rows: list[int]) -> None:
@@ -64,9 +71,9 @@ class Decoding:
             self._cache.batch_select_indices(kept)
             self._encoded, self.rows = self._encoded[kept], rows
 
-    def attention(self, row: int, first: int, count: int) -> FloatArray:
-        """(heads, tokens, ticks), for `count` steps from step `first`."""
-        return torch.stack(self._attention[row][first : first + count], 1).float().cpu().numpy()
+    def attention(self, row: int, count: int) -> FloatArray:
+        """(heads, tokens, ticks), for the first `count` steps."""
+        return torch.stack(self._attention[row][:count], 1).float().cpu().numpy()
 
 
 def _read_encoder(folder: Path, device: Device) -> Any:

@@ -93,7 +93,8 @@ def cuda_libraries() -> list[tuple[str, str]]:
 def package_data() -> list[tuple[str, str]]:
     """Settings that libraries read from beside their code, and the metadata that they ask of each other."""
     folders = [folder for name in required() for folder in copy_metadata(name)]
-    return [*folders, *_required_files(r"(?!PySide6/|.*(\.dist-info|/tests)/).*\.json")]
+    voice_detector = _required_files(r"silero_vad/data/silero_vad_16k_sequence\.onnx")
+    return [*folders, *voice_detector, *_required_files(r"(?!PySide6/|.*(\.dist-info|/tests)/).*\.json")]
 
 
 def _required_files(pattern: str) -> list[tuple[str, str]]:

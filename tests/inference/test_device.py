@@ -7,7 +7,7 @@ import torch
 from inference.backbones import dinov2, siglip, whisper
 from inference.backbones.device import Device
 from inference.backbones.hub import DINOV2, SIGLIP2
-from inference.backbones.whisper import WHISPER, Whisper
+from inference.backbones.whisper import WHISPER, Whisper, Window
 from tests.inference.models import folder_of
 
 IMAGES = [
@@ -44,7 +44,7 @@ def test_a_device_that_fails_hands_over_to_the_cpu_and_says_so_once(expected, mo
     [
         (SIGLIP2, siglip.SiglipPictures, "embed", IMAGES[:1]),
         (SIGLIP2, siglip.SiglipText, "embed", ["a dog"]),
-        (WHISPER, Whisper, "transcribe", [np.zeros(16000, np.float32)]),
+        (WHISPER, Whisper, "transcribe", [Window([np.zeros(16000, np.float32)])]),
     ],
     ids=["pictures", "text", "speech"],
 )

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTextEdit
 from app.base.time import Span
 from app.edit import operations
 from app.edit.project import Project, Word
+from app.edit.words import correct_words
 from ui import tasks
 from ui.dialogs.messages import ask_text, choose_files
 from ui.documents import Documents
@@ -183,7 +184,7 @@ class Transcript(Panel):
         chosen = self._chosen()
 
         def correct(text: str) -> None:
-            self._session.edit("Correct words", partial(operations.correct_words, which=chosen, text=text))
+            self._session.edit("Correct words", partial(correct_words, which=chosen, text=text))
 
         ask_text(
             self, "What is really said?", "".join(word.text for word in self._words[chosen]).strip(), correct

@@ -11,6 +11,7 @@ from app.base.time import ZERO, Span, snap, total_duration
 from app.edit.curves import STEP_SECONDS
 from app.edit.decisions import Keep
 from app.edit.keeps.actions import Action, Actions
+from app.edit.keeps.cleaning import Cleaning
 from app.edit.keeps.edges import Edges
 from app.edit.keeps.frame_pool import CLEAN, DEAD_AIR, FAULT, KEPT, WORST, FramePool, Frames
 from app.edit.keeps.trims import Trims
@@ -27,27 +28,27 @@ def reel_length(footage_seconds: Fraction) -> Fraction | None:
 
 
 def choose_keeps(project: Project, length: Fraction | None) -> Project:
-    """A `length` of None keeps all that the user has not dropped, less the dead air when tightening."""
+    """A `length` of None keeps all that the user has not dropped, less what is tightened or cleaned."""
     rate, locked = project.timeline.rate, [keep for keep in project.keeps if keep.status.locked]
     if length is not None and length >= total_duration(project.footage):
         length = None
-    trims = Trims(project)
+    trims, cleaning = Trims(project), Cleaning(project)
     taken = [*project.drops, *(keep.span for keep in locked if not keep.repeat)]
-    pool = FramePool(project, taken)
+    pool = FramePool(project, taken, cleaning.removed)
     wanted = length and snap(length, rate) - sum(
         (snap(k.span.duration / k.speed, rate) for k in locked), ZERO
     )
     if wanted is None and project.reel_taste.tighten:
         keeps = _tightened(pool, trims)
-    elif wanted is None or wanted * rate >= int(np.count_nonzero(pool.tiers < KEPT)):
+    elif wanted is None or wanted * rate >= pool.free_frames:
         keeps = [Keep(pool.span(frames)) for frames in pool.runs(WORST)]
     else:
         if beyond := [*trims.beyond(), *_inserted_alone(project)]:
-            pool = FramePool(project, [*taken, *beyond])
+            pool = FramePool(project, [*taken, *beyond], cleaning.removed)
         is_too_little = (locked or trims.cores) and wanted < weights.LEAST_BESIDE_LOCKS_SECONDS
         wanted = ZERO if is_too_little else max(wanted, 1 / rate)
         keeps = _Reel(project, pool, pool.frame(wanted), trims).keeps()
-    keeps = trims.restored(keeps, also_split_at=_boundaries(project, locked))
+    keeps = cleaning.applied(trims.restored(keeps, also_split_at=_boundaries(project, locked)))
     return replace(project, length=length, keeps=RunningOrder(project).inserted(keeps, into=locked))
 
 
@@ -190,7 +191,7 @@ class _Reel:
             if longest[1] - longest[0] < 2:
                 break
             pool.move_edge(longest, 1, max(longest[1] + self._missing, (longest[0] + longest[1] + 1) // 2))
-        while self._missing > (tolerance if pool.keeps else 0):
+        while self._missing > (tolerance if pool.keeps else 0) and pool.free_frames:
             for start, end in sorted(pool.runs(int(pool.tiers.min())), key=lambda run: run[0] - run[1]):
                 if count := min(end - start, self._missing):
                     pool.keep((end - count, end) if pool.tiers[end] == KEPT else (start, start + count))

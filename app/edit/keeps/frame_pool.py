@@ -28,7 +28,8 @@ Frames = tuple[int, int]  # The first, and the one after the last.
 class FramePool:
     """Every timeline frame of the take, and the keeps that have been taken from them so far."""
 
-    def __init__(self, project: Project, excluded: Iterable[Span]) -> None:
+    def __init__(self, project: Project, excluded: Iterable[Span], cleaned: Iterable[Frames] = ()) -> None:
+        """The `cleaned` frames can be kept like any others, but add nothing to the reel's length."""
         self.rate, self.fps = project.timeline.rate, float(project.timeline.rate)
         self.keeps: list[Frames] = []  # In order, and never touching.
         self.kept_frames = 0
@@ -45,8 +46,16 @@ class FramePool:
         for span in (*outside, *excluded):
             self.tiers[slice(*self.frames(span))] = EXCLUDED
         self._tiers_before_keeps = self.tiers.copy()
+        self._plays = np.ones(count + 1, bool)
+        for start, end in cleaned:
+            self._plays[start:end] = False
+        self._played_before = np.append([0], self._plays.cumsum()).data
         steps = len(project.curves.highlight.cues[0].values)
         self.step_starts = np.minimum(self.frame_array(np.arange(steps + 1) * STEP_SECONDS), count)
+
+    @property
+    def free_frames(self) -> int:
+        return int(np.count_nonzero(self._plays & (self.tiers < KEPT)))
 
     def frame(self, seconds: Fraction | float) -> int:
         return max(round(float(seconds) * self.fps), 0)
@@ -74,7 +83,7 @@ class FramePool:
 
     def keep(self, frames: Frames) -> None:
         self.tiers[slice(*frames)] = KEPT
-        self.kept_frames += frames[1] - frames[0]
+        self.kept_frames += self._played_before[frames[1]] - self._played_before[frames[0]]
         start, end = self.joined(frames)
         self.keeps[bisect_left(self.keeps, (start, 0)) : bisect_left(self.keeps, (end, 0))] = [(start, end)]
 
@@ -82,7 +91,7 @@ class FramePool:
         """`side` is 0 for the start and 1 for the end."""
         del self.keeps[bisect_left(self.keeps, keep)]
         self.tiers[slice(*keep)] = self._tiers_before_keeps[slice(*keep)]
-        self.kept_frames -= keep[1] - keep[0]
+        self.kept_frames -= self._played_before[keep[1]] - self._played_before[keep[0]]
         self.keep((keep[0], to) if side else (to, keep[1]))
 
     def runs(self, worst: int) -> Sequence[Frames]:

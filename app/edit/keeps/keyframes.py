@@ -8,6 +8,7 @@ import numpy as np
 
 from app.base.arrays import FloatArray
 from app.base.time import Span, snap
+from app.edit.keeps.cleaning import wanted_cleanups
 from app.edit.project import Project
 from app.edit.weights import highlights as weights
 
@@ -35,7 +36,8 @@ def _may_slide(project: Project) -> FloatArray:
     points = np.repeat([*curves.pauses, *curves.moments.cuts, *places], 2).reshape(-1, 2)
     words = np.reshape([(word.start, word.end) for word in project.words], (-1, 2))
     spans = _seconds([*project.drops, *(fault.span for fault in curves.highlight.faults)])
-    obstacles = _touching(edges, margin, np.concatenate([points, words]))
+    cleanups = np.reshape([cleanup.span for cleanup in wanted_cleanups(project)], (-1, 2))
+    obstacles = _touching(edges, margin, np.concatenate([points, words, cleanups]))
     # Less 1, because every edge is counted as touching its own keep.
     obstacles += _touching(edges, margin - 1e-6, np.concatenate([spans, edges])) - 1
     footage = _seconds(project.usable)

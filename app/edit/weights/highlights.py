@@ -118,7 +118,13 @@ WORK_CELLS, WORK_GREY_LEVELS = 3, 14  # From a tripod, work changes so many thum
 WORK_MOTION, EGO_WORK_MOTION = 0.004, 0.03  # From a moving camera, it is this much motion of the subject...
 WORK_HANDS_SCORE = 0  # ...or a higher score than this from the detector of hands.
 WORK_SHARE_OF_STEP = 0.25  # A step shows work if its samples, interpolated to its middle, exceed this.
-LONGEST_LULL_STEPS = 2  # Reaching for a tool is part of the work.
+LONGEST_LULL_SECONDS = 2  # Reaching for a tool is part of the work.
+WORK_SHARE_IN_PAUSE = 0.75  # A change is a pause's if this much of the time between its samples is.
+WELL_LIT_GREY_LEVEL = 110  # In a picture whose light parts are darker, less change is needed...
+DARK_WORK_GREY_LEVELS = 3  # ...down to this.
+SHARE_OF_TALKING_CHANGE = 0.6  # A cell must also change by this share of what it does while someone talks.
+# On a screen, one cell is enough if it differs by so much from so many samples, and this share are still.
+SCREEN_GREY_LEVELS, SCREEN_SAMPLES, SCREEN_STILL_SHARE = 2, 3, 0.95
 
 # The length of a reel, and of its keeps.
 FOOTAGE_PER_REEL = 6  # With no length asked, a reel is a sixth as long as its footage...

@@ -1,122 +1,62 @@
-"""The words spoken in a take, from a transcript or by speech recognition."""
+"""The words spoken in the footage, from a transcript or by speech recognition."""
 
-import math
-from collections.abc import Callable, Iterator
-from contextlib import closing
+from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
-import numpy as np
-
-from app.base.arrays import FloatArray
-from app.base.progress import OnProgress, Progress
-from app.base.time import ZERO, Span
-from app.edit.project import Project, Word
-from app.edit.take import MediaFile
-from app.media.audio.sound import SoundReader, to_mono
+from app.base.errors import ModelError
+from app.base.progress import Notice, OnProgress
+from app.edit.curves import Curves, Score
+from app.edit.project import Project, SoundSource, Timeline, Word
+from app.edit.take import Camera, Clip, MediaFile, Picture
+from app.edit.words import with_corrections, with_speakers
+from app.workflows.analysis.listening import Listener, TakeSpeech
 from app.workflows.analysis.transcripts import read_transcript
-from app.workflows.runtime import cache
-from app.workflows.runtime.models import fetched
-from inference.backbones.whisper import WHISPER, Whisper
-from inference.view_switch import voice
-from inference.view_switch.voice import SAMPLE_RATE, TICK_SAMPLES, Ticks
-
-_VERSION = 2
-_BLOCK_SECONDS = 20
-_SHORTEST_SECONDS = Fraction(1, 2)
-_MOST_WINDOWS_A_BATCH = 8
 
 
 def narration(project: Project, transcript: Path | None, *, on_progress: OnProgress) -> tuple[Word, ...]:
-    """From the transcript if there is one, and otherwise by speech recognition of the project's sound."""
-    if transcript:
-        return read_transcript(transcript, float(project.take_duration))
-    listener, words = Transcriber(on_progress), []
-    uncovered = [Span(ZERO, project.take_duration)]
-    for source in project.sound:
-        for clip in (clip for clip in project.camera(source.camera).clips if clip.media.tracks):
-            track = clip.media.track_or_last(source.track)
-            for part in filter(None, map(clip.span.overlap, uncovered)):
-                if part.duration < _SHORTEST_SECONDS:
-                    continue
-                # Whole seconds, so that a nudge of the sync finds the same entry in the cache.
-                start, end = (
-                    math.floor(clip.to_source_time(part.start)),
-                    math.ceil(clip.to_source_time(part.end)),
-                )
-                offset, stretch, first, last = map(float, (clip.offset, clip.stretch, part.start, part.end))
-                for word in listener.words(clip.media, track, range(start, end)):
-                    begins, ends = offset + word.start * stretch, offset + word.end * stretch
-                    if first <= (begins + ends) / 2 < last:
-                        words.append(Word(round(max(begins, 0), 3), round(ends, 3), word.text))
-            uncovered = [rest for span in uncovered for rest in span.without([clip.span])]
-    return tuple(sorted(words, key=lambda word: word.start))
+    """From the transcript if there is one, and otherwise by speech recognition of the project's mix.
 
-
-class Transcriber:
-    """Transcribes sound.
-
-    It loads Whisper once, and only on finding possible speech that is not in the cache.
+    Recognition keeps the user's corrections. A transcript is the user's own text, so it replaces them.
     """
+    if transcript:
+        return with_speakers(read_transcript(transcript, float(project.take_duration)), project.mix)
+    takes = Listener(on_progress).speech(project)
+    # A corrected word that has since been muted must not live on in the captions.
+    corrections = [
+        word for word in project.words if word.corrected and any(t.is_audible(word) for t in takes)
+    ]
+    return with_speakers(with_corrections(words_of(takes), corrections), project.mix)
 
-    def __init__(self, on_progress: OnProgress) -> None:
-        self._on_progress = on_progress
-        self._whisper: Whisper | None = None
 
-    def words(self, media: MediaFile, track: int, seconds: range) -> list[Word]:
-        """In source time."""
-        path = cache.entry("words", media, track, seconds, WHISPER.revision, _VERSION)
-        found = cache.cached(path, lambda: self._recognised(media, track, seconds))
-        return [
-            Word(start, end, text)
-            for (start, end), text in zip(found["times"].tolist(), found["texts"].tolist(), strict=True)
-        ]
+def with_words_if_possible(project: Project, on_progress: OnProgress) -> Project:
+    """A cut can do without words, so a model that cannot be had is only announced."""
+    try:
+        return replace(project, words=narration(project, None, on_progress=on_progress))
+    except ModelError as error:
+        on_progress(Notice(f"{error} This cut is made without the words, and no speech is cut."))
+        return project
 
-    def _recognised(self, media: MediaFile, track: int, seconds: range) -> cache.Arrays:
-        times, texts = [], []
-        with closing(SoundReader(media, track, SAMPLE_RATE)) as reader:
 
-            def read(first_tick: int, ticks: int) -> FloatArray:
-                start = seconds.start * SAMPLE_RATE + first_tick * TICK_SAMPLES
-                return to_mono(reader.read(start, ticks * TICK_SAMPLES))
+def file_words(media: MediaFile, listener: Listener) -> tuple[Word, ...]:
+    """Of a file's first track, in source time."""
+    return words_of(listener.speech(file_alone(media)))
 
-            blocks = []
-            for done in range(0, len(seconds), _BLOCK_SECONDS):
-                self._on_progress(Progress("Listening for speech", done / len(seconds)))
-                length = min(_BLOCK_SECONDS, len(seconds) - done)
-                blocks.append(
-                    voice.level_and_pitch(read(done * voice.TICKS_A_SECOND, length * voice.TICKS_A_SECOND))
-                )
-            voice_levels = np.concatenate(blocks)
-            loud = voice.sounding(voice_levels)
-            for ticks, peak, text in self._transcribed(voice.windows(voice_levels), read):
-                times.append(voice.spoken_part(ticks, peak, loud))
-                texts.append(text)
-        return {"times": np.reshape(times, (-1, 2)) + seconds.start, "texts": np.array(texts, str)}
 
-    def _transcribed(
-        self, windows: list[Ticks], read: Callable[[int, int], FloatArray]
-    ) -> Iterator[tuple[Ticks, int, str]]:
-        if not windows:
-            return
-        if self._whisper is None:
-            with fetched(WHISPER, self._on_progress) as folder:
-                self._on_progress(Progress("Transcribing", 0))
-                self._whisper = Whisper(folder)
-        whisper, lanes = self._whisper, self._whisper.device.lanes
-        rounds = math.ceil(len(windows) / (lanes * _MOST_WINDOWS_A_BATCH))
-        size = math.ceil(len(windows) / (lanes * rounds))
+def file_alone(media: MediaFile) -> Project:
+    """Just enough of a project to hear the file."""
+    # A take is where a camera has a picture, so a sound file is given one.
+    picture = media.picture or Picture(0, 2, 2, Fraction(25))
+    return Project(
+        timeline=Timeline(picture.rate, picture.width, picture.height),
+        cameras=(Camera("", (Clip(replace(media, picture=picture)),)),),
+        sound=(SoundSource(""),),
+        curves=Curves(Score(()), frozendict()),
+    )
 
-        def sound_of(window: Ticks) -> FloatArray:
-            unbroken = np.split(window, np.flatnonzero(np.diff(window) > 1) + 1)
-            return np.concatenate([read(int(ticks[0]), len(ticks)) for ticks in unbroken])
 
-        batches = (
-            list(map(sound_of, windows[first : first + size])) for first in range(0, len(windows), size)
-        )
-        results = (words for _, batch in whisper.device.run(whisper.transcribe, batches) for words in batch)
-        for done, (window, words) in enumerate(zip(windows, results, strict=True), 1):
-            self._on_progress(Progress("Transcribing", done / len(windows)))
-            last = len(window) - 1
-            for text, first, end, peak in words:
-                yield window[min(first, last) : max(end, first + 1)], window[min(peak, last)], text
+def words_of(takes: Sequence[TakeSpeech]) -> tuple[Word, ...]:
+    return tuple(
+        sorted((take.word(said) for take in takes for said in take.words), key=lambda word: word.start)
+    )

@@ -12,6 +12,7 @@ from app.base.errors import MediaError
 from app.base.files import read_at_most
 from app.base.time import clock_text
 from app.edit.project import Word
+from app.edit.words import UNSPACED
 from app.workflows.analysis.caption_markup import spoken_lines
 
 SUFFIXES = (".srt", ".vtt")
@@ -19,8 +20,7 @@ MOST_BYTES = 20 * 10**6
 _SLOWEST_LETTERS_A_SECOND = 6  # A caption may stay up long after its words were said.
 _CAPTION_GAP_SECONDS = 0.02  # A gap that marks where a caption ends, for text without punctuation.
 _SCROLLING_SHARE = 1 / 3
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"\s*(?:[{_UNSPACED}][^\w\s]*|[^\s{_UNSPACED}]+)")
+_WORD = re.compile(rf"\s*(?:[{UNSPACED}][^\w\s]*|[^\s{UNSPACED}]+)")
 _TIME = r"(?:([0-9]{1,3}):)?([0-9]{1,2}):([0-9]{1,2})[.,]([0-9]{1,3})"
 _TIMES = re.compile(rf"{_TIME}\s*-->\s*{_TIME}(?![0-9])")
 _TIME_AND_ARROW = re.compile(r"\d:\d\d[.,]\d+\s?[-–—]*>\s?\d|\d:\d\d:\d\d\S*\s*-->|-->\s*\d+:\d\d:\d\d")
@@ -129,7 +129,7 @@ def _text(path: Path) -> str:
 
 
 def _spread(text: str, start: float, end: float) -> list[Word]:
-    words = _WORD.findall(text if re.match(f"[{_UNSPACED}]", text) else f" {text}")
+    words = _WORD.findall(text if re.match(f"[{UNSPACED}]", text) else f" {text}")
     letters = len(text.encode()) + 1
     pace, timed = min(max(end - start - _CAPTION_GAP_SECONDS, 0) / letters, 1 / _SLOWEST_LETTERS_A_SECOND), []
     for word in words:

@@ -18,8 +18,9 @@ from app.edit.take import MediaFile, Role
 from app.workflows.analysis import transcripts
 from app.workflows.analysis.existing_cuts import cached_cuts
 from app.workflows.analysis.features import in_take_time, picture_features
+from app.workflows.analysis.listening import Listener
 from app.workflows.analysis.meaning import embed_narration
-from app.workflows.analysis.narration import Transcriber
+from app.workflows.analysis.narration import file_words
 from app.workflows.learning.library import readable_features, readable_projects, videos_in
 from app.workflows.scoring.steps import Steps
 from app.workflows.scoring.styles import take_track
@@ -54,7 +55,7 @@ def from_videos(paths: Sequence[Path], encoder: str, on_progress: OnProgress) ->
     # Captions are read first, so that a damaged file is reported before the slow analysis.
     captions = {media: _captions(media) for media in videos}
     features = readable_features(videos, on_progress)
-    listener, sources = Transcriber(on_progress), []
+    listener, sources = Listener(on_progress), []
     for media, cuts in zip(features, list(_existing_cuts(list(features), on_progress)), strict=True):
         pictures = features[media]
         views = pseudo_labels(pictures, cuts)
@@ -64,7 +65,7 @@ def from_videos(paths: Sequence[Path], encoder: str, on_progress: OnProgress) ->
             continue
         words: Sequence[Word] = captions[media]
         if not words and media.tracks:
-            words = listener.words(media, 0, range(math.ceil(media.duration)))
+            words = file_words(media, listener)
         moments = moments_within(views.starts, np.append(views.starts[1:], float(media.duration)))
         track = Track(pictures.times, pictures.embeddings[None], embed_narration(words, on_progress, encoder))
         baseline = about_the_work(embed_narration(words, on_progress), moments + AHEAD_SECONDS / 2)

@@ -11,20 +11,24 @@ from inference.backbones.hub import HubModel, ModelUnavailableError
 lazy from inference.backbones.device import best_device
 
 
-def downloaded(model: HubModel, on_progress: OnProgress) -> Path:
+@contextmanager
+def reporting_unavailable() -> Iterator[None]:
     try:
-        return model.fetch(lambda fraction: on_progress(Progress(f"Downloading {model.name}", fraction)))
+        yield
     except ModelUnavailableError as error:
         raise ModelError(str(error)) from error
+
+
+def downloaded(model: HubModel, on_progress: OnProgress) -> Path:
+    with reporting_unavailable():
+        return model.fetch(lambda fraction: on_progress(Progress(f"Downloading {model.name}", fraction)))
 
 
 @contextmanager
 def fetched(model: HubModel, on_progress: OnProgress) -> Iterator[Path]:
     """The model's folder. Load it inside the block, so that a damaged one is reported too."""
-    try:
+    with reporting_unavailable():
         yield downloaded(model, on_progress)
-    except ModelUnavailableError as error:
-        raise ModelError(str(error)) from error
 
     def announce_fallback(message: str) -> None:
         on_progress(Notice(message))

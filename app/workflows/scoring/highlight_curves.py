@@ -11,14 +11,16 @@ from app.base.arrays import FloatArray
 from app.base.progress import Notice, OnProgress
 from app.base.time import ZERO, Span, merged
 from app.edit.curves import STEP_SECONDS, Fault, Score
-from app.edit.moments import Moments, ReelTaste, Stretch
+from app.edit.moments import Cleanup, Moments, ReelTaste, Stretch
 from app.edit.project import Project
 from app.edit.weights import highlights as weights
 from app.media.audio.levels import LEVELS_A_SECOND
 from app.media.reading.hilights import hilight_times
+from app.workflows.analysis.narration import words_of
 from app.workflows.analysis.shot_changes import shot_changes
+from app.workflows.cleaning.evidence import SpeechEvidence, speech_evidence
 from app.workflows.scoring.cue import as_terms
-from app.workflows.scoring.dead_air import dead_air
+from app.workflows.scoring.dead_air import Silences
 from app.workflows.scoring.highlight_cues import highlight_terms
 from app.workflows.scoring.highlight_evidence import CameraScores, HighlightEvidence
 from app.workflows.scoring.highlight_model import HighlightModel
@@ -49,7 +51,9 @@ def highlight_curves(
         evidence = _with_model(evidence, HighlightModel.named(taste.model), on_progress)
     matches = query_matches(taste.query, cameras, on_progress) if taste.query.strip() else None
     evidence = replace(evidence, hilights=_hilights(project), matches=matches)
-    return highlight_score(evidence, taste), moments_of(evidence, taste)
+    return highlight_score(evidence, taste), moments_of(
+        evidence, taste, speech_evidence(project, on_progress)
+    )
 
 
 def highlight_score(evidence: HighlightEvidence, taste: ReelTaste) -> Score:
@@ -57,16 +61,34 @@ def highlight_score(evidence: HighlightEvidence, taste: ReelTaste) -> Score:
     return Score(terms, _shared_faults(evidence))
 
 
-def moments_of(evidence: HighlightEvidence, taste: ReelTaste) -> Moments:
+def moments_of(evidence: HighlightEvidence, taste: ReelTaste, speech: SpeechEvidence) -> Moments:
     cameras, matches = [camera.steps for camera in evidence.cameras], evidence.matches
+    dead_air, cleanups = _unwanted(evidence, taste, speech)
     return Moments(
         matches=() if matches is None else tuple(matches.astype(float).round(3).tolist()),
         looks=_view_clusters(cameras),
         changes=_changes(cameras[0]) if len(cameras) == 1 else (),
-        dead_air=dead_air(cameras, evidence.words, evidence.power_db.ravel()) if taste.tighten else (),
+        dead_air=dead_air,
+        cleanups=cleanups,
         # These get a keep each. With a query, HiLight marks only raise the score.
         hilights=evidence.hilights if matches is None else (),
     )
+
+
+def _unwanted(
+    evidence: HighlightEvidence, taste: ReelTaste, speech: SpeechEvidence
+) -> tuple[tuple[Stretch, ...], tuple[Cleanup, ...] | None]:
+    """The dead air, and what cleaning proposes."""
+    if not taste.tighten and speech.cleanups is None:
+        return (), None
+    words = words_of(speech.takes) or evidence.words
+    cameras = [camera.steps for camera in evidence.cameras]
+    silences = Silences(cameras, words, evidence.power_db.ravel(), speech.takes)
+    dead_air = silences.dead_air() if taste.tighten else ()
+    if speech.cleanups is None:
+        return dead_air, None
+    pauses = (pause for take in speech.takes for pause in silences.long_pauses(take))
+    return dead_air, tuple(sorted([*speech.cleanups, *pauses], key=lambda cleanup: cleanup.span))
 
 
 def _with_model(

@@ -1,4 +1,4 @@
-"""What moves in a camera's samples: the subject, the camera itself, or someone at work."""
+"""What moves in a camera's samples: the subject, or the camera itself."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,7 +6,6 @@ from numpy.typing import NDArray
 from app.base.arrays import FloatArray
 from app.edit.weights import highlights as weights
 from app.workflows.analysis.shot_changes import grey_changes
-from inference.heads import head_scores
 from inference.measures import Pictures
 
 
@@ -29,16 +28,6 @@ def camera_swing(pictures: Pictures) -> FloatArray:
     change = _per_sample(np.median(grey_changes(pictures), axis=1), np.maximum)
     swing = np.clip(motion / limit - weights.SWING_ONSET_SHARE, 0, 1)
     return np.asarray(swing * (change > weights.NOISE_GREY_LEVELS))
-
-
-def shows_work(pictures: Pictures, *, is_ego: bool) -> NDArray[np.bool_]:
-    """Whether something is being done. A moving camera always changes, so it must see hands or motion."""
-    changes = np.sort(grey_changes(pictures), axis=1).astype(np.float32)
-    # Fine work changes only a few cells. Subtracting the median cell ignores a change in the light.
-    local = _per_sample(changes[:, -weights.WORK_CELLS] - changes[:, changes.shape[1] // 2], np.maximum)
-    hands = head_scores("hands", pictures.embeddings) > weights.WORK_HANDS_SCORE
-    moving = pictures.measure("subject_motion") > (weights.EGO_WORK_MOTION if is_ego else weights.WORK_MOTION)
-    return np.where(_is_steady(pictures), local > weights.WORK_GREY_LEVELS, hands | moving)
 
 
 def _is_steady(pictures: Pictures) -> NDArray[np.bool_]:

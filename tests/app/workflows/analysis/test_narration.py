@@ -6,15 +6,20 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from app.base.errors import EditError
 from app.base.progress import ignore_progress
+from app.edit.mix import Kind, Mix, Part, Source, TakeMix, Turn
 from app.edit.project import Word
+from app.edit.words import correct_words
 from app.workflows.analysis.meaning import embed_narration, sentences
 from app.workflows.analysis.narration import narration
 from app.workflows.analysis.transcripts import read_transcript
 from app.workflows.scoring.view_measures import about_the_work
 from inference.backbones.hub import HubModel
+from inference.backbones.whisper import WHISPER, Whisper, Window
 from resources import SAMPLE_TAKE
 from tests.footage import SAMPLE_RATE, data_folder, decode_sound, make_clip, make_project, noise
+from tests.inference.models import folder_of
 
 FRONT = SAMPLE_TAKE[0]
 
@@ -68,6 +73,50 @@ def test_another_language_is_written_in_that_language(tmp_path):
     subprocess.run(["espeak-ng", "-v", "es", "-s", "140", "-w", tmp_path / "said.wav", said], check=True)
     clip = make_clip(tmp_path / "a.mp4", 5, rate=5, sound=decode_sound(tmp_path / "said.wav"))
     assert {"todos", "gracias"} <= set(plain(heard(make_project(clip))))
+
+
+@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="espeak-ng is not installed")
+def test_the_language_is_found_for_each_stretch(tmp_path):
+    said = "Hola a todos. Muchas gracias por ver este programa de cocina."
+    subprocess.run(["espeak-ng", "-v", "es", "-s", "140", "-w", tmp_path / "said.wav", said], check=True)
+    sound = np.concatenate(
+        [decode_sound(FRONT)[3 * SAMPLE_RATE : 10 * SAMPLE_RATE], decode_sound(tmp_path / "said.wav")]
+    )
+    project = make_project(make_clip(tmp_path / "a.mp4", 13, rate=5, sound=sound))
+    assert {"tower", "block", "gracias", "programa"} <= set(plain(heard(project)))
+    with pytest.raises(EditError, match="no language with the code spanish"):
+        heard(replace(project, language="spanish"))
+
+
+def test_each_microphone_is_heard_and_its_words_outlive_a_nudge_and_a_correction(tmp_path, no_models):
+    sound, time = decode_sound(FRONT)[: 10 * SAMPLE_RATE, 0], np.arange(10 * SAMPLE_RATE) / SAMPLE_RATE
+    files = {
+        name: make_clip(tmp_path / f"{name}.mp4", 10, rate=25, sound=sound * own)
+        for name, own in (("host", time < 7), ("guest", time >= 7))
+    }
+
+    def mixed(offset=0, muted=False):
+        project = make_project(files, offsets={"guest": offset})
+        parts, turns = (Part(1, Kind.OWN), Part(2, Kind.OWN)), (Turn(0, 7, 1, 0, 1), Turn(7, 10, 2, 0, 2))
+        sources = Source(1, "host"), Source(2, "guest", muted=muted)
+        return replace(project, mix=Mix(sources, (TakeMix(project.takes[0], parts, turns),)))
+
+    words = heard(mixed())
+    assert plain(w for w in words if w.speaker == "2") == ["start", "with", "the", "big", "red", "block"]
+    corrected = correct_words(
+        replace(mixed(), words=words), slice(len(words) - 1, len(words)), "brick."
+    ).words
+    assert plain(heard(replace(mixed(muted=True), words=corrected)))[-1] == "tower"
+    no_models()
+    assert plain(heard(replace(mixed(offset=0.04), words=corrected))) == [*plain(words[:-1]), "brick"]
+
+
+def test_the_words_do_not_depend_on_the_batch():
+    whisper, sound = Whisper(folder_of(WHISPER)), decode_sound(FRONT)[:: SAMPLE_RATE // 16000, 0]
+    one, other = Window([sound[16000:40000]]), Window([sound[112000:152000]])
+    (_, (together, _)), (_, (alone,)) = whisper.device.run(whisper.transcribe, [[one, other], [one]])
+    assert [word[:4] for word in together.words] == [word[:4] for word in alone.words] != []
+    assert together.words[0].log_probability == pytest.approx(alone.words[0].log_probability, abs=1e-4)
 
 
 def test_fractions_do_not_trap_the_decoder(tmp_path):

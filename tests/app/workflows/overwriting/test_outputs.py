@@ -19,6 +19,7 @@ from app.base.progress import Notice, Progress
 from app.cli import cutting, exporting
 from app.edit import operations, project_file
 from app.edit.project import Word
+from app.edit.words import correct_words
 from app.workflows.export import export
 from tests.footage import frame_numbers, make_clip, make_project
 
@@ -108,7 +109,7 @@ def test_each_replaced_project_gets_a_backup_of_its_own(project, tmp_path, monke
     if not has_links:
         monkeypatch.setattr(os, "link", refuse)
     path = tmp_path / "take.cutaway"
-    project_file.save(operations.correct_words(project, slice(0, 1), "Corrected"), path)
+    project_file.save(correct_words(project, slice(0, 1), "Corrected"), path)
     corrected = path.read_bytes()
     olds = [corrected, corrected[:500], b"\xff\0"]
     for old, name in zip(olds, ("backup", "backup 2", "backup 3"), strict=True):

@@ -11,6 +11,7 @@ from app.edit.project import Word
 from app.edit.propose import propose
 from app.edit.weights import highlights as weights
 from app.media.audio.levels import LEVELS_A_SECOND
+from app.workflows.cleaning.evidence import SpeechEvidence
 from app.workflows.scoring.highlight_cues import CUES
 from app.workflows.scoring.highlight_curves import highlight_score, moments_of
 from app.workflows.scoring.highlight_evidence import CameraScores, HighlightEvidence
@@ -59,7 +60,7 @@ def cut(
     curves = replace(
         project.curves,
         highlight=highlight_score(found, project.reel_taste),
-        moments=moments_of(found, project.reel_taste),
+        moments=moments_of(found, project.reel_taste, SpeechEvidence()),
     )
     return propose(replace(project, curves=curves, length=length and Fraction(length)))
 
@@ -167,3 +168,17 @@ def test_work_in_a_corner_of_the_picture_is_not_dead_air_and_a_change_of_light_i
     corner = np.zeros((18, 32))
     corner[:2, :2] = 1
     assert tightened(grey=flicker(DECOY, 40) + corner * flicker(TARGET, 40)) == [(79.6, 87.4)]
+
+
+def test_typing_on_a_screen_is_not_dead_air_and_a_blinking_cursor_is():
+    grey = np.zeros((SECONDS, 18, 32))
+    grey[::2, 2, 2] = 5
+    for second in range(80, 86):
+        grey[second:, 9, second - 80] = 4
+    assert tightened(grey=grey) == [(78.6, 86.4)]
+
+
+def test_work_in_a_dark_picture_is_not_dead_air():
+    corner, noise = np.zeros((18, 32)), np.random.default_rng(0).integers(0, 2, (SECONDS, 18, 32))
+    corner[:2, :2] = 1
+    assert tightened(grey=noise - 80 + corner * flicker(TARGET, 7)) == [(79.6, 87.4)]

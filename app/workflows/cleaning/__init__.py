@@ -1,0 +1,1 @@
+"""Finding what cleaning takes out of speech: fillers, fluffs and long pauses."""

@@ -1,0 +1,1 @@
+"""Finding speech in a sound, and preparing it for Whisper."""
