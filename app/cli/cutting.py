@@ -13,9 +13,10 @@ from app.cli.exporting import write
 lazy from app.cli.importing import chosen_take, order_of
 lazy from app.cli.progress import reporting
 lazy from app.cli.summary import print_project
-lazy from app.edit.moments import ReelTaste
+lazy from app.edit.moments import Blemish, ReelTaste
 lazy from app.edit.project_file import SUFFIX
 lazy from app.edit.switching import ViewTaste
+lazy from app.workflows.analysis.listening import require_known
 lazy from app.workflows.export import check_outputs
 lazy from app.workflows.first_cut import first_cut, import_models_if_new
 lazy from app.workflows.importing.brief import Brief, sound_named
@@ -36,6 +37,21 @@ def auto(
     tighten: Annotated[
         bool, typer.Option("--tighten", description="Leave out dead air: no speech and no work.")
     ] = False,
+    clean: Annotated[
+        bool, typer.Option("--clean", description="Leave out fillers, fluffed lines and long pauses.")
+    ] = False,
+    leave_in: Annotated[
+        list[str] | None,
+        typer.Option(metavar="fillers|fluffs|pauses", description="With --clean, leave this kind alone."),
+    ] = None,
+    language: Annotated[
+        str | None,
+        typer.Option(metavar="CODE", description="What is spoken, such as en. By default it is found."),
+    ] = None,
+    speech_model: Annotated[
+        str | None,
+        typer.Option(metavar="base|small|turbo", description="A larger Whisper is slower, and errs less."),
+    ] = None,
     model: options.Model = None,
     transcript: Annotated[
         Path | None,
@@ -92,6 +108,8 @@ def auto(
     """Cut footage: choose the camera, and keep the best moments."""
     outputs = outputs or []
     check_outputs(outputs, [*files, *filter(None, [transcript])], overwrite=overwrite)
+    left_in, language = _kinds(leave_in or [], clean), (language or "").lower()
+    require_known(language, speech_model or "")
     import_models_if_new(files)
     with reporting() as report:
         takes = find_takes(
@@ -109,7 +127,9 @@ def auto(
             view_taste=ViewTaste(
                 float(pace or ViewTaste.shot_seconds), options.shares(cameras, shares), style or ""
             ),
-            reel_taste=ReelTaste(query or "", model or "", tighten),
+            reel_taste=ReelTaste(query or "", model or "", tighten, clean, left_in),
+            language=language,
+            speech_model=speech_model or "",
         )
         project = first_cut(cameras, brief, on_progress=report)
         project = replace(project, finish=replace(project.finish, denoise=denoise))
@@ -125,3 +145,13 @@ def auto(
         print(
             "Nothing was written. Add -o cut.mp4 for a video, or -o cut.cutaway to edit it.", file=sys.stderr
         )
+
+
+def _kinds(names: list[str], clean: bool) -> tuple[Blemish, ...]:
+    if not set(names) <= set(Blemish):
+        raise typer.BadParameter(f"Choose from {', '.join(Blemish)}.", param_hint="--leave-in")
+    if names and not clean:
+        raise typer.BadParameter(
+            "Add --clean, since nothing is taken out without it.", param_hint="--leave-in"
+        )
+    return tuple(kind for kind in Blemish if kind in names)

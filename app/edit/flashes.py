@@ -178,6 +178,12 @@ class _Mender:
         return False
 
 
+def _holds_speech(project: Project, span: Span) -> bool:
+    start, end, words = float(span.start), float(span.end), project.words
+    before_end = bisect_left(words, end, key=lambda word: word.start) if start < end else 0
+    return before_end > 0 and words[before_end - 1].end > start
+
+
 def _is_locked_within(keep: Keep, span: Span) -> bool:
     at_start, at_end = span.start <= keep.span.start, keep.span.end <= span.end
     return keep.status.locked or (keep.start_locked and at_start) or (keep.end_locked and at_end)
@@ -213,6 +219,9 @@ def _clear_of_existing_cuts(project: Project, edited_from: Project | None) -> Pr
         is_joined = index + 1 < len(keeps) and keeps[index + 1].span.start == end
         if end_is_free and end - inside[-1] < reach and not is_joined:
             end = snap(inside[-1], rate)
+        if not edited_from:  # A glimpse of the other shot is better than a clipped word.
+            start = keep.span.start if _holds_speech(project, Span(keep.span.start, start)) else start
+            end = keep.span.end if _holds_speech(project, Span(end, keep.span.end)) else end
         if start < end and Span(start, end) != keep.span:
             keeps[index] = replace(keep, span=Span(start, end))
     return (

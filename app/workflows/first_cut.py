@@ -23,9 +23,10 @@ from app.edit.propose import propose
 from app.edit.refit import with_setup
 from app.edit.take import Camera, Clip, MediaFile
 from app.edit.weights import highlights as weights
+from app.edit.words import with_speakers
 from app.workflows.analysis.existing_cuts import cuts_and_keyframes
 from app.workflows.analysis.features import Features, in_take_time, picture_features
-from app.workflows.analysis.narration import narration, with_words_if_possible
+from app.workflows.analysis.narration import narration, with_words_if_possible, with_words_of_new_mix
 from app.workflows.analysis.sources import refuse_changed, taking_digests
 from app.workflows.cleaning.retiming import with_words_for_cleaning
 from app.workflows.importing.brief import Brief
@@ -79,7 +80,9 @@ def _first_cut(
         project = replace(reshaped, sound=mixed.sound, mix=mixed.mix)
     several_cameras = len(project.picture_cameras) > 1
     keeps_whole = several_cameras or brief.reel_taste.tighten or brief.reel_taste.clean
-    if not brief.transcript and keeps_whole:
+    if brief.transcript:
+        project = replace(project, words=with_speakers(project.words, project.mix))
+    elif keeps_whole:
         project = with_words_if_possible(project, on_progress)
     length = brief.length
     if length is None and not keeps_whole:
@@ -121,7 +124,7 @@ def cut_all_again(project: Project, *, on_progress: OnProgress) -> Project:
 
     def again(one: Project) -> Project:
         if alike := scored.get(key := (one.view_taste.style, one.reel_taste)):
-            return propose(replace(one, cameras=alike.cameras, curves=alike.curves))
+            return propose(replace(one, cameras=alike.cameras, words=alike.words, curves=alike.curves))
         scored[key] = cut_again(one, on_progress=on_progress)
         return scored[key]
 
@@ -140,7 +143,7 @@ def set_up_again(
     changed = with_setup(project, cameras, timeline)
     mixed = with_sound_again(changed, on_progress, master)
     report_mix(mixed, on_progress, since=project)
-    return cut_all_again(mixed, on_progress=on_progress)
+    return cut_all_again(with_words_of_new_mix(mixed, project, on_progress), on_progress=on_progress)
 
 
 def mix_again(project: Project, *, on_progress: OnProgress) -> Project:
@@ -148,7 +151,7 @@ def mix_again(project: Project, *, on_progress: OnProgress) -> Project:
     refuse_changed(project, on_progress)
     mixed = with_mix(project, on_progress)
     report_mix(mixed, on_progress)
-    return cut_all_again(mixed, on_progress=on_progress)
+    return cut_all_again(with_words_of_new_mix(mixed, project, on_progress), on_progress=on_progress)
 
 
 def with_narration(project: Project, transcript: Path | None, *, on_progress: OnProgress) -> Project:

@@ -16,7 +16,7 @@ from app.edit.refit import with_setup
 from app.edit.shoot import bring_back
 from app.edit.take import Camera, MediaFile
 from app.workflows.analysis.features import in_take_time, picture_features
-from app.workflows.analysis.narration import narration
+from app.workflows.analysis.narration import narration, with_words_if_possible
 from app.workflows.analysis.sound import choose_sound
 from app.workflows.analysis.sources import refuse_changed
 from app.workflows.first_cut import cut_all_again
@@ -155,7 +155,7 @@ def _analysed(project: Project, before: Project, on_progress: OnProgress) -> Pro
         project = replace(project, sound=_sound(project, before, on_progress))
     several_cameras = len(project.picture_cameras) > 1
     if several_cameras and len(before.picture_cameras) == 1 and not project.words:
-        project = replace(project, words=narration(project, None, on_progress=on_progress))
+        project = with_words_if_possible(project, on_progress)
     elif project.words or several_cameras or any(cut.reel_taste.tighten for cut in project.cuts):
         words = [*project.words, *_new_words(project, before, on_progress)]
         project = replace(project, words=tuple(sorted(words, key=lambda word: word.start)))

@@ -26,14 +26,9 @@ WHISPERS = frozendict(
 )
 WHISPER = WHISPERS["base"]
 
-# Whisper goes on in the manner of the text that it is told came before. After these it writes down
+# Whisper goes on in the manner of the text that it is told came before. After this it writes down
 # hesitations and false starts, which it otherwise tidies away.
-_VERBATIM = frozendict(
-    en=" Um, so I was, uh, I was thinking. Well, it's a, um, it's a good one.",
-    de=" Ähm, also ich, äh, ich dachte. Das ist, ähm, das ist gut.",
-    es=" Eh, pues yo, em, yo pensaba. Bueno, es un, eh, es un buen día.",
-    fr=" Euh, alors je, euh, je pensais. Bon, c'est un, euh, c'est un bon jour.",
-)
+_VERBATIM = frozendict(en=" Um, so I was, uh, I was thinking. Well, it's a, um, it's a good one.")
 _HESITATIONS = " um", " Um", " uh", " Uh", " er", " Er"
 _TICK_SAMPLES = 320
 _MOST_TOKENS_A_TICK = 0.25  # Beyond the fastest speech, in the scripts that need most tokens.

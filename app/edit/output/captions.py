@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from app.edit.mix import speaker_name
 from app.edit.output.pieces import Run, heard_runs
 from app.edit.project import Project, Word
 
@@ -14,6 +15,7 @@ LINE_COLUMNS = 42
 _LONGEST_SECONDS = 6.0
 _SHORTEST_SECONDS = 1.0
 _PAUSE_SECONDS = 0.7
+_LONGEST_CLEANED_JUMP_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -46,9 +48,9 @@ def _as_played(words: Sequence[Word], run: Run) -> list[Word]:
 
 
 def captions(project: Project, columns: int = LINE_COLUMNS) -> list[Caption]:
-    """The cut's captions. None continues across a jump, or overlaps the next."""
+    """The cut's captions. None overlaps the next, or continues across a jump, unless cleaning made it."""
     found = []
-    for run, words in zip(heard_runs(project), spoken(project), strict=True):
+    for run, words in _passages(project):
         groups = list(_grouped([part for word in words for part in _split_to_fit(word, columns)], columns))
         limits = [*(group[0].start for group in groups[1:]), float(run.output_end)]
         for group, limit in zip(groups, limits, strict=False):
@@ -56,6 +58,27 @@ def captions(project: Project, columns: int = LINE_COLUMNS) -> list[Caption]:
             end = min(max(group[-1].end, start + _SHORTEST_SECONDS), limit)
             found.append(Caption(start, max(end, start), _lines(group, columns)))
     return found
+
+
+def _passages(project: Project) -> list[tuple[Run, list[Word]]]:
+    """The words of each stretch that reads on without a break, and its last run."""
+    passages: list[tuple[Run, list[Word]]] = []
+    shows_names = project.mix is not None and any(source.speaker for source in project.mix.sources)
+    speaker = ""
+    for run, words in zip(heard_runs(project), spoken(project), strict=True):
+        said = passages.pop()[1] if passages and _reads_on(project, passages[-1][0], run) else []
+        for word in words:
+            if shows_names and word.speaker not in ("", speaker):
+                speaker, name = word.speaker, speaker_name(project.mix, word.speaker)
+                said += [replace(word, end=word.start, text=f" {name}: ")] * bool(name)
+            said.append(word)
+        passages.append((run, said))
+    return passages
+
+
+def _reads_on(project: Project, before: Run, run: Run) -> bool:
+    is_small_jump = 0 < run.span.start - before.span.end < _LONGEST_CLEANED_JUMP_SECONDS
+    return project.reel_taste.clean and is_small_jump and before.output_end == run.output_start
 
 
 def _split_to_fit(word: Word, columns: int) -> list[Word]:
@@ -67,7 +90,7 @@ def _split_to_fit(word: Word, columns: int) -> list[Word]:
     edges = [0, *(letters[len(letters) * n // count] for n in range(1, count)), len(word.text)]
     each = (word.end - word.start) / count
     return [
-        Word(word.start + n * each, word.start + (n + 1) * each, word.text[start:end])
+        Word(word.start + n * each, word.start + (n + 1) * each, word.text[start:end], word.speaker)
         for n, (start, end) in enumerate(pairwise(edges))
     ]
 
@@ -77,6 +100,7 @@ def _grouped(words: Sequence[Word], columns: int) -> Iterator[list[Word]]:
     for word in words:
         if group and (
             max(map(_width, _lines([*group, word], columns))) > columns
+            or (word.speaker not in ("", group[-1].speaker) and group[-1].speaker)
             or (word.start - group[0].start >= _SHORTEST_SECONDS and _ends_here(group, word))
         ):
             yield group

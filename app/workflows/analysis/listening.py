@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 from pydantic import TypeAdapter
@@ -191,7 +191,16 @@ def _outline(shares: Sequence[Heard]) -> FloatArray:
     end = max(share.gains[-1][0] for share in shares)
     for share in shares:
         rows.append((share.source_start - origin, _SAME_SYNC_SECONDS))
-        for time, gain_db in share.gains:
-            rows.append((origin + time, _SAME_EXTENT_SECONDS if time in (0, end) else _SAME_TURN_SECONDS))
+        for time, gain_db in _lasting(share.gains):
+            is_outer = min(time, end - time) < _SAME_EXTENT_SECONDS
+            rows.append((origin + time, _SAME_EXTENT_SECONDS if is_outer else _SAME_TURN_SECONDS))
             rows.append((_OFF_DB if gain_db is None else gain_db, _SAME_GAIN_DB))
     return np.array(rows, float)
+
+
+def _lasting(gains: Sequence[tuple[float, int | None]]) -> list[tuple[float, int | None]]:
+    """Without the moments that a nudge opens up at the end of a file or a take."""
+    steps = [
+        step for step, (end, _) in pairwise([*gains, (math.inf, None)]) if end - step[0] > _SAME_TURN_SECONDS
+    ]
+    return [step for (_, before), step in pairwise([(0.0, None), *steps]) if step[1] != before]

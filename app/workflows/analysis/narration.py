@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
+from statistics import fmean
 
 from app.base.errors import ModelError
 from app.base.progress import Notice, OnProgress
@@ -13,6 +14,8 @@ from app.edit.take import Camera, Clip, MediaFile, Picture
 from app.edit.words import with_corrections, with_speakers
 from app.workflows.analysis.listening import Listener, TakeSpeech
 from app.workflows.analysis.transcripts import read_transcript
+
+_RECOGNISED_SHARE = 0.9
 
 
 def narration(project: Project, transcript: Path | None, *, on_progress: OnProgress) -> tuple[Word, ...]:
@@ -37,6 +40,20 @@ def with_words_if_possible(project: Project, on_progress: OnProgress) -> Project
     except ModelError as error:
         on_progress(Notice(f"{error} This cut is made without the words, and no speech is cut."))
         return project
+
+
+def with_words_of_new_mix(project: Project, before: Project, on_progress: OnProgress) -> Project:
+    """Recognised words follow the mix. A transcript's stay, and only their speakers change."""
+    earlier = Listener(on_progress).speech_if_cached(before) if before.words else None
+    if earlier and are_recognised(before.words, earlier):
+        return with_words_if_possible(project, on_progress)
+    return replace(project, words=with_speakers(project.words, project.mix))
+
+
+def are_recognised(words: Sequence[Word], takes: Sequence[TakeSpeech]) -> bool:
+    """As opposed to read from a transcript, which would not share recognition's times."""
+    starts = {word.start for word in words_of(takes)}
+    return fmean(word.corrected or word.start in starts for word in words) >= _RECOGNISED_SHARE
 
 
 def file_words(media: MediaFile, listener: Listener) -> tuple[Word, ...]:

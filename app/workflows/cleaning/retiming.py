@@ -7,16 +7,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from difflib import SequenceMatcher
-from statistics import fmean
 
 from app.base.errors import ModelError
 from app.base.progress import OnProgress
 from app.edit.project import Project, Word
 from app.workflows.analysis.listening import Listener
-from app.workflows.analysis.narration import narration
+from app.workflows.analysis.narration import are_recognised, narration
 from app.workflows.cleaning import vocabulary
 
-_ALREADY_TIMED_SHARE = 0.9
 _FURTHEST_SECONDS = 10  # A word that would move further has been matched with another like it.
 _MOST_MISSED_WORDS = 3  # Where recognition missed more in a row, their own times are the better guess.
 
@@ -28,16 +26,16 @@ def with_words_for_cleaning(project: Project, on_progress: OnProgress) -> Projec
     with suppress(ModelError):  # That is for `speech_evidence` to report.
         if not project.words:
             return replace(project, words=narration(project, None, on_progress=on_progress))
-        written = {vocabulary.plain(word.text) for word in project.words}
-        heard = [
-            take.word(said)
-            for take in Listener(on_progress).speech(project)
-            for said in take.words
-            if vocabulary.plain(said.text) in written or not vocabulary.is_filler(said.text, said.language)
-        ]
-        starts = {word.start for word in heard}
-        if fmean(word.corrected or word.start in starts for word in project.words) < _ALREADY_TIMED_SHARE:
-            project = replace(project, words=retimed(project.words, heard))
+        if not are_recognised(project.words, takes := Listener(on_progress).speech(project)):
+            written = {vocabulary.plain(word.text) for word in project.words}
+            heard = [
+                take.word(said)
+                for take in takes
+                for said in take.words
+                if vocabulary.plain(said.text) in written
+                or not vocabulary.is_filler(said.text, said.language)
+            ]
+            return replace(project, words=retimed(project.words, heard))
     return project
 
 

@@ -22,6 +22,8 @@ class Brief:
     size: tuple[int, int] | None = None
     fill: bool = False
     transcript: Path | None = None
+    language: str = ""
+    speech_model: str = ""
     view_taste: ViewTaste = field(default_factory=ViewTaste)
     reel_taste: ReelTaste = field(default_factory=ReelTaste)
 

@@ -33,6 +33,8 @@ def new_project(cameras: Sequence[Camera], brief: Brief) -> Project:
         view_taste=brief.view_taste,
         reel_taste=brief.reel_taste,
         curves=curves,
+        language=brief.language,
+        speech_model=brief.speech_model,
     )
     if not project.footage:
         raise MediaError(

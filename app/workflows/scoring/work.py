@@ -81,6 +81,7 @@ def _changes_on_a_screen(cells: NDArray[np.int16], changes: FloatArray) -> Mask:
     The cell must differ from several earlier samples, which a blinking cursor does not.
     """
     lasting = changes >= weights.SCREEN_GREY_LEVELS
+    lasting[: weights.SCREEN_SAMPLES - 1] = False
     for back in range(2, weights.SCREEN_SAMPLES + 1):
         lasting[back - 1 :] &= np.abs(cells[back:] - cells[:-back]) >= weights.SCREEN_GREY_LEVELS
     return np.asarray(((changes == 0).mean(axis=1) >= weights.SCREEN_STILL_SHARE) & lasting.any(axis=1))

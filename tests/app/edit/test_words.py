@@ -5,7 +5,9 @@ import pytest
 
 from app.base.time import Span
 from app.edit.mix import Kind, Mix, Part, Source, TakeMix, Turn
+from app.edit.output.captions import captions
 from app.edit.project import Word
+from app.edit.propose import propose
 from app.edit.words import correct_words, find, replace_matches, with_corrections, with_speakers
 from tests.app.edit.keeps.reels import scored_project
 
@@ -71,3 +73,16 @@ def test_a_word_goes_to_whoever_has_the_floor_or_says_the_rest_of_its_sentence()
     parts, turns = (Part(1, Kind.OWN), Part(2, Kind.OWN)), (Turn(0.6, 3, 1, 0, 1), Turn(3, 4, 2, 0, 2))
     mix = Mix((Source(1, "a"), Source(2, "a", 1)), (TakeMix(Span(0, 20), parts, turns),))
     assert [w.speaker for w in with_speakers(saying("How are you? Fine. Hm.").words, mix)] == [*"1112", ""]
+
+
+def test_captions_name_each_speaker_who_takes_over_once_anyone_is_named():
+    project = saying("Hi. Ready? Yes. Good.")
+    words = tuple(replace(word, speaker=who) for word, who in zip(project.words, "1121", strict=True))
+    take = TakeMix(Span(0, 20), (Part(1, Kind.OWN), Part(2, Kind.OWN)), ())
+
+    def lines(name):
+        mix = Mix((Source(1, "a", speaker=name), Source(2, "a", 1)), (take,))
+        return [" ".join(one.lines) for one in captions(propose(replace(project, words=words, mix=mix)))]
+
+    assert lines("Ann") == ["Ann: Hi.", "Ready?", "Speaker 2: Yes.", "Ann: Good."]
+    assert lines("") == ["Hi.", "Ready?", "Yes.", "Good."]
