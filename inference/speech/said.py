@@ -8,7 +8,7 @@ import numpy as np
 
 from inference.speech.voice import Mask
 
-_GAP_IN_A_WORD_TICKS = 7
+_GAP_IN_A_WORD_TICKS, _SQUEEZED_TICKS = 7, 2
 _MOST_LATE_TICKS, _MOST_EARLY_TICKS = 8, 15  # How far out Whisper's start of a word may be, and its end.
 
 
@@ -30,12 +30,24 @@ def fitted(words: Sequence[Said], sounding: Mask) -> list[Said]:
     found: list[Said] = []
     for word, following in pairwise([*trimmed, None]):
         assert word
+        word = _unsqueezed(word, following.start if following else word.end, sounding)
         earliest = max(word.start - _MOST_LATE_TICKS, found[-1].end if found else 0)
         latest = min(word.end + _MOST_EARLY_TICKS, following.start if following else len(sounding))
         before, after = sounding[earliest : word.start][::-1], sounding[word.end : latest]
         start, end = word.start - int(before.cumprod().sum()), word.end + int(after.cumprod().sum())
         found.append(word._replace(start=start, end=end))
     return found
+
+
+def _unsqueezed(word: Said, next_start: int, sounding: Mask) -> Said:
+    """In a repeated line, Whisper may leave a word no time at the end of the phrase before its own."""
+    if word.end - word.start > _SQUEEZED_TICKS:
+        return word
+    edges = np.flatnonzero(np.diff(sounding[word.end : next_start], prepend=False, append=False))
+    for start, end in (edges.reshape(-1, 2) + word.end).tolist():
+        if start > word.end and end - start > _GAP_IN_A_WORD_TICKS:
+            return word._replace(start=start, end=end, peak=(start + end) // 2)
+    return word
 
 
 def _trimmed(word: Said, sounding: Mask) -> Said:
