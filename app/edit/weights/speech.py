@@ -26,7 +26,7 @@ SYLLABLE_DB = 7  # The level dips so far between two syllables.
 DIP_DB = 12  # Below its loudest: where a filler may be cut from a word that it runs into...
 MOST_EDGE_ERROR_SECONDS = 0.1  # ...if that is this near to Whisper's edge.
 # One that Whisper omits, or writes as a word, must be a held vowel.
-FILLER_NEAR_WORDS_SECONDS = 2
+FILLER_BEFORE_WORDS_SECONDS = 1.2
 LIKELY_HESITATION = 0.15  # Whisper's probability of "um" or "uh", in place of the word that it chose.
 HELD_SECONDS, HELD_VOICED_SHARE = 0.22, 0.75
 HELD_SHAPE_DB = 4  # How far its bands stray from their medians, on average.

@@ -26,10 +26,10 @@ def fillers(talk: Talk) -> dict[int, range | None]:
 
 
 def _may_be_misheard(talk: Talk, index: int) -> bool:
-    said, neighbours = talk.said[index], talk.said[max(index - 1, 0) : index + 2]
-    if not said.text:  # Away from speech that was understood, it may be anything.
-        reach = weights.FILLER_NEAR_WORDS_SECONDS * TICKS_A_SECOND
-        return any(one.text and max(one.start - said.end, said.start - one.end) < reach for one in neighbours)
+    said, following = talk.said[index], talk.said[index + 1 : index + 2]
+    if not said.text:  # A hesitation leads into words. Anything else may be a short answer that was missed.
+        reach = weights.FILLER_BEFORE_WORDS_SECONDS * TICKS_A_SECOND
+        return any(one.text and one.start - said.end < reach for one in following)
     if said.language != "en" or (plain := vocabulary.plain(said.text)) not in vocabulary.LIKE_A_FILLER:
         return False
     is_amid_sentence = index > 0 and not any(word.ends_sentence for word in talk.words[index - 1 : index + 1])
