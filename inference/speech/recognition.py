@@ -16,11 +16,12 @@ import numpy as np
 from inference.arrays import FloatArray
 from inference.backbones.whisper import Transcript, Whisper, Window
 from inference.speech.languages import steadied
-from inference.speech.phrases import is_clear, packed
+from inference.speech.phrases import WINDOW_TICKS, is_clear, packed
 from inference.speech.said import Said, fitted
-from inference.speech.voice import TICKS_A_SECOND, Voice
+from inference.speech.voice import TICK_SAMPLES, TICKS_A_SECOND, Voice
 
 _MOST_WINDOWS_A_BATCH = 8
+_LEAD_IN_TICKS = 15
 # Mean log probabilities of words. Invented ones come out far less sure than misheard ones.
 _LEAST_FOR_A_WINDOW, _LEAST_FOR_CLEAR_SPEECH, _LEAST_FOR_UNCLEAR_SPEECH = -1.2, -2.0, -0.7
 _DOUBTFUL_WORDS, _DOUBTFUL_HINT = -0.9, -1.5
@@ -86,11 +87,15 @@ class Recognition:
     ) -> Iterator[tuple[list[_Phrase], Answer]]:
         device = self._whisper.device
         rounds = max(math.ceil(len(windows) / (device.lanes * _MOST_WINDOWS_A_BATCH)), 1)
-        sounds = (Window([self._read(one.ticks) for one in window], window[0].language) for window in windows)
+        sounds = (self._window(window) for window in windows)
         batches = batched(sounds, max(math.ceil(len(windows) / (device.lanes * rounds)), 1), strict=False)
         return zip(
             windows, (answer for _, answers in device.run(ask, batches) for answer in answers), strict=True
         )
+
+    def _window(self, phrases: Sequence[_Phrase]) -> Window:
+        first, *rest = (self._read(phrase.ticks) for phrase in phrases)
+        return Window([np.pad(first, (_lead_in(phrases) * TICK_SAMPLES, 0)), *rest], phrases[0].language)
 
     def _take(self, window: list[_Phrase], transcript: Transcript) -> None:
         for index, (phrase, words) in enumerate(zip(window, _shared_out(window, transcript), strict=True)):
@@ -168,12 +173,17 @@ class Recognition:
         return bool(np.convolve(unexplained, np.ones(TICKS_A_SECOND)).max() >= _SKIPPED_TICKS_A_SECOND)
 
 
+def _lead_in(window: Sequence[_Phrase]) -> int:
+    """Ticks of silence to put first. Whisper mishears a word that begins with the recording itself."""
+    return 0 if window[0].ticks.start else min(_LEAD_IN_TICKS, WINDOW_TICKS - sum(map(len, window)))
+
+
 def _shared_out(window: Sequence[_Phrase], transcript: Transcript) -> list[list[Said]]:
     """Each phrase's words, on the clock of the whole sound. A phrase has none if they may be invented."""
     found: list[list[Said]] = [[] for _ in window]
-    starts = [0, *accumulate(map(len, window[:-1]))]
+    starts = list(accumulate(map(len, window[:-1]), initial=_lead_in(window)))
     for text, first, end, peak, sureness, hesitation in transcript.words:
-        ticks = window[index := bisect_right(starts, peak) - 1].ticks
+        ticks = window[index := max(bisect_right(starts, peak) - 1, 0)].ticks
         first, last, peak = (
             ticks[min(max(tick - starts[index], 0), len(ticks) - 1)]
             for tick in (first, max(end - 1, first), peak)

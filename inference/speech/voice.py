@@ -94,7 +94,8 @@ class _Silero:
     def _run(self, frames: FloatArray) -> FloatArray:
         for name, values in zip(("input", "h", "c"), (frames, *self._state), strict=True):
             self._network.setInput(np.ascontiguousarray(values, np.float32), name)
-        speech, *self._state = map(np.array, self._network.forward(["speech_probs", "hn", "cn"]))
+        outputs = self._network.forward(["speech_probs", "hn", "cn"])
+        speech, *self._state = (np.array(output, np.float32) for output in outputs)
         return speech.ravel()
 
 
