@@ -1,5 +1,48 @@
 """What the view benchmarks are scored against. All of it is model-labelled."""
 
+# The length of each take's cells, in seconds.
+CELL_SECONDS = {"cooking": 3, "basketball": 3, "bouldering": 3, "table_group": 7, "lego": 3}
+
+# For each camera, a mark for each cell: + is good, - is poor, and a dot is neither. A tripod is poor where the
+# presenter is tiny, hidden, cut off, or turned away from it while they work. A head camera is good where it shows
+# hands at work. Labelled from the middle frame of each cell, before any cue's values were seen.
+MARKS = {
+    "cooking": {
+        "ego_aria":  "++++.+--++",
+        "exo_cam01": "----.--+..",
+        "exo_cam02": "----+-+-++",
+        "exo_cam03": "++++.+++--",
+        "exo_cam04": "++++-+-+--",
+    },
+    "basketball": {
+        "ego_aria":  "-------.--",
+        "exo_cam01": "++++++++++",
+        "exo_cam02": ".-----..--",
+        "exo_cam03": "----------",
+        "exo_cam04": ".+..+.+.+.",
+    },
+    "bouldering": {
+        "ego_aria":  "-..----+..",
+        "exo_cam01": "----------",
+        "exo_cam02": "++++++++++",
+        "exo_cam03": "-------...",
+        "exo_cam04": "++++++++++",
+    },
+    "table_group": {
+        "ego_2": "+++++-+.--",
+        "ego_3": "+++..-+---",
+        "ego_4": "++++.-----",
+        "exo_1": "--------.-",
+        "exo_3": "++++++++++",
+        "exo_4": "++++++++..",
+    },
+    "lego": {
+        "ego_aria01": "-+--",
+        "exo_cam03":  ".---",
+        "exo_cam08":  ".+++",
+    },
+}  # fmt: skip
+
 # For each take: the length of a cell in seconds, and each cell's acceptable tripods, by the last digit of
 # their names. Labelled from one frame a cell, before any cue for tripods was run on the take.
 ACCEPTABLE_TRIPODS = {
