@@ -1,19 +1,17 @@
-"""The first cut's choice of camera, on real takes under neutral names.
+"""Roles, spoiled cameras, and what each cue adds, on real takes under neutral names.
 
-CUTAWAY_TEST_DATA=FOLDER python -m benchmarks.views [roles classifier narration tripods faults ablation]
+CUTAWAY_TEST_DATA=FOLDER python -m benchmarks.views [roles classifier faults throughout ablation]
 
-`ablation` runs only when it is named.
+`ablation` runs only when it is named. benchmarks/views_steadiness.py measures the choice itself.
 """
 
-import math
-import shutil
 import sys
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import cycle
+from itertools import cycle, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,21 +23,22 @@ from app.base.progress import ignore_progress
 from app.base.time import Span, total_duration
 from app.edit.project import Project
 from app.edit.switching import ViewTaste
-from app.edit.take import Camera, Clip
 from app.media.reading.probe import probe
 from app.workflows.analysis.features import picture_features
-from app.workflows.first_cut import first_cut
 from app.workflows.importing.brief import Brief
 from app.workflows.scoring.roles import are_first_person
 from benchmarks.views_ablation import ablated, share_changed
-from benchmarks.views_built import Line, share_following, write_captions
-from benchmarks.views_labels import ACCEPTABLE_TRIPODS, WORDING
+from benchmarks.views_built import share_following
+from benchmarks.views_labels import MARKS, WORDING
+from benchmarks.views_steadiness import narrated, poor_share, scripts
+from benchmarks.views_ways import WAYS, Way, cut, cut_of, saved, take
 from inference.backbones.dinov2 import Dinov2
 from inference.backbones.hub import DINOV2
 from inference.heads import head_scores
 from inference.learning.metrics import pair_accuracy
-from tests.footage import data_folder, ffmpeg
+from tests.footage import data_folder
 
+AS_IT_IS = Way()
 FAULTY = Span(Fraction("11.4"), Fraction("18.7"))
 _WHEN = f"between(t,{float(FAULTY.start)},{float(FAULTY.end)})"
 FAULTS = {
@@ -49,6 +48,12 @@ FAULTS = {
     "blown out": f"lutyuv=y='min(val*3,255)':enable='{_WHEN}'",
     "swinging": f"crop=iw*0.75:ih*0.75:'iw/8*(1+{_WHEN}*sin(9*t))':'ih/8*(1+{_WHEN}*cos(7*t))'",
 }
+THROUGHOUT = {
+    "out of focus": "gblur=sigma=5",
+    "a little soft": "gblur=sigma=2",
+    "dark": "lutyuv=y=16+(val-16)*0.3",
+    "half hidden": "drawbox=iw*0.35:0:iw*0.5:ih:0x403830:fill",
+}
 
 
 class Trial(NamedTuple):
@@ -56,42 +61,21 @@ class Trial(NamedTuple):
     measure: Callable[[Project], float]  # The benchmark's figure, for any cut of the same take.
 
 
-def take(name: str, kind: str = "") -> list[Path]:
-    return sorted((data_folder() / "takes" / name).glob(f"{kind}*.mp4"))
+def share_on_first(project: Project, span: Span) -> float:
+    shown = (angle.span.overlap(span) for angle in project.angles if angle.camera == "0")
+    return float(total_duration(filter(None, shown)) / span.duration)
 
 
-def cut(files: Sequence[Path], scratch: Path, brief: Brief | None = None) -> Project:
-    """The cameras are named 0, 1, and so on."""
-    copies = [shutil.copyfile(file, scratch / f"{number}.mp4") for number, file in enumerate(files)]
-    cameras = [Camera(path.stem, (Clip(probe(path)),)) for path in copies]
-    return first_cut(cameras, brief or Brief(), on_progress=ignore_progress)
-
-
-def seconds_on(project: Project, cameras: Sequence[int], span: Span) -> float:
-    shown = (angle.span.overlap(span) for angle in project.angles if int(angle.camera) in cameras)
-    return float(total_duration(filter(None, shown)))
-
-
-def filtered(source: Path, filters: str, target: Path) -> Path:
-    ffmpeg("-i", source, f'-vf "{filters}" -preset veryfast -g 30 -threads 1', target)
-    return target
-
-
-def roles(scratch: Path) -> None:
-    for border in ("with", "without"):
-        right = []
-        for name in ("cooking", "basketball", "table_group", "lego"):
-            files = take(name)
-            is_ego = [file.name.startswith("ego") for file in files]
-            if border == "without":
-                files = [
-                    filtered(file, "crop=iw*0.66:ih*0.66", scratch / f"{i}.mp4") if is_ego[i] else file
-                    for i, file in enumerate(files)
-                ]
-            media = list(map(probe, files))
-            features = picture_features(media, ignore_progress)
-            right += np.equal(are_first_person([features[m.path] for m in media]), is_ego).tolist()
-        print(f"Roles, {border} the fisheye's border: {sum(right)} of {len(right)} right")
+def roles(_: Path) -> None:
+    """With the fisheye's border cropped away. The benchmark of steadiness has the roles with it."""
+    right = []
+    for name in MARKS:
+        egos = [saved(file, AS_IT_IS, "crop=iw*0.66:ih*0.66") for file in take(name, "ego")]
+        media = list(map(probe, [*egos, *take(name, "exo")]))
+        features = picture_features(media, ignore_progress)
+        is_ego = np.arange(len(media)) < len(egos)
+        right += np.equal(are_first_person([features[m.path] for m in media]), is_ego).tolist()
+    print(f"Roles, without the fisheye's border: {sum(right)} of {len(right)} right")
 
 
 def classifier(_: Path) -> None:
@@ -109,82 +93,59 @@ def classifier(_: Path) -> None:
 
 def narration_trials(scratch: Path, talk_and_work: Sequence[Sequence[str]]) -> Iterator[Trial]:
     """Captions that alternate every 6 s. Each take is cut twice, with talk and work swapped."""
-    wording = [cycle(texts) for texts in talk_and_work]
-    for name in ACCEPTABLE_TRIPODS:
-        for phase in (0, 1):
-            lines = []
-            for start in range(0, int(probe(take(name)[0]).duration) - 5, 6):
-                is_ego = (start // 6 + phase) % 2
-                lines.append(Line(start, start + 6, next(wording[is_ego]), bool(is_ego)))
-            project = cut(take(name), scratch, Brief(transcript=write_captions(scratch / "said.srt", lines)))
+    talk, work = map(cycle, talk_and_work)
+    for name in MARKS:
+        for script in scripts(name, talk, work):
+            project, lines = narrated(name, AS_IT_IS, script, scratch)
             yield Trial(project, partial(share_following, lines=lines))
 
 
-def narration(scratch: Path) -> None:
-    for language, wording in WORDING.items():
-        shares = [trial.measure(trial.project) for trial in narration_trials(scratch, wording)]
-        print(f"Fitting kind of camera, {language}: {np.mean(shares):.0%} (worst {min(shares):.0%})")
+def silent_trials(cameras: str, poor_kind: str) -> Iterator[Trial]:
+    for name in MARKS:
+        yield Trial(cut_of(name, AS_IT_IS, cameras), partial(poor_share, name, way=AS_IT_IS, kind=poor_kind))
 
 
-def acceptable_tripods(name: str) -> dict[Span, list[int]]:
-    """For each labelled cell of a take, the numbers of the tripods that are acceptable in it."""
-    seconds, labels = ACCEPTABLE_TRIPODS[name]
-    return {
-        Span(Fraction(i * seconds), Fraction((i + 1) * seconds)): [
-            number for number, file in enumerate(take(name, "exo")) if file.stem[-1] in good
-        ]
-        for i, good in enumerate(labels)
-    }
-
-
-def seconds_on_tripods(project: Project, name: str) -> float:
-    return sum(seconds_on(project, range(len(take(name, "exo"))), span) for span in acceptable_tripods(name))
-
-
-def tripod_trial(scratch: Path, name: str, *, with_egos: bool) -> Trial:
-    def share_acceptable(project: Project) -> float:
-        good = sum(seconds_on(project, cameras, span) for span, cameras in acceptable_tripods(name).items())
-        return good / shown if (shown := seconds_on_tripods(project, name)) else math.nan
-
-    return Trial(cut(take(name, "exo") + (take(name, "ego") if with_egos else []), scratch), share_acceptable)
-
-
-def tripods(scratch: Path) -> None:
-    for name in ACCEPTABLE_TRIPODS:
-        chance = np.mean([len(good) for good in acceptable_tripods(name).values()]) / len(take(name, "exo"))
-        for which, with_egos in (("whole take", True), ("tripods alone", False)):
-            project, measure = tripod_trial(scratch, name, with_egos=with_egos)
-            share, shown = measure(project), seconds_on_tripods(project, name)
-            print(f"Good tripod, {name}, {which}: {share:.0%} of {shown:.0f} s (chance {chance:.0%})")
-
-
-def fault_trials(scratch: Path, filters: str) -> Iterator[Trial]:
+def fault_trials(ways: Iterator[Way]) -> Iterator[tuple[str, Trial]]:
     """One of two cameras has the fault, and it is the one that the user asked to see most."""
     brief = Brief(view_taste=ViewTaste(shares=frozendict({"0": 1, "1": -1})))
-    for name in ("table_group", "basketball"):
+    for (fault, filters), name in product(FAULTS.items(), ("table_group", "basketball")):
         pair = [take(name, "ego")[0], take(name, "exo")[-1]]
-        for faulty, other in (pair, pair[::-1]):
-            files = [filtered(faulty, f"trim=0:30,{filters}", scratch / "faulty.mp4"), other]
-            yield Trial(
-                cut(files, scratch, brief),
-                lambda project: seconds_on(project, [0], FAULTY) / float(FAULTY.duration),
+        for (faulty, other), way in zip((pair, pair[::-1]), ways, strict=False):
+            project = cut([saved(faulty, way, f"trim=0:30,{filters}"), saved(other, way)], brief)
+            yield (
+                fault,
+                Trial(project, partial(share_on_first, span=FAULTY.moved(Fraction(-way.late_seconds)))),
             )
 
 
-def faults(scratch: Path) -> None:
-    for fault, filters in FAULTS.items():
-        shares = [trial.measure(trial.project) for trial in fault_trials(scratch, filters)]
-        print(f"Shown while {fault}: {np.mean(shares):.1%} (each: {', '.join(f'{s:.0%}' for s in shares)})")
+def faults(_: Path) -> None:
+    """Each spoiled file as it is, and again in one of the other ways of saving, which take turns."""
+    others = [way for way in WAYS.values() if way.encoding]
+    for title, ways in (("As they are", [AS_IT_IS]), ("Saved in other ways", others)):
+        shares = defaultdict(list)
+        for fault, trial in fault_trials(cycle(ways)):
+            shares[fault].append(trial.measure(trial.project))
+        print(f"{title}: {np.mean(list(shares.values())):.1%} of the spoiled time is shown")
+        for fault, each in shares.items():
+            print(f"  {fault}: {np.mean(each):.1%} (each: {', '.join(f'{share:.0%}' for share in each)})")
+
+
+def throughout(_: Path) -> None:
+    """The tripod that is otherwise shown most is spoiled for the whole take, beside the next best."""
+    for name, best, other in (("cooking", 3, 2), ("basketball", 0, 3)):
+        tripods = take(name, "exo")
+        for fault, filters in ({"unspoiled": ""} | THROUGHOUT).items():
+            project = cut([saved(tripods[best], AS_IT_IS, filters), tripods[other]])
+            print(f"{name}, {fault}: shown for {share_on_first(project, project.footage[0]):.0%}")
 
 
 def ablation(scratch: Path) -> None:
-    """The three benchmarks above without each cue or cost, as a Markdown table of means over their cuts."""
-    # These are generators, since each trial's files replace those of the one before.
+    """The takes as they are, without each cue or cost, as a Markdown table of means over their cuts."""
     columns = {
-        "Fitting kind": (trial for said in WORDING.values() for trial in narration_trials(scratch, said)),
-        "Good tripod, whole take": (tripod_trial(scratch, n, with_egos=True) for n in ACCEPTABLE_TRIPODS),
-        "Good tripod, tripods alone": (tripod_trial(scratch, n, with_egos=False) for n in ACCEPTABLE_TRIPODS),
-        "Fault shown": (trial for filters in FAULTS.values() for trial in fault_trials(scratch, filters)),
+        "Fitting kind": narration_trials(scratch, WORDING["English"]),
+        "Poor tripod, tripods alone": silent_trials("exo", "exo"),
+        "Idle head camera": silent_trials("", "ego"),
+        "Fault shown": (trial for _, trial in fault_trials(cycle([AS_IT_IS]))),
     }
     figures, changes = defaultdict(list), defaultdict(list)
     for column, trials in columns.items():
@@ -195,13 +156,13 @@ def ablation(scratch: Path) -> None:
     headings = ["Without", *columns, "Cuts changed", "Time changed"]
     print("|", " | ".join(headings), "|\n" + "|---" * len(headings) + "|")
     for row, changed in changes.items():
-        cells = [f"{np.nanmean(figures[row, column]):.1%}" for column in columns]
+        cells = [f"{np.mean(figures[row, column]):.1%}" for column in columns]
         cells += [f"{np.count_nonzero(changed)} of {len(changed)}", f"{np.mean(changed):.1%}"]
         print(f"| {row} |", " | ".join(cells), "|")
 
 
 if __name__ == "__main__":
-    usual = (roles, classifier, narration, tripods, faults)
+    usual = (roles, classifier, faults, throughout)
     parts = {part.__name__: part for part in (*usual, ablation)}
     for part in [parts[name] for name in sys.argv[1:]] or usual:
         with tempfile.TemporaryDirectory() as folder:

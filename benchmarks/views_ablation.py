@@ -1,22 +1,20 @@
 """A first cut made again without each cue, and without each cost of the search, from the same analysis."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from unittest.mock import patch
 
-from app.base.progress import ignore_progress
 from app.base.time import total_duration
 from app.edit.angles.choose import choose_angles
 from app.edit.project import Project
 from app.edit.weights import views as weights
-from app.workflows.analysis.features import in_take_time, picture_features
-from app.workflows.scoring.steps import Steps
-from app.workflows.scoring.view_curves import view_curves
+from benchmarks.views_fit import using
+from benchmarks.views_ways import scored_again
 
 # Each of these pairs is one measure that speaks for both kinds. Dropping one half only biases the cut.
 MIRRORED_CUES = (("hands_at_work", "no_close_work"), ("narration_about_work", "narration_to_viewer"))
 SEARCH_COSTS = (
     "HOLD_COST",
+    "CALM_CUT_COST",
     "SAME_KIND_COST",
     "SAME_PICTURE_COST",
     "WIDE_OPENING_BONUS",
@@ -31,21 +29,11 @@ SEARCH_COSTS = (
 
 
 def ablated(project: Project) -> Iterator[tuple[str, Project]]:
-    """What was set to 0, and the cut that results. The project's files must still be in place."""
-    pictures = in_take_time(project.cameras, picture_features(project.videos, ignore_progress))
-    step_count = len(project.curves.highlight.total())
-    cameras = [Steps(camera, pictures[camera.name], step_count) for camera in project.picture_cameras]
-
-    def rescored(**changes: object) -> Project:
-        with patch.multiple(weights, **changes):
-            views, switching = view_curves(project, cameras, ignore_progress, draft=False)
-        curves = replace(project.curves, views=frozendict(views), switching=switching)
-        return choose_angles(replace(project, curves=curves))
-
-    for cues in ((), *((cue,) for cue in weights.CUE_WEIGHTS), *MIRRORED_CUES):
-        zeroed = {cue: weights.CUE_WEIGHTS[cue]._replace(value=0.0) for cue in cues}
-        yield " and ".join(cues) or "nothing", rescored(CUE_WEIGHTS=weights.CUE_WEIGHTS | zeroed)
-    yield "NARRATION_OVERRULES", rescored(NARRATION_OVERRULES=0.0)
+    """What was set to 0, and the cut that results."""
+    for cues in ((), *((cue,) for cue in weights.CUE_WEIGHTS if not cue.startswith("style")), *MIRRORED_CUES):
+        with using(dict.fromkeys(cues, 0.0)):
+            without = scored_again(project)
+        yield " and ".join(cues) or "nothing", without
     for cost in SEARCH_COSTS:
         with patch.object(weights, cost, 0.0):
             without = choose_angles(project)

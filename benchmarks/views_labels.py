@@ -3,9 +3,9 @@
 # The length of each take's cells, in seconds.
 CELL_SECONDS = {"cooking": 3, "basketball": 3, "bouldering": 3, "table_group": 7, "lego": 3}
 
-# For each camera, a mark for each cell: + is good, - is poor, and a dot is neither. A tripod is poor where the
-# presenter is tiny, hidden, cut off, or turned away from it while they work. A head camera is good where it shows
-# hands at work. Labelled from the middle frame of each cell, before any cue's values were seen.
+# For each camera, a mark for each cell: + is good, - is poor, and a dot is neither. A tripod is poor where
+# the presenter is tiny, hidden, cut off, or turned away. A head camera is good where it shows hands at work.
+# Labelled from the middle frame of each cell, before any cue's values were seen.
 MARKS = {
     "cooking": {
         "ego_aria":  "++++.+--++",

@@ -2,6 +2,11 @@
 
 from dataclasses import dataclass
 
+from app.base.time import Span
+
+# From 0 to 1, by the take's number. A project of format 1 has one take, and a single amount.
+type Likeness = frozendict[int, float] | float
+
 
 @dataclass(frozen=True)
 class ViewTaste:
@@ -19,14 +24,22 @@ class ViewTaste:
 class Switching:
     """The evidence about cuts themselves: between which cameras, and when."""
 
-    # For pairs of cameras that show nearly the same picture, how nearly: from 0 to 1.
-    alike: frozendict[str, frozendict[str, float]] = frozendict()
+    # For pairs of cameras that show nearly the same picture, how nearly.
+    alike: frozendict[str, frozendict[str, Likeness]] = frozendict()
     # At the start of each step, the style's cost for a cut between ego and exo. Below 0, it favours one.
     reluctance: tuple[float, ...] = ()
+    deserted: tuple[Span, ...] = ()  # When no camera sees a person.
 
     def __post_init__(self) -> None:
-        amounts = [amount for others in self.alike.values() for amount in others.values()]
+        pairs = (likeness for others in self.alike.values() for likeness in others.values())
+        amounts = [a for pair in pairs for a in (pair.values() if isinstance(pair, frozendict) else [pair])]
         if not all(0 <= amount <= 1 for amount in amounts) or not all(
             -10 <= r <= 10 for r in self.reluctance
         ):
             raise ValueError("a score for a change of camera is impossible")
+
+    def likeness(self, one: str, other: str, take: int) -> float:
+        found = self.alike.get(one, frozendict()).get(other) or self.alike.get(other, frozendict()).get(
+            one, 0
+        )
+        return found.get(take, 0) if isinstance(found, frozendict) else found

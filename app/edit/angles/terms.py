@@ -21,7 +21,8 @@ class ViewTerms:
 
     def __init__(self, project: Project) -> None:
         self.rate = project.timeline.rate
-        cameras = project.picture_cameras
+        # A tie goes to the earlier camera, which must not depend on the order in which files were given.
+        cameras = sorted(project.picture_cameras, key=lambda camera: camera.name)
         views = [project.curves.views[camera.name] for camera in cameras]
         self.names = [camera.name for camera in cameras]
         self.is_wide = np.array([camera.role is not Role.EGO for camera in cameras])
@@ -62,8 +63,8 @@ class ViewTerms:
         costs = []
         for spans, states in zip(self.faults, self.states, strict=True):
             has_picture = np.array([state not in _NO_PICTURE for state in states], bool)
-            faulty_seconds = _frames_within(frames, spans[has_picture]) / float(self.rate)
-            blank_frames = _frames_within(frames, spans[~has_picture])
+            faulty_seconds = frames_within(frames, spans[has_picture]) / float(self.rate)
+            blank_frames = frames_within(frames, spans[~has_picture])
             costs.append(
                 weights.FAULT_COST_PER_SECOND * faulty_seconds
                 + weights.NO_PICTURE_COST_PER_FRAME * blank_frames
@@ -72,7 +73,7 @@ class ViewTerms:
 
     def absent_until(self, frames: Frames) -> Frames:
         """(frames, cameras): for how many frames the camera has not been rolling."""
-        return np.stack([frames - _frames_within(frames, spans) for spans in self.rolling], axis=1)
+        return np.stack([frames - frames_within(frames, spans) for spans in self.rolling], axis=1)
 
 
 def _cue_of(term: Term) -> str:
@@ -80,7 +81,7 @@ def _cue_of(term: Term) -> str:
     return term.cue or term.reason
 
 
-def _frames_within(frames: Frames, spans: Frames) -> Frames:
+def frames_within(frames: Frames, spans: Frames) -> Frames:
     """How many frames of the spans lie before each of `frames`. Overlaps count twice."""
 
     def since(edges: Frames) -> Frames:

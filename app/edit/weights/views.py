@@ -1,8 +1,8 @@
 """Every weight and threshold in the choice of camera, and where each came from.
 
-None has been fitted, and none is taken from a paper or a standard. Where a heading names footage, the numbers
-under it were chosen while looking at results on that footage, so those results are not held out. The takes
-are those of `benchmarks/views.py`.
+The weights marked as fitted are rewritten by `python -m benchmarks.views_fit`. The rest were set by hand, and
+none is taken from a paper or a standard. Where a heading names footage, the numbers under it were chosen
+while looking at results on that footage, so those results are not held out.
 
 Two units recur. A camera's *score* for a step runs from about 0 to 1. The search adds scores up over time, so
 its costs and bonuses are in *score-seconds*: 1 is a perfect camera for a second.
@@ -12,7 +12,7 @@ Read a number as `weights.NAME` when it is needed, so that a benchmark or a test
 
 from app.edit.weights import BY_HAND, Weight
 
-_ON_COOKING = f"{BY_HAND}, on the cooking take"
+FITTED = "Fitted to the model-labelled cells of five takes, in benchmarks/views_labels.py"
 
 # By the id of a cue in app/workflows/scoring/view_cues.py: the score that it adds at full strength.
 CUE_WEIGHTS: frozendict[str, Weight] = frozendict(
@@ -26,23 +26,37 @@ CUE_WEIGHTS: frozendict[str, Weight] = frozendict(
     # Among ego cameras.
     best_view_of_hands=Weight(0.8, BY_HAND),
     # Among exo cameras.
-    steady=Weight(0.3, BY_HAND),
-    presenter_front=Weight(0.55, _ON_COOKING),
-    presenter_large=Weight(0.35, _ON_COOKING),
+    clear_picture=Weight(1.0, BY_HAND),
+    presenter_front=Weight(0.6, FITTED),
+    presenter_large=Weight(0.6, FITTED),
+    presenter_whole=Weight(0.3, FITTED),
 )
 
-# ---- Hands and steadiness. Set by hand. ----
+# By the name of a sign in `signs_of_work`: what it adds to the log-odds that a camera shows hands at work.
+WORK_WEIGHTS: frozendict[str, Weight] = frozendict(
+    always=Weight(0.0, FITTED),
+    hands=Weight(2.5, FITTED),  # For each standard deviation of the `hands` head's score.
+    usual_hands=Weight(-1.0, FITTED),  # The same, for the camera's median in the take.
+    motion=Weight(-3.0, FITTED),  # For a camera in full swing.
+)
 
-HANDS_SLOPE = 2.5  # Log-odds of hands at work, for each standard deviation of the `hands` head's score.
-HANDS_MEDIAN_BIAS = 0.2  # In standard deviations: the most that the camera's own median score adds or takes.
-UNSTEADY_HANDS_SHARE = 0.3  # The share of the hands' activity that still counts while the camera swings.
-# Steadiness is a half at the greater of these two speeds.
-UNSTEADY_MOTION = 0.3  # In picture widths a second.
-UNSTEADY_TIMES_MEDIAN = 2.0  # Times the camera's median motion.
+# ---- Every cue that looks at pictures. Set by hand. ----
+
+SPREAD_SECONDS = 1.0  # The standard deviation of the average over time.
+FULL_SWING_MOTION = 0.6  # In picture widths a second. Optical flow is unsure of anything faster.
+
+# ---- A clear picture. Set by hand, so that the five takes and most stills of presenters are clear. ----
+
+# Each pair is where a measure is at its worst and its best, in rising order.
+SOFT_TO_SHARP = (0.28, 0.42)  # Fine detail over coarse.
+DIM_TO_LIT = (0.18, 0.38)  # From 0 to 1.
+EXPOSED_TO_BLOWN = (0.2, 0.6)  # The share of pure white.
+STEADY_TO_SHAKY = (0.1, 0.8)  # In picture widths a second.
 
 # ---- Narration. Set by hand. ----
 
 NARRATION_OVERRULES = 0.8  # The share of the two cues about hands that a clear sentence takes away.
+CLEAR_TOPIC = 0.3  # From 0 to 1. A sentence that is this sure of its topic is clear.
 TOPIC_LOG_ODDS = 1.3  # The `work` head's score at which a sentence's topic is 0.58 of the way to certain.
 TOPIC_FROM_NEIGHBOURS = 0.5  # The share of its neighbours' topic that a wholly ambiguous sentence takes.
 NEIGHBOUR_GAP_SECONDS = 3.0  # Sentences that are further apart are not neighbours.
@@ -52,16 +66,21 @@ WORK_LINGERS_SECONDS = 5.0
 TALK_LINGERS_SECONDS = 3.0
 TOPIC_FADE_SHARE = 0.5  # The last part of that time, over which the sentence fades out.
 
-# ---- The presenter, as a tripod sees them. Set by hand, on the cooking take. ----
+# ---- The presenter, as a tripod sees them. Set by hand, on the five takes. ----
 
 SIDE_ON_FACING = 1.7  # The `facing` head's score halfway between a back and a face, in 100ths of a cosine.
 FACING_PER_LOG_ODDS = 0.9  # In the same unit.
-UNKNOWN_FRONTNESS = 0.5  # From 0 to 1, for a camera whose facing scores are missing.
-FRONT_SIZE_EXPONENT = 0.5  # Frontness is multiplied by the subject's size to this power.
-FULL_SUBJECT_HEIGHT = 0.6  # A share of the picture's height. A taller subject is no better.
-AT_EDGE_SIZE_FACTOR = 0.75  # For a subject that touches the left or right edge.
-BOX_MOTION_LIMIT = 0.02  # In picture widths a second. A camera that moves faster gives no usable box.
-UNKNOWN_SUBJECT_SIZE = 0.6  # From 0 to 1, for such a camera.
+PERSON_SCORES = (-0.5, 1.0)  # In the same unit: surely an empty place, and surely a person.
+NOBODY_PRESENCE = 0.25  # From 0 to 1. If every camera is below it, nobody is in view.
+# A sample's facing and person scores are a mean of this many looks around it. A look's share is halved at
+# this distance in time, and falls by a factor of e as the cosine of the two pictures falls by this much.
+POOLED_LOOKS = 30
+POOLED_SECONDS = 15.0
+LIKE_PICTURE_COSINE = 0.3
+HALF_SIZE_AREA = 0.025  # A subject that moves this share of the frame has a size of a half.
+# In picture widths a second: where a camera's own motion starts to hide its subject's, and where it does.
+MOVING_TRIPOD_MOTION = (0.003, 0.02)
+UNKNOWN_VIEW = 0.6  # From 0 to 1: the size, wholeness or frontness of a subject that cannot be measured.
 
 # ---- A taught style. Set by hand. ----
 
@@ -113,13 +132,22 @@ WHITE_RISE = 0.25
 USUAL_MOTION_QUANTILE = 0.4
 FIXED_CAMERA_MOTION = 0.005  # In picture widths a second. A camera that usually moves less is on a tripod.
 FIXED_SWING_MOTION = 0.06  # In picture widths a second. Above it, such a camera is swinging.
-# Any other camera is swinging above the greater of these two speeds.
-WORN_SWING_MOTION = 0.6  # In picture widths a second.
+# Any other camera is at full speed at the greater of these two. It is swinging if it keeps up a share of that,
+# on average, for some seconds.
+WORN_SWING_MOTION = 1.0  # In picture widths a second.
 WORN_SWING_TIMES_USUAL = 2.2
+WORN_SWING_SHARE = 0.75
+WORN_SWING_SECONDS = 5.0
 SWING_SUBJECT_FACTOR = 2.0  # How many times the subject's motion is added to such a camera's own.
 SWING_EDGE_SHARE = 0.5  # Of the limit, for the samples next to a swinging one.
-LASTING_SAMPLES = 3  # A slight blur or a swing is a fault only if it lasts for this many.
+LASTING_SAMPLES = 3  # A slight blur, or a swing of a tripod, is a fault only if it lasts for this many.
 FAULT_EDGE_SAMPLES = 2  # How far a fault may extend into the milder samples on each side of it.
+
+# ---- A fault that lasts the take. Set by hand, below nearly all stills of close-ups and presenters. ----
+
+SOFT_THROUGHOUT_SHARPNESS = 0.29  # Fine detail over coarse.
+DARK_THROUGHOUT_LIGHT = 0.2  # From 0 to 1.
+FAR_BETTER_TIMES = 1.6  # Another camera must have this many times as much.
 
 # ---- A blocked tripod. Set by hand, and checked on the cooking, basketball and table_group takes. ----
 
@@ -129,6 +157,7 @@ FOREGROUND_GREY_LEVELS = 25  # A pixel that differs more from the background is 
 BLOCKED_SHARE = 0.2
 BLOCKED_TIMES_USUAL = 2.5
 USUAL_FOREGROUND_QUANTILE = 0.7
+BLOCKED_COSINE = 0.88  # Its embedding must also be less like those around it than this.
 BLOCKED_EDGE_SHARE = 0.75  # Of the limit, for the samples next to a blocked one.
 
 # ---- The search. Set by hand. Costs and bonuses are in score-seconds. ----
@@ -138,6 +167,14 @@ SLOWEST_PACE_SECONDS = 60
 SHOT_SPREAD = 0.55  # The standard deviation of the logarithm of a shot's length, which is taken as normal.
 LONGEST_SEGMENT_PACES = 4  # Times the pace. A longer shot is several segments on one camera.
 HOLD_COST = 2.0  # For staying on a camera from one segment to the next.
+# That cost is paid in full while another camera's score is within the first of these, and not at all once
+# every other camera is behind by the second. So the pace never buys a cut to a clearly worse camera.
+NEARLY_AS_GOOD = 0.2
+CLEAR_LEAD = 0.4  # A good tripod leads a poor one by this on average. It gives a confidence of 0.76.
+# The cut is calm where nobody is in view, or nobody speaks within this time to either side.
+SPEECH_REACH_SECONDS = 6.0
+CALM_CUT_COST = 0.2  # For each second of the pace: what a cut must gain where the cut is calm.
+CALM_FROM_PACE_SECONDS = (4, 6)  # At the first pace, or a quicker one, the cut is never calm.
 SAME_KIND_COST = 0.6  # For a cut between two cameras of one kind, which shows less that is new.
 SAME_PICTURE_COST = 8.0  # For a cut between nearly identical pictures, which looks like a jump cut.
 WIDE_OPENING_BONUS = 4.0
@@ -165,7 +202,7 @@ FORCED_CUT_SPEECH_COST = 2.0  # Added in a take with words.
 
 # ---- A shot's reason and confidence. Set by hand. These change no cut. Leads are in score. ----
 
-CLEAR_LEAD = 0.4  # It gives a confidence of three quarters.
+HELD_PACES = 2  # Times the pace. The reason of a longer shot says why it is held.
 LEAD_OVER_FAULT = 0.2  # With a greater lead, the reason names the cue and not the other camera's fault.
 SMALLEST_LEAD = 0.01
 TOLERATED_ABSENCE = 0.1  # A camera that misses no more than this share of a shot is still a full rival.

@@ -12,8 +12,9 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from app.base.arrays import Image
+from app.base.arrays import FloatArray, Image
 from app.base.batches import in_batches
 from app.base.read_ahead import read_ahead
 from app.base.threads import OpenOnEachThread, decoding_threads
@@ -30,8 +31,7 @@ class FrameKind(NamedTuple):
 
 OF_A_TRIPOD = FrameKind(Target(768, 768, Fit.OWN_SHAPE, rgb=True), is_stored_by_sampler=True)
 OF_A_QUERY = FrameKind(Target(400, 400, Fit.OWN_SHAPE, rgb=True))
-# Tripods are chosen worse at twice this interval, even with extra frames where two neighbours disagree.
-_EVERY_SECONDS = 3
+_EVERY_SECONDS = 2  # One look is noisy. With one every third second, the choice of tripod is less steady.
 _FRAMES_A_BATCH, _BATCHES_AHEAD = 8, 20  # Enough to keep decoding while a model loads: 160 MB.
 # Added to a time before seeking. A keyframe's time that was rounded down would land on the keyframe before.
 _SEEK_MARGIN_SECONDS = Fraction(1, 1000)
@@ -43,8 +43,14 @@ _Readers = OpenOnEachThread[MediaFile, FrameReader]
 
 
 def is_due(source_time: float) -> bool:
-    """Whether a tripod's sample at this time is one of those that get a large frame."""
+    """Whether a tripod's sample at this time is near a moment at which it is looked at."""
     return round(source_time + _TIE_BREAK_SECONDS) % _EVERY_SECONDS == 1
+
+
+def due_rows(source_times: FloatArray) -> NDArray[np.intp]:
+    """The sample nearest to each such moment, so that there are as many wherever the keyframes lie."""
+    moments = np.arange(1, max(source_times[-1] + 0.5, 2), _EVERY_SECONDS) - _TIE_BREAK_SECONDS
+    return np.unique(np.rint(np.interp(moments, source_times, np.arange(len(source_times)))).astype(np.intp))
 
 
 def store(file: cache.FileKey, source_time: float, image: Image) -> None:

@@ -1,5 +1,7 @@
 """Which of a camera's samples are unfit to show. Each fault is named to complete "the camera is ..."."""
 
+from collections.abc import Callable, Sequence
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
@@ -47,8 +49,34 @@ def blocked(pictures: Pictures) -> Mask:
     is_fixed = np.median(pictures.measure("camera_motion")) < weights.FIXED_CAMERA_MOTION
     usual = float(np.quantile(foreground, weights.USUAL_FOREGROUND_QUANTILE))
     limit = max(weights.BLOCKED_SHARE, weights.BLOCKED_TIMES_USUAL * usual)
-    filled = _extended(foreground > limit, foreground > weights.BLOCKED_EDGE_SHARE * limit)
-    return filled & is_fixed & ~severe_faults(pictures)["covered"]
+    is_filled = (foreground > limit) & is_fixed
+    # A near presenter who walks off changes as much of the picture, but brings nothing new into it.
+    is_filled[is_filled] = [_is_unlike_nearby(pictures, row) for row in np.flatnonzero(is_filled).tolist()]
+    filled = _extended(is_filled, foreground > weights.BLOCKED_EDGE_SHARE * limit)
+    return filled & ~severe_faults(pictures)["covered"]
+
+
+def poor_throughout(pictures: Pictures, others: Sequence[Pictures]) -> dict[str, Mask]:
+    """Faults that last the whole take, which a camera's own usual state cannot reveal.
+
+    A close-up of a plain thing has little detail, and some rooms are dim. So a camera must be both poor in
+    itself, and far worse than one of the `others` that film the same take.
+    """
+    checks: dict[str, tuple[Callable[[Pictures], FloatArray], float]] = {
+        "too dark": (light, weights.DARK_THROUGHOUT_LIGHT),
+        "out of focus": (lambda camera: camera.measure("sharpness"), weights.SOFT_THROUGHOUT_SHARPNESS),
+    }
+    for state, (measure, limit) in checks.items():
+        if others and (own := _usual(pictures, measure(pictures))) < limit:
+            best = max(_usual(other, measure(other)) for other in others)
+            if best > max(limit, weights.FAR_BETTER_TIMES * own):
+                return {state: _has_picture(pictures)}
+    return {}
+
+
+def light(pictures: Pictures) -> FloatArray:
+    """From 0 to 1. It lies between the mean grey and the highlights, so a dark backdrop is not darkness."""
+    return np.sqrt(pictures.measure("brightness") * pictures.thumbnails.mean(axis=(1, 2)) / 255)
 
 
 def _has_picture(pictures: Pictures) -> Mask:
@@ -58,9 +86,13 @@ def _has_picture(pictures: Pictures) -> Mask:
 
 def _relative(pictures: Pictures, name: str) -> FloatArray:
     """A measure as a share of the camera's usual value, since some lenses are soft and some rooms dim."""
-    values, has_picture = pictures.measure(name), _has_picture(pictures)
-    usual = np.quantile(values[has_picture] if has_picture.any() else values, weights.USUAL_QUANTILE)
-    return np.asarray((values + 1e-6) / (usual + 1e-6))
+    values = pictures.measure(name)
+    return np.asarray((values + 1e-6) / (_usual(pictures, values) + 1e-6))
+
+
+def _usual(pictures: Pictures, values: FloatArray) -> float:
+    has_picture = _has_picture(pictures)
+    return float(np.quantile(values[has_picture] if has_picture.any() else values, weights.USUAL_QUANTILE))
 
 
 def _blown_out(pictures: Pictures, least_share: float, least_rise: float) -> Mask:
@@ -69,19 +101,36 @@ def _blown_out(pictures: Pictures, least_share: float, least_rise: float) -> Mas
 
 
 def _swinging(pictures: Pictures) -> Mask:
-    """Where the camera keeps moving far more than it usually does. One quick turn of the head is no fault."""
+    """Where the camera keeps moving far more than it usually does."""
     motion = pictures.measure("camera_motion")
     if np.quantile(motion, weights.USUAL_MOTION_QUANTILE) < weights.FIXED_CAMERA_MOTION:
         limit = weights.FIXED_SWING_MOTION
+        certain = _lasting(_bridged(motion > limit))
     else:
         # In a violent swing, optical flow loses track of the background and reports it as subject motion.
         motion = motion + weights.SWING_SUBJECT_FACTOR * pictures.measure("subject_motion")
         usual = float(np.quantile(motion, weights.USUAL_MOTION_QUANTILE))
         limit = max(weights.WORN_SWING_MOTION, weights.WORN_SWING_TIMES_USUAL * usual)
-    # A swing stops for a moment as it reverses, so a calm sample between two fast ones belongs to it.
-    fast = motion > limit
-    between_fast = _with_neighbours(fast)[:, ::2].all(axis=1)
-    return _extended(_lasting(fast | between_fast), motion > weights.SWING_EDGE_SHARE * limit)
+        is_sustained = _sustained(pictures.times, np.minimum(motion / limit, 1))
+        certain = is_sustained & _bridged(motion > weights.SWING_EDGE_SHARE * limit)
+    return _extended(certain, motion > weights.SWING_EDGE_SHARE * limit)
+
+
+def _sustained(times: FloatArray, speed: FloatArray) -> Mask:
+    """The samples within any stretch of several seconds whose mean speed is high.
+
+    A head turns often, and which turns the samples catch is a matter of chance. A mean over time is not.
+    """
+    travelled = np.append(0, np.cumsum(np.diff(times) * (speed[1:] + speed[:-1]) / 2))
+    reach = weights.WORN_SWING_SECONDS / 2
+    within = np.interp(times + reach, times, travelled) - np.interp(times - reach, times, travelled)
+    middles = times[within > weights.WORN_SWING_SHARE * weights.WORN_SWING_SECONDS]
+    return np.searchsorted(middles, times - reach) < np.searchsorted(middles, times + reach, "right")
+
+
+def _bridged(fast: Mask) -> Mask:
+    """A swing stops for a moment as it reverses, so a calm sample between two fast ones belongs to it."""
+    return np.asarray(fast | _with_neighbours(fast)[:, ::2].all(axis=1))
 
 
 def _with_neighbours(mask: Mask) -> Mask:
@@ -101,6 +150,15 @@ def _extended(certain: Mask, likely: Mask) -> Mask:
     for _ in range(weights.FAULT_EDGE_SAMPLES):
         certain = certain | (likely & _with_neighbours(certain).any(axis=1))
     return certain
+
+
+def _is_unlike_nearby(pictures: Pictures, row: int) -> bool:
+    reach = weights.BACKGROUND_SAMPLES // 2
+    own, usual = (
+        pictures.embeddings[row],
+        np.median(pictures.embeddings[max(row - reach, 0) : row + reach + 1], 0),
+    )
+    return bool(own @ usual < weights.BLOCKED_COSINE * np.linalg.norm(own) * np.linalg.norm(usual))
 
 
 def _foreground_shares(pictures: Pictures) -> FloatArray:

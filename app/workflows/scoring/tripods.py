@@ -1,9 +1,9 @@
-"""Where each of several tripods sees the presenter, and from which side. The side needs a second model."""
+"""What each of several tripods sees of the presenter: where they move, and a second model's looks at them."""
 
 import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby, islice
 from pathlib import Path
 
 import numpy as np
@@ -14,17 +14,17 @@ from app.base.batches import in_batches
 from app.base.errors import ModelError
 from app.base.progress import Notice, OnProgress, Progress
 from app.edit.take import MediaFile
-from app.workflows.analysis.large_frames import OF_A_TRIPOD, is_due, large_frames
+from app.workflows.analysis.file_facts import shown_size
+from app.workflows.analysis.large_frames import OF_A_TRIPOD, due_rows, large_frames
 from app.workflows.runtime import cache
 from app.workflows.runtime.models import fetched
 from app.workflows.scoring.steps import Steps
 from inference.backbones.hub import SIGLIP2
 from inference.heads import head_scores
-from inference.measures import MEASURES_VERSION
-from inference.view_switch.subject import CROP_PIXELS, subject_boxes, subject_crop
+from inference.view_switch.subject import CROP_PIXELS, Movement, find_movement, person_scores, subject_crop
 lazy from inference.backbones.siglip import SiglipPictures
 
-_VERSION = 5
+_VERSION = 6
 _STAGE = "Comparing the tripods"
 
 
@@ -32,72 +32,72 @@ _STAGE = "Comparing the tripods"
 class Subject:
     """The presenter, as one camera sees them."""
 
-    boxes: FloatArray  # (samples, 4), as `subject_boxes` gives them.
-    # The take times of the large frames, and the `facing` head's score for each. Empty without the model.
-    facing_times: FloatArray
-    facing_scores: FloatArray
+    movement: Movement
+    size: tuple[int, int]  # Of the camera's picture, as shown.
+    # The samples that were looked at, and the `facing` and `person` scores of each. Empty without the model.
+    looked_at: NDArray[np.intp] = field(default_factory=lambda: np.zeros(0, np.intp))
+    facing: FloatArray = field(default_factory=lambda: np.zeros(0))
+    person: FloatArray = field(default_factory=lambda: np.zeros(0))
 
 
-@dataclass(frozen=True)
-class _Crops:
-    """The subject's crops that are wanted from the large frames of one file."""
+@dataclass(frozen=True, eq=False)
+class _Looks:
+    """The crops of the subject that are wanted from one file."""
 
     media: MediaFile
-    rows: NDArray[np.int64]  # Among all of the camera's samples.
+    rows: NDArray[np.intp]  # Among all of the camera's samples.
     source_times: FloatArray
     boxes: FloatArray
 
+    def entry(self) -> Path:
+        moments = np.round(self.source_times + 1e-6, 3).tobytes()
+        return cache.entry("looks", self.media, moments, self.boxes.tobytes(), SIGLIP2.revision, _VERSION)
+
 
 def find_subjects(tripods: Sequence[Steps], on_progress: OnProgress, *, draft: bool) -> dict[Steps, Subject]:
-    """A draft gets the boxes alone."""
+    """A draft gets the movement alone."""
     located = {steps: _locate(steps, draft=draft) for steps in tripods}
-    wanted = [crops for _, files in located.values() for crops in files]
-    facing = {} if draft else _facing_scores(wanted, on_progress)
+    wanted = [looks for _, files in located.values() for looks in files]
+    vectors = {} if draft else _crop_vectors(wanted, on_progress)
     subjects = {}
-    for steps, (boxes, files) in located.items():
-        if facing and files:
-            times = steps.pictures.times[np.concatenate([crops.rows for crops in files])]
-            scores = np.concatenate([facing[crops.media.path] for crops in files])
-            subjects[steps] = Subject(boxes, times, scores)
+    for steps, (movement, files) in located.items():
+        size = shown_size(files[0].media)
+        if vectors:
+            rows = np.concatenate([looks.rows for looks in files])
+            seen = np.concatenate([vectors[looks] for looks in files])
+            subjects[steps] = Subject(movement, size, rows, head_scores("facing", seen), person_scores(seen))
         else:
-            subjects[steps] = Subject(boxes, np.zeros(0), np.zeros(0))
+            subjects[steps] = Subject(movement, size)
     return subjects
 
 
-def _locate(steps: Steps, *, draft: bool) -> tuple[FloatArray, list[_Crops]]:
-    """Every sample's box, and the crops to score. File by file, so that a new sync keeps what is cached."""
-    pictures, clips = steps.pictures, steps.camera.clips
-    starts = np.searchsorted(pictures.times, [float(clip.offset) - 1e-6 for clip in clips[1:]])
-    all_boxes, files = [], []
-    for clip, rows in zip(clips, np.split(np.arange(len(pictures.times)), starts), strict=True):
-        if len(rows):
-            all_boxes.append(boxes := (subject_boxes if draft else _cached_boxes)(pictures.thumbnails[rows]))
-            source_times = (pictures.times[rows] - float(clip.offset)) / float(clip.stretch)
-            chosen = np.logical_and(boxes.any(axis=1), list(map(is_due, source_times.tolist())))
-            files.append(_Crops(clip.media, rows[chosen], source_times[chosen], boxes[chosen]))
-    return np.concatenate(all_boxes), [crops for crops in files if len(crops.rows)]
-
-
-def _cached_boxes(thumbnails: Image) -> FloatArray:
-    path = cache.entry("boxes", hashlib.sha256(thumbnails.data).digest(), _VERSION)
-    return np.asarray(cache.cached(path, lambda: {"boxes": subject_boxes(thumbnails)})["boxes"])
-
-
-def _facing_scores(files: Sequence[_Crops], on_progress: OnProgress) -> dict[Path, FloatArray]:
-    """Empty if the model is unavailable, since the subject's size alone still makes a fair choice."""
-    paths = {
-        crops.media.path: cache.entry(
-            "facing", crops.media, crops.boxes.tobytes(), SIGLIP2.revision, MEASURES_VERSION, _VERSION
+def _locate(steps: Steps, *, draft: bool) -> tuple[Movement, list[_Looks]]:
+    """File by file, so that a new sync keeps what is cached, and a moved camera has a new background."""
+    pictures, movements, files = steps.pictures, [], []
+    for clip, rows in steps.by_clip():
+        movements.append(
+            movement := (find_movement if draft else _cached_movement)(pictures.thumbnails[rows])
         )
-        for crops in files
-    }
-    found = {file: arrays["scores"] for file, path in paths.items() if (arrays := cache.load(path))}
-    missing = list({crops.media.path: crops for crops in files if crops.media.path not in found}.values())
+        source_times = (pictures.times[rows] - float(clip.offset)) / float(clip.stretch)
+        due = due_rows(source_times)
+        files.append(_Looks(clip.media, rows.start + due, source_times[due], movement.boxes[due]))
+    return Movement(*map(np.concatenate, zip(*movements, strict=True))), files
+
+
+def _cached_movement(thumbnails: Image) -> Movement:
+    path = cache.entry("boxes", hashlib.sha256(thumbnails.data).digest(), _VERSION)
+    return Movement(**cache.cached(path, lambda: find_movement(thumbnails)._asdict()))
+
+
+def _crop_vectors(files: Sequence[_Looks], on_progress: OnProgress) -> dict[_Looks, FloatArray]:
+    """Empty if the model is unavailable, since the movement alone still makes a fair choice."""
+    paths = {looks: looks.entry() for looks in files}
+    found = {looks: arrays["vectors"] for looks, path in paths.items() if (arrays := cache.load(path))}
+    missing = [looks for looks in files if looks not in found]
     if not missing:
         return found
-    done, total = 0, sum(len(crops.rows) for crops in missing)
-    wanted = [(crops.media, crops.source_times.tolist()) for crops in missing]
-    with large_frames(wanted, OF_A_TRIPOD) as images:
+    done, total = 0, sum(len(looks.rows) for looks in missing)
+    with large_frames([(m.media, m.source_times.tolist()) for m in missing], OF_A_TRIPOD) as images:
         try:
             with fetched(SIGLIP2, on_progress) as folder:
                 on_progress(Progress(_STAGE, 0))
@@ -107,14 +107,27 @@ def _facing_scores(files: Sequence[_Crops], on_progress: OnProgress) -> dict[Pat
                 Notice(f"{error} Until then, tripods are compared only by how large they see the presenter.")
             )
             return {}
-        cropped = map(subject_crop, images, np.concatenate([crops.boxes for crops in missing]), strict=False)
-        results = model.device.run(model.embed, in_batches(cropped, model.device.batch_size))
-        scores = (score for _, vectors in results for score in head_scores("facing", vectors))
-        for crops in missing:
-            of_file = []
-            for score in islice(scores, len(crops.rows)):
-                of_file.append(score)
-                on_progress(Progress(_STAGE, (done := done + 1) / total))
-            found[crops.media.path] = np.array(of_file)
-            cache.store(paths[crops.media.path], {"scores": found[crops.media.path]})
+        batches = _batches(missing, images, model.device.batch_size)
+        results = model.device.run(lambda batch: model.embed(batch[1]), batches)
+        for looks, of_file in groupby(results, key=lambda result: result[0][0]):
+            parts = []
+            for _, vectors in of_file:
+                parts.append(vectors)
+                on_progress(Progress(_STAGE, (done := done + len(vectors)) / total))
+            found[looks] = np.concatenate(parts, dtype=np.float16)
+            cache.store(paths[looks], {"vectors": found[looks]})
     return found
+
+
+def _batches(
+    files: Sequence[_Looks], images: Iterator[Image], size: int
+) -> Iterator[tuple[_Looks, list[Image]]]:
+    """Batches that never mix two files.
+
+    In 8 bits a picture's vector depends a little on the others in its batch. Mixed batches would make it
+    depend on the order of the files, and on which of them were cached.
+    """
+    for looks in files:
+        frames = zip(islice(images, len(looks.boxes)), looks.boxes, strict=True)
+        crops = (subject_crop(image, box, turned=bool(n % 2)) for n, (image, box) in enumerate(frames))
+        yield from ((looks, batch) for batch in in_batches(crops, size))

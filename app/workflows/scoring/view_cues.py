@@ -9,21 +9,22 @@ import numpy as np
 from app.base.arrays import FloatArray
 from app.edit.weights import views as weights
 from app.workflows.scoring.cue import Cue
+from app.workflows.scoring.tripod_measures import frontness, subject_wholeness
 from app.workflows.scoring.view_evidence import CameraEvidence, TakeEvidence
-from app.workflows.scoring.view_measures import frontness, steadiness
+from app.workflows.scoring.view_measures import clarity
 
 
 def _hands_at_work(take: TakeEvidence) -> FloatArray:
-    return _left_to_pictures(take) * take.hand_activity
+    return _left_to_pictures(take) * np.maximum(2 * take.hand_activity - 1, 0)
 
 
 def _no_close_work(take: TakeEvidence) -> FloatArray:
-    return _left_to_pictures(take) * (1 - take.hand_activity)
+    return _left_to_pictures(take) * np.maximum(1 - 2 * take.hand_activity, 0)
 
 
 def _left_to_pictures(take: TakeEvidence) -> FloatArray:
     """The share of the choice that the narration leaves: all of it in silence, little in a clear sentence."""
-    return 1 - weights.NARRATION_OVERRULES * np.abs(take.topic)
+    return 1 - weights.NARRATION_OVERRULES * np.minimum(np.abs(take.topic) / weights.CLEAR_TOPIC, 1)
 
 
 def _narration_about_work(take: TakeEvidence) -> FloatArray | None:
@@ -46,25 +47,28 @@ def _best_view_of_hands(camera: CameraEvidence) -> FloatArray:
     return camera.hand_activity
 
 
-def _steady(camera: CameraEvidence) -> FloatArray:
-    return camera.steps.resample(steadiness(camera.steps.pictures))
+def _clear_picture(camera: CameraEvidence) -> FloatArray:
+    return camera.steps.averaged(clarity(camera.steps.pictures), weights.SPREAD_SECONDS)
 
 
 def _presenter_front(camera: CameraEvidence) -> FloatArray | None:
-    if camera.subject is None or camera.subject_size is None:
+    if camera.subject is None:
         return None
-    subject, times = camera.subject, camera.steps.pictures.times
-    if len(subject.facing_times):
-        front = np.interp(times, subject.facing_times, frontness(subject.facing_scores))
-    else:
-        front = np.full(len(times), weights.UNKNOWN_FRONTNESS)
     # The model often scores a distant or half-hidden figure as facing the camera, and it is a poor view even
     # when that is true. So a small subject earns less.
-    return camera.steps.resample(front * camera.subject_size**weights.FRONT_SIZE_EXPONENT)
+    front = frontness(camera.steps.pictures, camera.subject) * np.sqrt(camera.subject_size)
+    return camera.steps.averaged(front, weights.SPREAD_SECONDS)
 
 
 def _presenter_large(camera: CameraEvidence) -> FloatArray | None:
-    return None if camera.subject_size is None else camera.steps.resample(camera.subject_size)
+    return camera.steps.averaged(camera.subject_size, weights.SPREAD_SECONDS) if camera.subject else None
+
+
+def _presenter_whole(camera: CameraEvidence) -> FloatArray | None:
+    if camera.subject is None:
+        return None
+    whole = subject_wholeness(camera.steps.pictures, camera.subject) * camera.presence
+    return camera.steps.averaged(whole, weights.SPREAD_SECONDS)
 
 
 # Ego against exo. Each adds to the score of every camera of its kind.
@@ -86,7 +90,8 @@ AMONG_EGOS: tuple[Cue[CameraEvidence], ...] = (
     Cue("best_view_of_hands", "Sees the hands best.", _best_view_of_hands),
 )
 AMONG_EXOS: tuple[Cue[CameraEvidence], ...] = (
-    Cue("steady", "The steadiest view.", _steady),
+    Cue("clear_picture", "Has the clearest picture.", _clear_picture),
     Cue("presenter_front", "Sees the presenter from the front.", _presenter_front),
     Cue("presenter_large", "Sees the presenter larger and less hidden.", _presenter_large),
+    Cue("presenter_whole", "Keeps the presenter well inside the frame.", _presenter_whole),
 )

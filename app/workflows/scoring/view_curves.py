@@ -2,22 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from app.base.arrays import FloatArray
+from app.base.arrays import FloatArray, runs
 from app.base.progress import OnProgress
-from app.edit.curves import Fault, Score
+from app.base.time import Span
+from app.edit.curves import STEP_SECONDS, Fault, Score
 from app.edit.project import Project, Word
-from app.edit.switching import Switching
+from app.edit.switching import Likeness, Switching
 from app.edit.take import Role
 from app.edit.weights import views as weights
 from app.workflows.analysis.meaning import embed_narration
 from app.workflows.scoring import view_cues
 from app.workflows.scoring.cue import Cue, as_terms, weighted
-from app.workflows.scoring.faults import blocked, visible_faults
+from app.workflows.scoring.faults import Mask
 from app.workflows.scoring.steps import Steps
 from app.workflows.scoring.styles import Style, load_style, log_odds_after_each_kind, take_track
 from app.workflows.scoring.tripods import find_subjects
@@ -31,30 +33,84 @@ Terms = dict[Cue[Any], FloatArray]  # What each cue adds to a score, at each ste
 def view_curves(
     project: Project, cameras: Sequence[Steps], on_progress: OnProgress, *, draft: bool
 ) -> tuple[dict[str, Score], Switching]:
-    """A draft is scored while analysis still runs: with no further model, on the cameras analysed so far."""
-    exos = [steps for steps in cameras if steps.camera.role is not Role.EGO]
-    has_both_kinds = 0 < len(exos) < len(cameras)
-    subjects = find_subjects(exos, on_progress, draft=draft) if len(exos) > 1 else {}
-    narration = embed_narration(project.words if has_both_kinds and not draft else (), on_progress)
-    evidence = [CameraEvidence(steps, project.words, narration, subjects.get(steps)) for steps in cameras]
-    terms = _within_kinds(evidence)
-    reluctance: FloatArray = np.zeros(0)
-    if has_both_kinds:
-        take = take_evidence(evidence, project.words, narration)
-        if not draft and (style := _style(project)).weight:
-            preference, reluctance = _consult_style(style, terms, project.words, on_progress)
-            take = replace(take, style_preference=preference)
-        for_ego, for_exo = kind_terms(take)
-        terms = {camera: (for_ego if camera.is_ego else for_exo) | terms[camera] for camera in evidence}
-    scores = {
-        camera.steps.camera.name: Score(
-            as_terms({cue: values * camera.steps.seen for cue, values in terms[camera].items()}),
-            _faults(camera),
+    """A draft is scored while analysis still runs: with no further model, on the cameras analysed so far.
+
+    Each take is scored by itself, since between takes a camera may be moved, lit anew or left out.
+    """
+    count = len(cameras[0].middles) if cameras else 0
+    terms: dict[str, Terms] = {steps.camera.name: {} for steps in cameras}
+    faults: dict[str, list[Fault]] = {name: [] for name in terms}
+    reluctance, is_deserted = np.zeros(count), np.zeros(count, bool)
+    takes = evidence_by_take(project, cameras, on_progress, draft=draft)
+    for number, evidence in takes.items():
+        first, middles = evidence[0].steps.first, evidence[0].steps.middles
+        # A step that two takes share goes to the one that holds its middle.
+        own = np.flatnonzero((middles >= float(project.takes[number].start)) | (first == 0))
+        of_take, reluctance_in_take = _terms(project, evidence, on_progress, draft=draft)
+        reluctance[first + own], is_deserted[first + own] = (
+            reluctance_in_take[own],
+            _is_deserted(evidence)[own],
         )
-        for camera in evidence
-    }
-    alike = frozendict() if draft else _similar_pairs(cameras)
-    return scores, Switching(alike, tuple(reluctance.astype(float).round(2).tolist()))
+        for camera, added in of_take.items():
+            steps = camera.steps
+            faults[steps.camera.name] += steps.faults_in(camera.faults)
+            for values in terms[steps.camera.name].values():
+                values[first + own] = 0
+            for cue, values in added.items():
+                whole = terms[steps.camera.name].setdefault(cue, np.zeros(count))
+                whole[first + own] = (values * steps.seen)[own]
+    scores = {name: Score(as_terms(terms[name]), tuple(faults[name])) for name in terms}
+    deserted = tuple(Span(*map(Fraction, run)) for run in (runs(is_deserted) * STEP_SECONDS).tolist())
+    costs = tuple(reluctance.round(2).tolist()) if reluctance.any() else ()
+    return scores, Switching(frozendict() if draft else _similar_pairs(takes), costs, deserted)
+
+
+def evidence_by_take(
+    project: Project, cameras: Sequence[Steps], on_progress: OnProgress, *, draft: bool
+) -> dict[int, list[CameraEvidence]]:
+    """In the order of the clock. The cameras are in the order of their names, which settles any tie."""
+    takes: dict[int, list[Steps]] = {number: [] for number in project.takes}
+    for whole in sorted(cameras, key=lambda steps: steps.camera.name):
+        for number, part in whole.by_take(project.takes).items():
+            takes[number].append(part)
+    exos = {n: [steps for steps in take if steps.camera.role is not Role.EGO] for n, take in takes.items()}
+    subjects = find_subjects(
+        [s for take in exos.values() if len(take) > 1 for s in take], on_progress, draft=draft
+    )
+    has_both_kinds = any(0 < len(exos[number]) < len(take) for number, take in takes.items())
+    narration = embed_narration(project.words if has_both_kinds and not draft else (), on_progress)
+
+    def of_take(take: Sequence[Steps]) -> list[CameraEvidence]:
+        sizes = [subjects[steps].size for steps in take if steps in subjects] or [(16, 9)]
+        width, height = max(sizes, key=lambda size: (size[0] * size[1], size[0]))
+        return [
+            CameraEvidence(
+                steps,
+                project.words,
+                narration,
+                subjects.get(steps),
+                [other.pictures for other in take if other is not steps],
+                width / height,
+            )
+            for steps in take
+        ]
+
+    return {number: of_take(take) for number, take in takes.items() if take}
+
+
+def _terms(
+    project: Project, cameras: Sequence[CameraEvidence], on_progress: OnProgress, *, draft: bool
+) -> tuple[dict[CameraEvidence, Terms], FloatArray]:
+    """For one take: each camera's terms, and the style's reluctance to change the kind of camera."""
+    terms, reluctance = _within_kinds(cameras), np.zeros(len(cameras[0].steps.middles))
+    if len({camera.is_ego for camera in cameras}) == 1:
+        return terms, reluctance
+    take = take_evidence(cameras, project.words, cameras[0].narration)
+    if not draft and (style := _style(project)).weight:
+        preference, reluctance = _consult_style(style, terms, project.words, on_progress)
+        take = replace(take, style_preference=preference)
+    for_ego, for_exo = kind_terms(take)
+    return {camera: (for_ego if camera.is_ego else for_exo) | terms[camera] for camera in cameras}, reluctance
 
 
 def take_evidence(
@@ -84,18 +140,20 @@ def _within_kinds(cameras: Sequence[CameraEvidence]) -> dict[CameraEvidence, Ter
     for is_ego, cues in ((True, view_cues.AMONG_EGOS), (False, view_cues.AMONG_EXOS)):
         if kind := [camera for camera in cameras if camera.is_ego == is_ego]:
             found = [weighted(cues, weights.CUE_WEIGHTS, camera) for camera in kind]
-            terms |= zip(kind, _relative_to_best(found, len(kind[0].steps.middles)), strict=True)
+            usable = np.array([camera.usable for camera in kind])
+            terms |= zip(kind, _relative_to_best(found, usable), strict=True)
     return terms
 
 
-def _relative_to_best(cameras: Sequence[Terms], step_count: int) -> list[Terms]:
-    """Subtracts the best camera's terms at each step, so that these never favour one kind over the other."""
+def _relative_to_best(cameras: Sequence[Terms], usable: Mask) -> list[Terms]:
+    """Subtracts the best usable camera's terms at each step, so that these favour neither kind of camera."""
     cues = list(dict.fromkeys(cue for terms in cameras for cue in terms))
-    values = np.zeros((len(cameras), len(cues), step_count))
+    values = np.zeros((len(cameras), len(cues), usable.shape[1]))
     for rows, terms in zip(values, cameras, strict=True):
         for cue, added in terms.items():
             rows[cues.index(cue)] = added
-    best = np.take_along_axis(values, values.sum(axis=1).argmax(axis=0)[None, None], axis=0)
+    totals = np.where(usable | ~usable.any(axis=0), values.sum(axis=1), -np.inf)
+    best = np.take_along_axis(values, totals.argmax(axis=0)[None, None], axis=0)
     return [dict(zip(cues, rows, strict=True)) for rows in values - best]
 
 
@@ -120,16 +178,30 @@ def _consult_style(
     return preference, np.clip(holding - holding.mean(), -weights.MOST_RELUCTANCE, weights.MOST_RELUCTANCE)
 
 
-def _faults(camera: CameraEvidence) -> tuple[Fault, ...]:
-    """Hands are meant to fill a close-up, so only an exo camera can be blocked."""
-    pictures = camera.steps.pictures
-    in_the_way = {} if camera.is_ego else {"blocked": blocked(pictures)}
-    return camera.steps.faults_in(visible_faults(pictures) | in_the_way)
+def _is_deserted(cameras: Sequence[CameraEvidence]) -> Mask:
+    """For each step. Only several tripods are looked at for a person, and a head camera has one behind it."""
+    is_empty = np.ones(len(cameras[0].steps.middles), bool)
+    for camera in cameras:
+        if camera.subject and len(camera.subject.looked_at):
+            is_empty &= (
+                camera.steps.averaged(camera.presence, weights.SPREAD_SECONDS) < weights.NOBODY_PRESENCE
+            )
+        else:
+            is_empty &= ~camera.steps.seen
+    return is_empty & np.any([camera.steps.seen for camera in cameras], axis=0)
 
 
-def _similar_pairs(cameras: Sequence[Steps]) -> frozendict[str, frozendict[str, float]]:
-    similar: dict[str, dict[str, float]] = {}
-    for one, other in combinations(cameras, 2):
-        if amount := round(picture_similarity(one.pictures, other.pictures), 2):
-            similar.setdefault(one.camera.name, {})[other.camera.name] = amount
-    return frozendict({name: frozendict(others) for name, others in similar.items()})
+def _similar_pairs(
+    takes: Mapping[int, Sequence[CameraEvidence]],
+) -> frozendict[str, frozendict[str, Likeness]]:
+    similar: dict[str, dict[str, dict[int, float]]] = {}
+    for number, cameras in takes.items():
+        for one, other in combinations((camera.steps for camera in cameras), 2):
+            if amount := round(picture_similarity(one.pictures, other.pictures), 2):
+                similar.setdefault(one.camera.name, {}).setdefault(other.camera.name, {})[number] = amount
+    return frozendict(
+        {
+            one: frozendict({b: frozendict(by_take) for b, by_take in others.items()})
+            for one, others in similar.items()
+        }
+    )

@@ -10,44 +10,71 @@ from app.base.arrays import FloatArray
 from app.edit.project import Word
 from app.edit.take import Role
 from app.edit.weights import views as weights
-from app.workflows.scoring.faults import Mask, severe_faults
+from app.workflows.scoring import tripod_measures
+from app.workflows.scoring.faults import Mask, blocked, poor_throughout, severe_faults, visible_faults
 from app.workflows.scoring.steps import Steps
 from app.workflows.scoring.tripods import Subject
-from app.workflows.scoring.view_measures import about_the_work, hands_visible, steadiness, subject_size
+from app.workflows.scoring.view_measures import about_the_work, signs_of_work
+from inference.arrays import sigmoid
+from inference.measures import Pictures
 from inference.view_switch.windows import Narration
 
 
 @dataclass(frozen=True, eq=False)
 class CameraEvidence:
-    """For a cue that chooses among cameras of one kind."""
+    """For a cue that chooses among cameras of one kind. It covers a single take."""
 
     # `steps.pictures` has each sample's embedding, thumbnail and measures of light, focus and motion.
-    # `steps.resample` turns a value for each sample into a value for each step.
+    # `steps.averaged` turns a value for each sample into a value for each step.
     steps: Steps
     words: Sequence[Word]
     narration: Narration  # Empty unless there are cameras of both kinds, since it needs a model.
     subject: Subject | None = None  # Only for one of several exo cameras.
+    others: Sequence[Pictures] = ()  # Those of the take's other cameras.
+    frame_aspect: float = 16 / 9  # Width over height, of the take's main exo camera.
 
     @property
     def is_ego(self) -> bool:
         return self.steps.camera.role is Role.EGO
 
     @cached_property
+    def faults(self) -> dict[str, Mask]:
+        """The samples that have each fault. Hands are meant to fill a close-up, so it is never blocked."""
+        pictures = self.steps.pictures
+        in_the_way = {} if self.is_ego else {"blocked": blocked(pictures)}
+        return visible_faults(pictures) | in_the_way | poor_throughout(pictures, self.others)
+
+    @cached_property
     def usable(self) -> Mask:
-        """For each sample, whether it has no severe fault."""
-        return np.asarray(~np.any(list(severe_faults(self.steps.pictures).values()), axis=0))
+        """For each step, whether the camera is rolling, with no severe fault and none that lasts the take."""
+        pictures = self.steps.pictures
+        faulty = np.any(
+            [*(severe_faults(pictures) | poor_throughout(pictures, self.others)).values()], axis=0
+        )
+        return self.steps.seen & (self.steps.resample(faulty.astype(float)) < 0.5)
 
     @cached_property
     def hand_activity(self) -> FloatArray:
-        """For each step, from 0 to 1: how clearly the camera shows hands at work."""
-        pictures, least = self.steps.pictures, weights.UNSTEADY_HANDS_SHARE
-        steady = least + (1 - least) * steadiness(pictures)
-        return self.steps.resample(hands_visible(pictures) * steady * self.usable)
+        """For each step: how likely it is that the camera shows hands at work."""
+        signs = signs_of_work(self.steps)
+        log_odds = np.sum(
+            [weight.value * signs[name] for name, weight in weights.WORK_WEIGHTS.items()], axis=0
+        )
+        return sigmoid(log_odds) * self.usable
 
     @cached_property
-    def subject_size(self) -> FloatArray | None:
+    def presence(self) -> FloatArray:
+        """For each sample, from 0 to 1: whether a person is in view. It needs a `subject`."""
+        assert self.subject
+        return tripod_measures.presence(self.steps.pictures, self.subject)
+
+    @cached_property
+    def subject_size(self) -> FloatArray:
         """For each sample, from 0 to 1."""
-        return subject_size(self.steps.pictures, self.subject.boxes) * self.usable if self.subject else None
+        assert self.subject
+        return (
+            tripod_measures.subject_size(self.steps.pictures, self.subject, self.frame_aspect) * self.presence
+        )
 
 
 @dataclass(frozen=True, eq=False)

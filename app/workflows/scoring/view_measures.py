@@ -5,8 +5,8 @@ import numpy as np
 
 from app.base.arrays import FloatArray, Image
 from app.edit.weights import views as weights
-from app.workflows.scoring.steps import nearest_samples
-from inference.arrays import sigmoid, smoothed
+from app.workflows.scoring.faults import light
+from app.workflows.scoring.steps import Steps, nearest_samples
 from inference.heads import head_scores
 from inference.measures import Pictures
 from inference.view_switch.windows import Narration
@@ -14,34 +14,27 @@ from inference.view_switch.windows import Narration
 _COMPARED_SAMPLES = 200
 
 
-def hands_visible(ego: Pictures) -> FloatArray:
-    """From 0 to 1. Judged mostly against the camera's own median, since lenses and rooms differ."""
-    hands = head_scores("hands", ego.embeddings)
-    median = np.median(hands)
-    relative = hands - median + weights.HANDS_MEDIAN_BIAS * np.tanh(median)
-    return smoothed(sigmoid(weights.HANDS_SLOPE * relative))
+def signs_of_work(ego: Steps) -> dict[str, FloatArray]:
+    """For each step, the signs that the camera shows hands at work. `WORK_WEIGHTS` weighs them."""
+    hands = ego.averaged(head_scores("hands", ego.pictures.embeddings), weights.SPREAD_SECONDS)
+    motion = np.minimum(ego.pictures.measure("camera_motion") / weights.FULL_SWING_MOTION, 1)
+    return {
+        "always": np.ones(len(hands)),
+        "hands": hands,
+        # Lenses and rooms differ, so the camera's own usual score says part of what its score means.
+        "usual_hands": np.full(len(hands), np.median(hands[ego.seen] if ego.seen.any() else hands)),
+        "motion": ego.averaged(motion, weights.SPREAD_SECONDS),
+    }
 
 
-def steadiness(pictures: Pictures) -> FloatArray:
-    """1 on a tripod, falling towards 0 in a swing of the head. A camera that always moves is allowed more."""
-    motion = pictures.measure("camera_motion")
-    unsteady = max(weights.UNSTEADY_MOTION, weights.UNSTEADY_TIMES_MEDIAN * float(np.median(motion)))
-    return smoothed(1 / (1 + (motion / unsteady) ** 2))
-
-
-def subject_size(exo: Pictures, boxes: FloatArray) -> FloatArray:
-    """From 0 to 1, by the height of the subject's box. A subject behind furniture has a shorter box."""
-    left, top, right, bottom = boxes.T
-    size = np.minimum((bottom - top) / weights.FULL_SUBJECT_HEIGHT, 1)
-    size = size * np.where((left == 0) | (right == 1), weights.AT_EDGE_SIZE_FACTOR, 1)
-    # Boxes are found by motion, so they mean nothing while the camera itself moves.
-    camera_moves = exo.measure("camera_motion") > weights.BOX_MOTION_LIMIT
-    return smoothed(np.where(camera_moves, weights.UNKNOWN_SUBJECT_SIZE, size))
-
-
-def frontness(facing_scores: FloatArray) -> FloatArray:
-    """From 0 for a subject seen from behind, to 1 for one who faces the camera."""
-    return sigmoid((facing_scores - weights.SIDE_ON_FACING) / weights.FACING_PER_LOG_ODDS)
+def clarity(exo: Pictures) -> FloatArray:
+    """For each sample, from 0 to 1. It is 1 for any picture that is sharp, well exposed and steady."""
+    return np.asarray(
+        np.interp(exo.measure("sharpness"), weights.SOFT_TO_SHARP, (0, 1))
+        * np.interp(light(exo), weights.DIM_TO_LIT, (0, 1))
+        * np.interp(exo.measure("blown"), weights.EXPOSED_TO_BLOWN, (1, 0))
+        * np.interp(exo.measure("camera_motion"), weights.STEADY_TO_SHAKY, (1, 0))
+    )
 
 
 def about_the_work(narration: Narration, seconds: FloatArray) -> FloatArray:

@@ -14,7 +14,7 @@ from app.edit.operations import choose_camera
 from app.edit.project import Word
 from app.edit.rules import broken_rule
 from app.edit.switching import Switching, ViewTaste
-from tests.app.edit.angles.hand_made import cut, cuts, share, span
+from tests.app.edit.angles.hand_made import cut, cuts, share, span, talking
 from tests.app.edit.takes import random_project
 
 
@@ -65,7 +65,7 @@ def test_cuts_fall_between_phrases(seed):
     rng = np.random.default_rng(seed)
     starts = np.cumsum(0.37 + 0.4 * (np.arange(130) % 5 == 0))
     words = tuple(Word(start, start + 0.37, " word") for start in starts.tolist())
-    work = np.repeat(rng.random(12), 5)
+    work = np.repeat(0.6 * (np.arange(12) % 2) + 0.4 * rng.random(12), 5)
     found = cuts(cut({"head": work, "front": 1 - work}, words=words))
     assert len(found) >= 3
     assert not any(word.start - 0.01 < time < word.end + 0.01 for time in found for word in words)
@@ -88,9 +88,10 @@ def test_unbroken_speech_is_cut_where_a_sentence_ends(last):
 def test_the_pace_and_the_shares_are_followed():
     equal = {"head": 0.5, "front": 0.5}
     for pace in (3, 6, 15):
-        project = cut(equal, 120, view_taste=ViewTaste(pace))
+        project = cut(equal, 120, view_taste=ViewTaste(pace), words=talking(120))
         assert np.median([float(a.span.duration) for a in project.angles]) == pytest.approx(pace, rel=0.2)
-    shares = [share(cut(equal, view_taste=ViewTaste(shares=frozendict(head=s))), "head") for s in (-1, 0, 1)]
+    tastes = (ViewTaste(shares=frozendict(head=amount)) for amount in (-1, 0, 1))
+    shares = [share(cut(equal, view_taste=taste, words=talking(60)), "head") for taste in tastes]
     assert shares[0] < 0.2 and 0.4 < shares[1] < 0.6 and shares[2] > 0.75
 
 
@@ -99,7 +100,7 @@ def test_near_identical_cameras_never_follow_one_another():
     scores = {"left": turn, "right": 1.1 - turn, "head": 0.2}
 
     def jumps(switching):
-        angles = cut(scores, switching=switching).angles
+        angles = cut(scores, switching=switching, words=talking(60)).angles
         return sum({a.camera, b.camera} == {"left", "right"} for a, b in pairwise(angles))
 
     assert jumps(Switching()) > 5 and jumps(Switching(alike=frozendict(left=frozendict(right=1)))) == 0
@@ -107,11 +108,8 @@ def test_near_identical_cameras_never_follow_one_another():
 
 def test_a_style_moves_cuts_to_where_it_likes_a_change():
     reluctance = tuple(-2.0 if step in (7, 15, 22) else 0.5 for step in range(30))
-    assert cuts(cut({"head": 0.5, "front": 0.5}, 30, switching=Switching(reluctance=reluctance))) == [
-        7,
-        15,
-        22,
-    ]
+    switching = Switching(reluctance=reluctance)
+    assert cuts(cut({"head": 0.5, "front": 0.5}, 30, switching=switching, words=talking(30))) == [7, 15, 22]
 
 
 def test_the_reason_is_the_term_that_made_the_difference_not_the_largest():
@@ -127,7 +125,8 @@ def test_the_reason_is_the_term_that_made_the_difference_not_the_largest():
 
 
 def test_a_fault_or_the_pace_is_named_when_the_better_camera_is_passed_over():
-    project = cut({"head": 0.6, "front": 0.4}, faults={"head": [Fault(span(20, 26), "covered")]})
+    faults = {"head": [Fault(span(20, 26), "covered")]}
+    project = cut({"head": 0.6, "front": 0.45}, faults=faults, words=talking(60))
     assert project.angle_at(Fraction(23)).reason == "head is covered."
     later = [a for a in project.angles if a.camera == "front" and a.span.start > 30]
     assert later and all(
@@ -150,6 +149,7 @@ def test_a_locked_shot_stays_and_keeps_its_cuts():
         lambda: ViewTaste(shares={"a": math.inf}),
         lambda: Switching(reluctance=(math.nan,)),
         lambda: Switching(alike={"a": {"b": 7}}),
+        lambda: Switching(alike={"a": {"b": frozendict({0: 7})}}),
     ],
 )
 def test_damaged_values_are_refused(make):

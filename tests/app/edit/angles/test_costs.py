@@ -6,10 +6,10 @@ import pytest
 from app.edit.curves import Fault
 from app.edit.project import Word
 from app.edit.switching import Switching, ViewTaste
-from tests.app.edit.angles.hand_made import cut, cuts, shots, span
+from tests.app.edit.angles.hand_made import cut, cuts, shots, span, talking
 
 
-def head_from(second, lead=0.2):
+def head_from(second, lead=0.3):
     """Scores for 12 s, in which the head camera takes over from the front one."""
     head = np.where(np.arange(12) < second, -lead, lead)
     return {"front": np.zeros(12), "head": head}
@@ -25,7 +25,7 @@ def speech(*gaps, full_stop_at=None):
 
 
 def test_a_slightly_worse_camera_is_shown_for_a_change():
-    assert shots(cut({"front": 0.6, "head": 0.5}, 12)) == [("front", 7), ("head", 12)]
+    assert shots(cut({"front": 0.6, "head": 0.5}, 12, words=talking(12))) == [("front", 7), ("head", 12)]
 
 
 def test_a_much_better_camera_is_held():
@@ -39,7 +39,7 @@ def test_equal_cameras_change_at_the_pace():
 def test_a_cut_goes_to_the_other_kind_rather_than_to_a_slightly_better_tripod():
     later = np.arange(12) >= 6
     scores = {"front": 1.0 * ~later, "side": 0.55 * later, "head": 0.5 * later}
-    assert shots(cut(scores, 12)) == [("front", 6), ("head", 12)]
+    assert shots(cut(scores, 12, words=talking(12))) == [("front", 6), ("head", 12)]
 
 
 def test_a_cut_avoids_a_better_camera_with_the_same_picture():

@@ -13,7 +13,7 @@ def test_a_tripods_large_frames_need_no_second_decoding_and_equal_decoded_ones(t
     ffmpeg("-i", SAMPLE_TAKE[2], "-t 12 -an -r 30000/1001 -g 45 -preset ultrafast", tmp_path / "tripod.mp4")
     media = probe(tmp_path / "tripod.mp4")
     (pictures,) = picture_features([media], ignore_progress, for_tripods=True).values()
-    times = list(filter(large_frames.is_due, pictures.times.tolist()))
+    times = pictures.times[large_frames.due_rows(pictures.times)].tolist()
 
     def read():
         with large_frames.large_frames([(media, times)], large_frames.OF_A_TRIPOD) as images:
@@ -24,3 +24,9 @@ def test_a_tripods_large_frames_need_no_second_decoding_and_equal_decoded_ones(t
         stored = read()
     assert len(stored) >= 4 and len(np.unique(stored, axis=0)) == len(stored)
     assert np.array_equal(stored, read())
+
+
+@pytest.mark.parametrize("seconds_apart", [0.61, 0.77, 1, 1.25])
+def test_a_tripod_is_looked_at_equally_often_wherever_its_keyframes_lie(seconds_apart):
+    times = np.arange(0, 30, seconds_apart)
+    assert times[large_frames.due_rows(times)] == pytest.approx(np.arange(1, 30, 2), abs=0.63)
