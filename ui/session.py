@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from app.base.errors import EditError
 from app.base.files import FileState
 from app.base.time import ZERO
 from app.edit import places
+from app.edit.following import followed
 from app.edit.history import History
 from app.edit.notes import collected_notes
 from app.edit.places import Place
@@ -147,7 +149,7 @@ class Session(Position):
 
     def edit(self, name: str, operation: Operation) -> bool:
         """False if the edit was refused, and `said` then gives the reason."""
-        if not (changed := self._result_of(operation)):
+        if not (changed := self._result_of(partial(self._with_following, operation))):
             return False
         assert self.history is not None
         self.history.commit(name, changed)
@@ -192,6 +194,11 @@ class Session(Position):
             self.history.redo()
             self.said.emit(f"Redone: {name}")
             self._commit_done()
+
+    def _with_following(self, operation: Operation, project: Project) -> Project:
+        """What an edit teaches is part of its undo step."""
+        changed = operation(project)
+        return followed(project, changed, self._settled)
 
     def _result_of(self, operation: Operation) -> Project | None:
         if self.history is None or self.busy:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QProgressBar
 
 from app.base.time import clock_text
 from app.edit.decisions import Shot
+from app.edit.learning.lessons import lessons_of
 from app.edit.project import Project
 from app.edit.review import locked_edges, unreviewed
 from ui.panels.panel import Panel
@@ -47,7 +48,9 @@ class Inspector(Panel):
             lambda: self._set_speed() if self.speed.findText(field.text()) < 0 else None
         )
         self._speed_row = widget_with(row(label("Speed", kind="dim"), self.speed))
+        self.learned = label(kind="dim", wrap=True)
         self._shown: object = None
+        self._learned_from: Project | None = None
         session.playhead_moved.connect(
             lambda: None if session.shot and session.shot is self._shown else self.refresh()
         )
@@ -77,8 +80,13 @@ class Inspector(Panel):
         order = check_box("Least sure first", lambda _: actions["least_sure"].trigger())
         actions["least_sure"].toggled.connect(order.setChecked)
         self._order = order
+        self.learns = check_box("Learn from me", lambda _: actions["learn"].trigger())
+        actions["learn"].toggled.connect(self.learns.setChecked)
+        actions["learn"].enabledChanged.connect(self.learns.setEnabled)
         review = column(
-            row(self.left, None, ActionButton(actions["accept_all"], "Accept all", with_key=False)), order
+            row(self.left, None, ActionButton(actions["accept_all"], "Accept all", with_key=False)),
+            row(order, None, self.learns),
+            self.learned,
         )
         self.set_contents(column(self.heading, self.details, self.reason, self._choice, None, grid, review))
 
@@ -97,6 +105,8 @@ class Inspector(Panel):
         self._speed_row.setVisible(bool(shot) and session.editable)
         self._buttons["runner_up"].setVisible(several)
         self._order.setVisible(several)
+        self.learns.setVisible(several)
+        self._show_lessons()
         self.left.setText("" if session.busy else _left_to_review(project))
         if session.busy:
             self._say(
@@ -134,6 +144,14 @@ class Inspector(Panel):
             self._confidence_text.setText(f"Confidence {shot.angle.confidence:.0%}")
             self._confidence.setValue(round(100 * shot.angle.confidence))
             self.runner_up.setText(f"Runner-up: {shot.angle.runner_up}")
+
+    def _show_lessons(self) -> None:
+        """Fitted once for each edit, and not for each shot that plays or each step of a drag."""
+        session = self._session
+        if (project := session.committed if session.editable else None) is not self._learned_from:
+            self._learned_from = project
+            self.learned.setText(lessons_of(project).described(project) if project else "")
+        self.learned.setVisible(bool(self.learned.text()))
 
     def _set_speed(self) -> None:
         FilmCommands(self._session).type_speed(self.speed.currentText())
