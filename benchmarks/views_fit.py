@@ -2,7 +2,7 @@
 
 CUTAWAY_TEST_DATA=FOLDER python -m benchmarks.views_fit
 
-Two logistic regressions on the labelled cells, over every way of saving. Each take counts the same.
+Two logistic regressions on the labelled cells, over every way of saving.
 """
 
 import re
@@ -26,7 +26,10 @@ from benchmarks.views_labels import CELL_SECONDS, MARKS
 from benchmarks.views_ways import WAYS, cut_of, file_name, steps_of
 
 _TRIPOD_CUES = [cue for cue in AMONG_EXOS if weights.CUE_WEIGHTS[cue.id].origin == weights.FITTED]
-_RIDGE = 0.003  # Against the mean loss. Five takes are few, so the weights are held small.
+_RIDGE = 0.0005  # Against the mean loss. Five takes are few, so the weights are held small.
+# The tripods' weights are also held near one another. A take tends to teach a single cue, such as the
+# presenter's back in a kitchen, so a free fit drops whichever cue its few takes happen not to need.
+_TOWARDS_EQUAL = 0.02
 
 
 @cache
@@ -60,20 +63,19 @@ def _examples(name: str) -> tuple[FloatArray, FloatArray]:
     return np.array(of_tripods), np.array(of_egos)
 
 
-def _regression(takes: Sequence[FloatArray], least: float | None = None) -> FloatArray:
+def _regression(rows: FloatArray, towards_equal: float = 0) -> FloatArray:
     def loss(found: FloatArray) -> float:
-        fit = np.mean([np.logaddexp(0, -rows @ found).mean() for rows in takes])
-        return float(fit + _RIDGE * found @ found)
+        penalty = _RIDGE * found @ found + towards_equal * found.var()
+        return float(np.logaddexp(0, -rows @ found).mean() + penalty)
 
-    count = takes[0].shape[1]
-    return np.asarray(minimize(loss, np.zeros(count), bounds=[(least, None)] * count).x)
+    return np.asarray(minimize(loss, np.zeros(rows.shape[1])).x)
 
 
 def fitted(names: Sequence[str]) -> dict[str, float]:
-    """The tripods' weights are scaled so that a good tripod leads a poor one by `CLEAR_LEAD` on average."""
-    of_tripods, of_egos = zip(*map(_examples, names), strict=True)
-    among_tripods = _regression(of_tripods, least=0)
-    among_tripods *= weights.CLEAR_LEAD / np.mean([(rows @ among_tripods).mean() for rows in of_tripods])
+    """The tripods' are scaled so that a good one leads a poor one by `GOOD_TRIPOD_LEAD` on average."""
+    of_tripods, of_egos = map(np.concatenate, zip(*map(_examples, names), strict=True))
+    among_tripods = _regression(of_tripods, _TOWARDS_EQUAL)
+    among_tripods *= weights.GOOD_TRIPOD_LEAD / (of_tripods @ among_tripods).mean()
     keys = [*(cue.id for cue in _TRIPOD_CUES), *weights.WORK_WEIGHTS]
     return dict(zip(keys, np.round([*among_tripods, *_regression(of_egos)], 2).tolist(), strict=True))
 

@@ -30,7 +30,7 @@ class Movement(NamedTuple):
     """What moves in each sample. Every value is from 0 to 1, and all are 0 where nothing moves."""
 
     boxes: FloatArray  # (samples, 4): left, top, right and bottom of the main thing that moves.
-    inset: FloatArray  # How far that thing is from the edges of the picture.
+    inset: FloatArray  # How far that thing is from the edges. Less if the top edge cuts it off.
     area: (
         FloatArray  # The share of the picture that moves. It has no threshold, so it is steadier than a box.
     )
@@ -47,7 +47,9 @@ def find_movement(thumbnails: Image) -> Movement:
             rows, columns = np.nonzero(region)
             corners = np.array([columns.min(), rows.min(), columns.max() + 1, rows.max() + 1])
             boxes[row] = corners / np.tile(region.shape[::-1], 2)
-            insets[row] = np.average(inset[region], weights=certain[region])
+            # A head that only touches the top is narrow there, and a body that the edge cuts through is wide.
+            cut_off = region[0].sum() / region.sum(axis=1).max()
+            insets[row] = np.average(inset[region], weights=certain[region]) * (1 - cut_off)
     return Movement(boxes, insets, (certainty * inset).mean(axis=(1, 2)))
 
 

@@ -82,7 +82,7 @@ class _Search:
 
         likeness, same_kind = _likeness(project, terms, cuts), np.equal.outer(terms.is_wide, terms.is_wide)
         calm = pace.calm(cuts)
-        # It steers the pace's cuts to the other kind, so it has no use with one kind or where the cut is calm.
+        # It steers the pace's cuts to the other kind, so it is of no use with one kind, or in a calm cut.
         same_kind_cost = weights.SAME_KIND_COST * (1 - calm)[:, None, None] * (same_kind & ~same_kind.all())
         self._change_cost = same_kind_cost + weights.SAME_PICTURE_COST * likeness
         reluctance = project.curves.switching.reluctance or (0,)

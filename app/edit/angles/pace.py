@@ -47,5 +47,6 @@ class Pace:
         seconds = np.maximum(cuts[last] - cuts[first], 1) / self._rate
         means = (totals[last] - totals[first]) / seconds[:, None]
         leads = means[:, :, None] - means[:, None, :]
-        is_option = np.interp(leads, (weights.NEARLY_AS_GOOD, weights.CLEAR_LEAD), (1, 0)) * (1 - likeness)
+        closeness = (weights.CLEAR_LEAD - leads) / (weights.CLEAR_LEAD - weights.NEARLY_AS_GOOD)
+        is_option = closeness.clip(0, 1) * (1 - likeness)
         return np.asarray(is_option.max(axis=2) * (1 - self.calm(cuts))[:, None])

@@ -4,8 +4,8 @@ The weights marked as fitted are rewritten by `python -m benchmarks.views_fit`. 
 none is taken from a paper or a standard. Where a heading names footage, the numbers under it were chosen
 while looking at results on that footage, so those results are not held out.
 
-Two units recur. A camera's *score* for a step runs from about 0 to 1. The search adds scores up over time, so
-its costs and bonuses are in *score-seconds*: 1 is a perfect camera for a second.
+Two units recur. A camera's *score* for a step is at most about 1, and falls below 0 for a poor one. The
+search adds scores up over time, so its costs and bonuses are in *score-seconds*.
 
 Read a number as `weights.NAME` when it is needed, so that a benchmark or a test can replace it.
 """
@@ -26,24 +26,27 @@ CUE_WEIGHTS: frozendict[str, Weight] = frozendict(
     # Among ego cameras.
     best_view_of_hands=Weight(0.8, BY_HAND),
     # Among exo cameras.
-    clear_picture=Weight(1.0, BY_HAND),
-    presenter_front=Weight(0.6, FITTED),
-    presenter_large=Weight(0.6, FITTED),
-    presenter_whole=Weight(0.3, FITTED),
+    clear_picture=Weight(2.0, BY_HAND),
+    fills_frame=Weight(0.2, BY_HAND),
+    presenter_front=Weight(1.85, FITTED),
+    presenter_large=Weight(1.97, FITTED),
+    presenter_whole=Weight(1.44, FITTED),
 )
+# The fit scales the tripods' weights so that a good one leads a poor one by this on average. Set by hand.
+GOOD_TRIPOD_LEAD = 0.6
 
 # By the name of a sign in `signs_of_work`: what it adds to the log-odds that a camera shows hands at work.
 WORK_WEIGHTS: frozendict[str, Weight] = frozendict(
-    always=Weight(0.0, FITTED),
-    hands=Weight(2.5, FITTED),  # For each standard deviation of the `hands` head's score.
-    usual_hands=Weight(-1.0, FITTED),  # The same, for the camera's median in the take.
-    motion=Weight(-3.0, FITTED),  # For a camera in full swing.
+    always=Weight(0.67, FITTED),
+    hands=Weight(6.98, FITTED),  # For each standard deviation of the `hands` head's score.
+    usual_hands=Weight(-3.44, FITTED),  # The same, for the camera's median in the take.
+    restless=Weight(-1.45, FITTED),  # From 0 for a head that keeps still, to 1.
 )
 
 # ---- Every cue that looks at pictures. Set by hand. ----
 
 SPREAD_SECONDS = 1.0  # The standard deviation of the average over time.
-FULL_SWING_MOTION = 0.6  # In picture widths a second. Optical flow is unsure of anything faster.
+HALF_RESTLESS_MOTION = 0.15  # In picture widths a second. A head that moves this fast is half restless.
 
 # ---- A clear picture. Set by hand, so that the five takes and most stills of presenters are clear. ----
 
@@ -69,7 +72,7 @@ TOPIC_FADE_SHARE = 0.5  # The last part of that time, over which the sentence fa
 # ---- The presenter, as a tripod sees them. Set by hand, on the five takes. ----
 
 SIDE_ON_FACING = 1.7  # The `facing` head's score halfway between a back and a face, in 100ths of a cosine.
-FACING_PER_LOG_ODDS = 0.9  # In the same unit.
+FACING_PER_LOG_ODDS = 0.6  # In the same unit.
 PERSON_SCORES = (-0.5, 1.0)  # In the same unit: surely an empty place, and surely a person.
 NOBODY_PRESENCE = 0.25  # From 0 to 1. If every camera is below it, nobody is in view.
 # A sample's facing and person scores are a mean of this many looks around it. A look's share is halved at
@@ -143,7 +146,7 @@ SWING_EDGE_SHARE = 0.5  # Of the limit, for the samples next to a swinging one.
 LASTING_SAMPLES = 3  # A slight blur, or a swing of a tripod, is a fault only if it lasts for this many.
 FAULT_EDGE_SAMPLES = 2  # How far a fault may extend into the milder samples on each side of it.
 
-# ---- A fault that lasts the take. Set by hand, below nearly all stills of close-ups and presenters. ----
+# ---- A fault that lasts the take. Set by hand, below nearly all real stills. ----
 
 SOFT_THROUGHOUT_SHARPNESS = 0.29  # Fine detail over coarse.
 DARK_THROUGHOUT_LIGHT = 0.2  # From 0 to 1.
@@ -170,10 +173,10 @@ HOLD_COST = 2.0  # For staying on a camera from one segment to the next.
 # That cost is paid in full while another camera's score is within the first of these, and not at all once
 # every other camera is behind by the second. So the pace never buys a cut to a clearly worse camera.
 NEARLY_AS_GOOD = 0.2
-CLEAR_LEAD = 0.4  # A good tripod leads a poor one by this on average. It gives a confidence of 0.76.
+CLEAR_LEAD = 0.4  # It gives a confidence of three quarters.
 # The cut is calm where nobody is in view, or nobody speaks within this time to either side.
 SPEECH_REACH_SECONDS = 6.0
-CALM_CUT_COST = 0.2  # For each second of the pace: what a cut must gain where the cut is calm.
+CALM_CUT_COST = 0.15  # For each second of the pace: what a cut must gain where the cut is calm.
 CALM_FROM_PACE_SECONDS = (4, 6)  # At the first pace, or a quicker one, the cut is never calm.
 SAME_KIND_COST = 0.6  # For a cut between two cameras of one kind, which shows less that is new.
 SAME_PICTURE_COST = 8.0  # For a cut between nearly identical pictures, which looks like a jump cut.

@@ -12,20 +12,15 @@ from inference.measures import Pictures
 _BATCH_SAMPLES = 256
 
 
-def subject_size(exo: Pictures, subject: Subject, frame_aspect: float) -> FloatArray:
-    """By how much of the film's frame moves. It levels off, since a subject can be large enough.
-
-    A picture of another shape, such as an upright one, fills only part of the frame.
-    """
-    aspect = subject.size[0] / subject.size[1]
-    area = subject.movement.area * min(aspect / frame_aspect, frame_aspect / aspect)
+def subject_size(exo: Pictures, subject: Subject, frame_share: float) -> FloatArray:
+    """By how much of the film's frame moves. It levels off, since a subject can be large enough."""
+    area = subject.movement.area * frame_share
     return _unless_camera_moves(exo, area / (area + weights.HALF_SIZE_AREA))
 
 
 def subject_wholeness(exo: Pictures, subject: Subject) -> FloatArray:
-    """Less for a subject at an edge of the picture, and none for one whose head the top edge cuts off."""
-    movement = subject.movement
-    return _unless_camera_moves(exo, movement.inset * (movement.boxes[:, 1] > 0))
+    """Less for a subject at an edge of the picture, or whose head the top edge cuts off."""
+    return _unless_camera_moves(exo, subject.movement.inset)
 
 
 def frontness(exo: Pictures, subject: Subject) -> FloatArray:

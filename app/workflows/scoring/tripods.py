@@ -24,7 +24,7 @@ from inference.heads import head_scores
 from inference.view_switch.subject import CROP_PIXELS, Movement, find_movement, person_scores, subject_crop
 lazy from inference.backbones.siglip import SiglipPictures
 
-_VERSION = 6
+_MOVEMENT_VERSION, _LOOKS_VERSION = 7, 6
 _STAGE = "Comparing the tripods"
 
 
@@ -51,7 +51,9 @@ class _Looks:
 
     def entry(self) -> Path:
         moments = np.round(self.source_times + 1e-6, 3).tobytes()
-        return cache.entry("looks", self.media, moments, self.boxes.tobytes(), SIGLIP2.revision, _VERSION)
+        return cache.entry(
+            "looks", self.media, moments, self.boxes.tobytes(), SIGLIP2.revision, _LOOKS_VERSION
+        )
 
 
 def find_subjects(tripods: Sequence[Steps], on_progress: OnProgress, *, draft: bool) -> dict[Steps, Subject]:
@@ -85,7 +87,7 @@ def _locate(steps: Steps, *, draft: bool) -> tuple[Movement, list[_Looks]]:
 
 
 def _cached_movement(thumbnails: Image) -> Movement:
-    path = cache.entry("boxes", hashlib.sha256(thumbnails.data).digest(), _VERSION)
+    path = cache.entry("boxes", hashlib.sha256(thumbnails.data).digest(), _MOVEMENT_VERSION)
     return Movement(**cache.cached(path, lambda: find_movement(thumbnails)._asdict()))
 
 

@@ -51,6 +51,10 @@ def _clear_picture(camera: CameraEvidence) -> FloatArray:
     return camera.steps.averaged(clarity(camera.steps.pictures), weights.SPREAD_SECONDS)
 
 
+def _fills_frame(camera: CameraEvidence) -> FloatArray:
+    return np.full(len(camera.steps.middles), camera.frame_share)
+
+
 def _presenter_front(camera: CameraEvidence) -> FloatArray | None:
     if camera.subject is None:
         return None
@@ -91,6 +95,7 @@ AMONG_EGOS: tuple[Cue[CameraEvidence], ...] = (
 )
 AMONG_EXOS: tuple[Cue[CameraEvidence], ...] = (
     Cue("clear_picture", "Has the clearest picture.", _clear_picture),
+    Cue("fills_frame", "Fills more of the frame.", _fills_frame),
     Cue("presenter_front", "Sees the presenter from the front.", _presenter_front),
     Cue("presenter_large", "Sees the presenter larger and less hidden.", _presenter_large),
     Cue("presenter_whole", "Keeps the presenter well inside the frame.", _presenter_whole),

@@ -81,8 +81,7 @@ def evidence_by_take(
     narration = embed_narration(project.words if has_both_kinds and not draft else (), on_progress)
 
     def of_take(take: Sequence[Steps]) -> list[CameraEvidence]:
-        sizes = [subjects[steps].size for steps in take if steps in subjects] or [(16, 9)]
-        width, height = max(sizes, key=lambda size: (size[0] * size[1], size[0]))
+        shares = _frame_shares({steps: subjects[steps].size for steps in take if steps in subjects})
         return [
             CameraEvidence(
                 steps,
@@ -90,12 +89,21 @@ def evidence_by_take(
                 narration,
                 subjects.get(steps),
                 [other.pictures for other in take if other is not steps],
-                width / height,
+                shares.get(steps, 1),
             )
             for steps in take
         ]
 
     return {number: of_take(take) for number, take in takes.items() if take}
+
+
+def _frame_shares(sizes: Mapping[Steps, tuple[int, int]]) -> dict[Steps, float]:
+    """The share of the film's frame that each picture fills. The largest gives the film its shape."""
+    if not sizes:
+        return {}
+    width, height = max(sizes.values(), key=lambda size: (size[0] * size[1], size[0]))
+    ratios = {steps: across * height / (down * width) for steps, (across, down) in sizes.items()}
+    return {steps: min(ratio, 1 / ratio) for steps, ratio in ratios.items()}
 
 
 def _terms(

@@ -31,7 +31,9 @@ class CameraEvidence:
     narration: Narration  # Empty unless there are cameras of both kinds, since it needs a model.
     subject: Subject | None = None  # Only for one of several exo cameras.
     others: Sequence[Pictures] = ()  # Those of the take's other cameras.
-    frame_aspect: float = 16 / 9  # Width over height, of the take's main exo camera.
+    frame_share: float = (
+        1  # How much of the largest exo camera's frame it fills. An upright one fills little.
+    )
 
     @property
     def is_ego(self) -> bool:
@@ -73,7 +75,7 @@ class CameraEvidence:
         """For each sample, from 0 to 1."""
         assert self.subject
         return (
-            tripod_measures.subject_size(self.steps.pictures, self.subject, self.frame_aspect) * self.presence
+            tripod_measures.subject_size(self.steps.pictures, self.subject, self.frame_share) * self.presence
         )
 
 

@@ -17,13 +17,13 @@ _COMPARED_SAMPLES = 200
 def signs_of_work(ego: Steps) -> dict[str, FloatArray]:
     """For each step, the signs that the camera shows hands at work. `WORK_WEIGHTS` weighs them."""
     hands = ego.averaged(head_scores("hands", ego.pictures.embeddings), weights.SPREAD_SECONDS)
-    motion = np.minimum(ego.pictures.measure("camera_motion") / weights.FULL_SWING_MOTION, 1)
+    motion = ego.pictures.measure("camera_motion")
     return {
         "always": np.ones(len(hands)),
         "hands": hands,
         # Lenses and rooms differ, so the camera's own usual score says part of what its score means.
         "usual_hands": np.full(len(hands), np.median(hands[ego.seen] if ego.seen.any() else hands)),
-        "motion": ego.averaged(motion, weights.SPREAD_SECONDS),
+        "restless": ego.averaged(motion / (motion + weights.HALF_RESTLESS_MOTION), weights.SPREAD_SECONDS),
     }
 
 

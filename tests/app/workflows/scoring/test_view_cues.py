@@ -45,13 +45,11 @@ def filmed(name, head_score=0, takes=(0, SECONDS), **measures):
     return Steps(in_takes(name, *takes), Pictures(*(values[rows] for values in arrays)), SECONDS)
 
 
-def presenter(area=0.1, facing=None, *, top=0.1, inset=1, person=3, size=(64, 36)):
+def presenter(area=0.1, facing=None, *, inset=1, person=3, size=(64, 36)):
     def each(value):
         return np.broadcast_to(value, SECONDS)
 
-    movement = Movement(
-        np.column_stack([each(0.4), each(top), each(0.6), each(0.9)]), each(inset), each(area)
-    )
+    movement = Movement(np.tile([0.4, 0.1, 0.6, 0.9], (SECONDS, 1)), each(inset), each(area))
     if facing is None:
         return Subject(movement, size)
     return Subject(movement, size, np.arange(SECONDS), each(facing), each(person))
@@ -171,15 +169,17 @@ def test_a_less_clear_tripod_loses_to_a_clear_one(cut, measures):
     assert angle.camera == "b" and "Has the clearest picture." in angle.reason
 
 
-@pytest.mark.parametrize("cut_off", [{"top": 0}, {"inset": 0.4}])
-def test_a_tripod_that_cuts_the_presenter_off_loses(cut, cut_off):
-    (angle,) = cut(filmed("a"), filmed("b"), subjects={"a": presenter(**cut_off)}).angles
+def test_a_tripod_that_cuts_the_presenter_off_loses(cut):
+    (angle,) = cut(filmed("a"), filmed("b"), subjects={"a": presenter(inset=0.4)}).angles
     assert angle.camera == "b" and "well inside the frame." in angle.reason
 
 
 def test_an_upright_picture_counts_for_the_part_of_the_frame_that_it_fills(cut):
     subjects = {"a": presenter(0.04, size=(20, 36)), "b": presenter(0.03)}
     assert shots(cut(filmed("a"), filmed("b"), subjects=subjects)) == [("b", 40)]
+    subjects["a"] = presenter(0.11, size=(20, 36))
+    (angle,) = cut(filmed("a"), filmed("b"), subjects=subjects).angles
+    assert angle.camera == "b" and "Fills more of the frame." in angle.reason
 
 
 def test_movement_that_is_no_person_earns_nothing_and_an_empty_room_is_calm(cut):
