@@ -135,8 +135,8 @@ WHITE_RISE = 0.25
 USUAL_MOTION_QUANTILE = 0.4
 FIXED_CAMERA_MOTION = 0.005  # In picture widths a second. A camera that usually moves less is on a tripod.
 FIXED_SWING_MOTION = 0.06  # In picture widths a second. Above it, such a camera is swinging.
-# Any other camera is at full speed at the greater of these two. It is swinging if it keeps up a share of that,
-# on average, for some seconds.
+# Any other camera is at full speed at the greater of these two. It is swinging if it keeps up a share of
+# that, on average, for some seconds.
 WORN_SWING_MOTION = 1.0  # In picture widths a second.
 WORN_SWING_TIMES_USUAL = 2.2
 WORN_SWING_SHARE = 0.75

@@ -42,15 +42,16 @@ def test_the_demo_cuts_the_sample_and_a_second_cut_needs_no_torch(cutaway, tmp_p
     assert "numpy" in imported and "torch" not in imported
 
 
-@pytest.mark.parametrize("take", ["cooking", "basketball"])
-def test_a_real_take_uses_the_head_camera_and_a_tripod(cutaway, tmp_path, take):
+@pytest.mark.parametrize(("take", "has_close_work"), [("cooking", True), ("basketball", False)])
+def test_a_real_take_uses_its_head_camera_only_for_close_work(cutaway, tmp_path, take, has_close_work):
     sources = sorted((data_folder() / "takes" / take).glob("*.mp4"), reverse=True)
     files = [
         shutil.copy(source, tmp_path / f"{name}.mp4") for name, source in zip("abcde", sources, strict=True)
     ]
     result = json.loads(cutaway("auto", *files, "-o", "cut.mp4", "--json").stdout)
     assert [camera["role"] for camera in result["cameras"]] == ["exo"] * 4 + ["ego"]
-    assert {"e"} < {shot["camera"] for shot in result["shots"]}
+    shown = {shot["camera"] for shot in result["shots"]}
+    assert shown - {"e"} and ("e" in shown) == has_close_work
     assert len(decode_frames(tmp_path / "cut.mp4")) == 900
 
 

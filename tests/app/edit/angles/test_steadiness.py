@@ -81,7 +81,7 @@ def test_a_reason_is_true_of_the_kept_part_that_shows_it():
 
 def test_each_take_has_its_own_shots_and_its_own_twins(tmp_path):
     twins = Switching(alike=frozendict(front=frozendict(side=frozendict({1: 1.0}))), deserted=(span(0, 1),))
-    project = cut(EQUAL, takes=(0, 30, 60), switching=twins, words=talking(60))
+    project = cut(EQUAL, takes=(0, 30, 60), keeps=[(0, 30), (30, 60)], switching=twins, words=talking(60))
     assert cuts(project) == [6, 12, 18, 24, 30]
     project_file.save(project, tmp_path / "takes.cutaway")
     assert project_file.load(tmp_path / "takes.cutaway").curves.switching == twins

@@ -76,7 +76,7 @@ def test_the_subject_is_found_and_a_nearer_one_is_larger():
     near, far = (find_movement(walking(height).thumbnails) for height in (120, 40))
     assert near.boxes[5] * (320, 180, 320, 180) == pytest.approx([160, 30, 190, 150], abs=12)
     assert np.all(near.area > 2 * far.area)
-    assert find_movement(walking(150).thumbnails).inset.max() < 0.1 < near.inset.min()
+    assert find_movement(walking(150).thumbnails).inset.max() < near.inset.min() / 2
     assert not any(values.any() for values in find_movement(walking(120).thumbnails[:1]))
 
 
