@@ -163,6 +163,8 @@ def random_overrides() -> None:
             project, end = take.project, 0.0
             for _ in range(OVERRIDES):
                 free = [shot.span for shot in project.shots if not shot.angle.status.locked]
+                if not free:
+                    break
                 at = random.uniform(0, SECONDS - 10)
                 span = (
                     free[random.integers(len(free))],
@@ -172,6 +174,8 @@ def random_overrides() -> None:
                 start, end = float(span.start), float(span.end)
                 project = overridden(project, start, end, _another(project, start, random))
             rest, judges = unlocked_after(project, 0), [wish for _, wish in wishes(take, random)]
+            if rest.sum() < SECONDS / 10:  # The take was a few long shots, and they are all locked.
+                continue
             judged = [
                 np.mean([disagreement(one, w, rest) for w in judges]) for one in (take.project, project)
             ]

@@ -84,7 +84,8 @@ class Evidence:
         """(cameras, steps). It is all 0 for a habit from another project that finds nothing to hold on to."""
         if habit.cue in self.cues:
             return habit.weight * self.cues[habit.cue]
-        return np.outer(self._favoured(habit), self._holds(habit)) - self._displaced(habit)[:, None]
+        favoured = np.outer(self._favoured(habit), self._holds(habit))
+        return np.asarray(favoured - self._displaced(habit)[:, None])
 
     def mean_added(self, habits: Sequence[Habit], steps: NDArray[np.intp]) -> FloatArray:
         """(habits, cameras, spans): the mean of `added_by` over each span, at a fraction of its cost."""

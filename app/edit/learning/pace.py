@@ -13,7 +13,10 @@ from app.edit.weights.views import MIN_SHOT_SECONDS, SLOWEST_PACE_SECONDS
 def learned_pace(project: Project) -> float | None:
     """In seconds a shot. None unless it clearly differs from the pace that was asked for."""
     asked, angles = project.view_taste.shot_seconds, project.angles
-    timed, alone, accepted = [], [], []
+    # The logarithms of the shots' lengths, over the pace that was asked for.
+    timed: list[float] = []
+    alone: list[float] = []
+    accepted: list[float] = []
     for index, angle in enumerate(angles):
         if not (angle.status.locked and angle.teaches):
             continue
@@ -34,7 +37,7 @@ def learned_pace(project: Project) -> float | None:
     if abs(usual) * math.sqrt(len(timed)) < weights.PACE_STANDARD_ERRORS * spread:
         return None
     # A proposed shot may be long because only one camera is good, so accepting it only holds the pace back.
-    held = np.clip(accepted, *sorted((0, usual)))
+    held = np.clip(accepted, min(usual, 0), max(usual, 0))
     shots = len(timed) + weights.ACCEPTED_COUNTS * len(held) + weights.PACE_PRIOR_SHOTS
     change = (sum(timed) + weights.ACCEPTED_COUNTS * float(held.sum())) / shots
     if abs(change) < math.log(weights.LEAST_PACE_CHANGE):
