@@ -25,6 +25,7 @@ from ui.documents import Documents
 from ui.exports import Exports
 from ui.footage import Footage
 from ui.jobs import Jobs
+from ui.learning import Learning
 from ui.memory import keep_trimming
 from ui.monitors.angles import AngleMonitors
 from ui.monitors.player import Player
@@ -81,6 +82,7 @@ class Window(QMainWindow):
         self.cameras = Cameras(self.session, self.documents, self.takes, decoders)
         self.footage_panel = FootagePanel(self.session, self.takes, self.thumbnails)
         self.start_screen, self.vlc = StartScreen(self.session, self.documents), VlcView()
+        self.learning = Learning(self, self.session, self.controls.refresh)
         self._may_close = False
         self._lay_out()
         self._connect_signals()
@@ -92,7 +94,9 @@ class Window(QMainWindow):
         footage = PanelGroup("Footage", {"Takes": self.footage_panel, "Cameras": self.cameras})
         tabs = self.inspector, self.controls, self.highlights, self.transcript, footage
         self.docks = Docks(self, tabs, widget_with(below))
-        self.action = Actions(self, self.session, with_project_actions(action_table(self), self))
+        table = with_project_actions(action_table(self), self)
+        self.action = Actions(self, self.session, self.learning.added_to(table))
+        self.learning.show_state_on(self.action["learn"])
         self.action.paint_icons()
         self.inspector.add_buttons(self.action)
         self.footage_panel.add_buttons(self.action)

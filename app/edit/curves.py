@@ -7,6 +7,7 @@ import numpy as np
 
 from app.base.arrays import FloatArray
 from app.base.time import Span
+from app.edit.habit import Sentence
 from app.edit.moments import Moments
 from app.edit.switching import Switching
 
@@ -60,3 +61,4 @@ class Curves:
     pauses: tuple[float, ...] = ()  # Quiet moments in the sound, in seconds, where a cut is least noticed.
     switching: Switching = field(default_factory=Switching)
     moments: Moments = field(default_factory=Moments)
+    sentences: tuple[Sentence, ...] = ()  # Those that are of a clear kind.

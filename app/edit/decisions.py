@@ -39,6 +39,17 @@ class Angle:
     status: Status = Status.SUGGESTED
     runner_up: str | None = None  # The next best camera.
     confidence: float = 1.0  # From 0, a toss-up with the runner-up, to 1.
+    teaches: bool = True  # False once the user has had Cutaway forget what this lock taught it.
+    confirms: bool = (
+        False  # Overridden, but with the camera that was proposed, as when a shot is made longer.
+    )
+    timed_at_pace: float = 0.0  # If the user gave it its length: the pace that was asked for at the time.
+
+    @property
+    def replaced(self) -> str | None:
+        """The camera that the user turned down for this one. Moving a cut turns none down."""
+        is_chosen = self.status is Status.OVERRIDDEN and self.reason == CHOSEN_CAMERA and not self.confirms
+        return self.runner_up if is_chosen else None
 
     def part(self, span: Span) -> Angle:
         return self if span == self.span else replace(self, span=span)

@@ -21,8 +21,20 @@ def choose_camera(project: Project, span: Span, name: str) -> Project:
     parts = rolling_parts(project, span, name)
     before = project.angle_at(parts[0].start)
     runner_up = (before.runner_up if before.camera == name else before.camera) if before else None
-    chosen = [Angle(part, name, CHOSEN_CAMERA, Status.OVERRIDDEN, runner_up) for part in parts]
-    return _with_cameras(project, chosen)
+    pace = project.view_taste.shot_seconds * _sets_a_length(project, parts[0])
+    confirms = before is not None and before.camera == name and not before.replaced
+    chosen = Angle(
+        span, name, CHOSEN_CAMERA, Status.OVERRIDDEN, runner_up, confirms=confirms, timed_at_pace=pace
+    )
+    return _with_cameras(project, [chosen.part(part) for part in parts])
+
+
+def _sets_a_length(project: Project, span: Span) -> bool:
+    """Not a shot as it was proposed, or a long part of one that was longer still."""
+    shown = project.shot_at(span.start) or project.angle_at(span.start)
+    if shown is None or shown.span == span:
+        return False
+    return span.duration < project.view_taste.shot_seconds or not shown.span.covers(span)
 
 
 def rolling_parts(project: Project, span: Span, name: str) -> list[Span]:

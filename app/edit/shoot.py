@@ -94,7 +94,11 @@ def rename_camera(project: Project, old: str, new: str) -> Project:
             ),
             keeps=keeps(one.keeps),
             set_aside=keeps(one.set_aside),
-            view_taste=replace(one.view_taste, shares=keys(one.view_taste.shares)),
+            view_taste=replace(
+                one.view_taste,
+                shares=keys(one.view_taste.shares),
+                habits=tuple(habit.with_camera_renamed(old, new) for habit in one.view_taste.habits),
+            ),
             finish=replace(
                 one.finish, shifts=tuple(replace(s, camera=name(s.camera)) for s in one.finish.shifts)
             ),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from app.base.time import Span
+from app.edit.habit import Habit
 
 # From 0 to 1, by the take's number. A project of format 1 has one take, and a single amount.
 type Likeness = frozendict[int, float] | float
@@ -14,6 +15,11 @@ class ViewTaste:
     # By camera: -1 shows it rarely, 0 leaves it to its score, and 1 shows it mostly.
     shares: frozendict[str, float] = frozendict()
     style: str = ""  # A taught style's name. Empty for the one that ships.
+    learns: bool = False  # Whether the unlocked shots follow what the locked ones teach.
+    # A style kept from another project: its name, a copy of its habits, and its pace if that was taken.
+    kept_style: str = ""
+    habits: tuple[Habit, ...] = ()
+    style_seconds: float = 0.0
 
     def __post_init__(self) -> None:
         if not self.shot_seconds > 0 or not all(-1 <= share <= 1 for share in self.shares.values()):

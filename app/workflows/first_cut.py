@@ -34,6 +34,7 @@ from app.workflows.importing.new_project import main_camera, new_project
 from app.workflows.importing.takes import require_picture
 from app.workflows.runtime.preloading import import_models_beside
 from app.workflows.scoring.highlight_model import HighlightModel
+from app.workflows.scoring.kept_styles import with_style
 from app.workflows.scoring.steps import step_count
 from app.workflows.scoring.styles import load_style
 from app.workflows.scoring.take_curves import with_curves, with_roles
@@ -51,6 +52,7 @@ def first_cut(
 ) -> Project:
     """`on_draft` gets the whole take, playable at once, and again as its curves fill in."""
     require_picture(cameras)
+    brief = replace(brief, view_taste=with_style(brief.view_taste, brief.view_taste.style))
     _require_models(brief)
     project = new_project(cameras, brief)
     with taking_digests(project.recordings, on_progress) as with_digests:

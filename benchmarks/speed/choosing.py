@@ -27,7 +27,7 @@ def again(_: Bench) -> None:
     project = _ten_hours()
     for minutes in (2, 10, 60, 120, 300, 540):
         _show(f"A reel of {minutes} min", partial(choose_keeps, project, Fraction(60 * minutes)))
-    project = _hour()
+    project = hour_of_four_cameras()
     _show("The cameras", lambda: choose_angles(replace(project)))
 
 
@@ -60,7 +60,7 @@ def _ten_hours() -> Project:
     )
 
 
-def _hour() -> Project:
+def hour_of_four_cameras() -> Project:
     random = np.random.default_rng(0)
 
     def score() -> Score:

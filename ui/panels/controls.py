@@ -2,15 +2,17 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLabel, QLineEdit
 
+from app.base.errors import ModelError
 from app.edit.project import Project
 from app.edit.propose import propose
-from app.workflows.scoring import taught_models
+from app.workflows.scoring import kept_styles, taught_models
 from ui import tasks
+from ui.dialogs.messages import show_error
 from ui.documents import Documents
 from ui.panels.length import LengthBox
 from ui.panels.live_slider import LiveSlider
@@ -70,13 +72,15 @@ class Controls(Panel):
         if not self.query.hasFocus():
             self.query.setText(project.reel_taste.query)
         self.tighten.setChecked(project.reel_taste.tighten)
-        for box, kind, current in (
-            (self.model, "highlights", project.reel_taste.model),
-            (self._style, "views", project.view_taste.style),
+        for box, stored, current in (
+            (self.model, taught_models.names("highlights"), project.reel_taste.model),
+            (
+                self._style,
+                kept_styles.style_names(),
+                project.view_taste.style or project.view_taste.kept_style,
+            ),
         ):
-            names = dict.fromkeys(
-                [*taught_models.names(cast(taught_models.Kind, kind)), *filter(None, [current])]
-            )
+            names = dict.fromkeys([*stored, *filter(None, [current])])
             fill_combo(box, [("Cutaway's own", ""), *((name, name) for name in names)], current)
         self._cameras.setVisible(len(project.picture_cameras) > 1)
         self.pace.follow(round(2 * project.view_taste.shot_seconds))
@@ -130,7 +134,12 @@ class Controls(Panel):
 
     def _choose_style(self) -> None:
         project = self._session.committed
-        taste = replace(project.view_taste, style=combo_value(self._style))
+        try:
+            taste = kept_styles.with_style(project.view_taste, combo_value(self._style))
+        except ModelError as error:
+            show_error(self, str(error))
+            self.refresh()
+            return
         self._documents.rework("Cutting style", tasks.CutAgain(replace(project, view_taste=taste)))
 
 

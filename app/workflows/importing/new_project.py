@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from app.base.errors import MediaError
 from app.base.time import standard_rate
@@ -30,7 +31,7 @@ def new_project(cameras: Sequence[Camera], brief: Brief) -> Project:
     project = Project(
         timeline=_timeline(cameras, brief),
         cameras=tuple(cameras),
-        view_taste=brief.view_taste,
+        view_taste=replace(brief.view_taste, learns=True),
         reel_taste=brief.reel_taste,
         curves=curves,
     )

@@ -11,6 +11,7 @@ from app.workflows.analysis import sound
 from app.workflows.analysis.features import ByCamera
 from app.workflows.scoring.highlight_curves import highlight_curves
 from app.workflows.scoring.roles import are_first_person
+from app.workflows.scoring.sentence_kinds import sentence_kinds
 from app.workflows.scoring.steps import Steps, step_count
 from app.workflows.scoring.view_curves import view_curves
 
@@ -41,5 +42,6 @@ def with_curves(
     highlight, moments = highlight_curves(project, cameras, levels, on_progress, draft=draft)
     names = {camera.name for camera in project.picture_cameras}
     earlier = frozendict({name: score for name, score in project.curves.views.items() if name in names})
-    curves = Curves(highlight, earlier | views, sound.pauses(levels[:, 0]), switching, moments)
+    sentences = () if draft else sentence_kinds(project, on_progress)
+    curves = Curves(highlight, earlier | views, sound.pauses(levels[:, 0]), switching, moments, sentences)
     return replace(project, curves=curves)

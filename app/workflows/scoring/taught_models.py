@@ -18,7 +18,7 @@ from app.base.errors import ModelError
 from app.base.files import replacing
 from app.base.folders import data_folder
 
-Kind = Literal["views", "highlights"]
+Kind = Literal["views", "highlights", "habits"]
 
 _ENDING = ".safetensors"
 _LONGEST_NAME = 60
