@@ -56,18 +56,13 @@ def _next_best(project: Project, terms: ViewTerms, shown: str, span: Span) -> st
     frames, own = terms.frames([span])[0], terms.names.index(shown)
     scores = np.diff(terms.terms_until(frames).sum(axis=2), axis=0)[0] / float(span.duration)
     hindered = np.diff(terms.fault_cost_until(frames) + terms.absent_until(frames), axis=0)[0] > 1e-6
-    alike = project.curves.switching.alike
-
-    def looks_different(name: str) -> bool:
-        pairs = (shown, name), (name, shown)
-        return all(alike.get(a, frozendict()).get(b, 0) < weights.MOST_ALIKE_COVER for a, b in pairs)
-
+    switching, take = project.curves.switching, project.take_at(span.start)
     good = {
         name: scores[index]
         for index, name in enumerate(terms.names)
         if index != own
         and not hindered[index]
         and scores[own] - scores[index] < weights.MOST_COVER_DEFICIT
-        and looks_different(name)
+        and switching.likeness(shown, name, take) < weights.MOST_ALIKE_COVER
     }
     return max(good, key=good.__getitem__, default=None)

@@ -1,10 +1,12 @@
 """A plain shoot whose every time is easy to work out: takes of 60 s at 30 frames a second."""
 
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from random import Random
 
 from app.base.time import Span
+from app.edit.curves import Score, Term
 from app.edit.project import Project, Timeline
 from app.edit.propose import propose
 from app.edit.take import Camera, Clip, MediaFile, Picture, Role
@@ -27,7 +29,13 @@ def plain_shoot(*names, takes=1, length=None):
     cameras = tuple(
         Camera(name, tuple(clip(name, n, 60 * n) for n in range(takes)), Role.EXO) for name in names
     )
-    curves = random_curves(cameras, Random(0))
+    views = {  # Each camera is clearly the best for ten seconds in turn.
+        name: Score(
+            (Term("Its turn.", tuple(float(s // 10 % len(names) == turn) for s in range(60 * takes))),)
+        )
+        for turn, name in enumerate(names)
+    }
+    curves = replace(random_curves(cameras, Random(0)), views=frozendict(views))
     return propose(Project(timeline=Timeline(RATE, 640, 360), cameras=cameras, curves=curves, length=length))
 
 
