@@ -59,7 +59,7 @@ def test_a_take_that_was_left_out_comes_back_with_its_trims_and_in_its_new_place
     assert played(without) == [(0, 60), (120, 180)]
     back = shoot.bring_back(without, 1)
     assert played(back) == [(60, 70), (80, 120), (0, 60), (120, 180)] and back.shots[0].speed == 2
-    with pytest.raises(EditError, match="only take"):
+    with pytest.raises(EditError, match="no take"):
         shoot.leave_out(shoot.leave_out(without, 0), 2)
 
 
