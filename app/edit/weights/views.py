@@ -50,8 +50,8 @@ HALF_RESTLESS_MOTION = 0.15  # In picture widths a second. A head that moves thi
 
 # ---- A clear picture. Set by hand, so that the five takes and most stills of presenters are clear. ----
 
-# Each pair is where a measure is at its worst and its best, in rising order.
-SOFT_TO_SHARP = (0.28, 0.42)  # Fine detail over coarse.
+# Each pair is the range over which a measure goes from the first word of its name to the second.
+SOFT_TO_SHARP = (0.3, 0.38)  # Fine detail over coarse.
 DIM_TO_LIT = (0.18, 0.38)  # From 0 to 1.
 EXPOSED_TO_BLOWN = (0.2, 0.6)  # The share of pure white.
 STEADY_TO_SHAKY = (0.1, 0.8)  # In picture widths a second.
@@ -146,9 +146,9 @@ SWING_EDGE_SHARE = 0.5  # Of the limit, for the samples next to a swinging one.
 LASTING_SAMPLES = 3  # A slight blur, or a swing of a tripod, is a fault only if it lasts for this many.
 FAULT_EDGE_SAMPLES = 2  # How far a fault may extend into the milder samples on each side of it.
 
-# ---- A fault that lasts the take. Set by hand, below nearly all real stills. ----
+# ---- A fault that lasts the take. Set by hand, below the real videos at hand. ----
 
-SOFT_THROUGHOUT_SHARPNESS = 0.29  # Fine detail over coarse.
+SOFT_THROUGHOUT_SHARPNESS = 0.34  # Fine detail over coarse. Compression lifts a blurred picture to 0.32.
 DARK_THROUGHOUT_LIGHT = 0.2  # From 0 to 1.
 FAR_BETTER_TIMES = 1.6  # Another camera must have this many times as much.
 

@@ -149,7 +149,7 @@ def test_a_head_camera_that_never_shows_hands_is_never_shown_for_them(cut):
 
 @pytest.mark.parametrize("name", ["a", "head"])
 @pytest.mark.parametrize(
-    ("measures", "state"), [({"sharpness": 0.25}, "out of focus"), ({"brightness": 0.075}, "too dark")]
+    ("measures", "state"), [({"sharpness": 0.32}, "out of focus"), ({"brightness": 0.075}, "too dark")]
 )
 def test_a_camera_that_is_poor_throughout_is_never_shown_beside_a_good_one(cut, name, measures, state):
     subjects = {"a": presenter(0.2, FACE), "front": presenter(0.01, BACK)}
@@ -163,7 +163,7 @@ def test_cameras_that_are_all_soft_have_no_fault(cut):
     assert not any(score.faults for score in project.curves.views.values())
 
 
-@pytest.mark.parametrize("measures", [{"sharpness": 0.33}, {"brightness": 0.12}, {"blown": 0.5}])
+@pytest.mark.parametrize("measures", [{"sharpness": 0.35}, {"brightness": 0.12}, {"blown": 0.5}])
 def test_a_less_clear_tripod_loses_to_a_clear_one(cut, measures):
     (angle,) = cut(filmed("a", **measures), filmed("b"), words=talking(SECONDS)).angles
     assert angle.camera == "b" and "Has the clearest picture." in angle.reason
