@@ -48,10 +48,12 @@ WORK_WEIGHTS: frozendict[str, Weight] = frozendict(
 SPREAD_SECONDS = 1.0  # The standard deviation of the average over time.
 HALF_RESTLESS_MOTION = 0.15  # In picture widths a second. A head that moves this fast is half restless.
 
-# ---- A clear picture. Set by hand, so that the five takes and most stills of presenters are clear. ----
+# ---- A clear picture. Set by hand, so that every tripod of the five takes is clear. ----
 
+# Fine detail over coarse, and the clarity at each value. Above the second, a soft lens cannot be told from a
+# plain subject or a blurred background, so it loses only a little.
+CLARITY_BY_SHARPNESS = (0.3, 0.38, 0.5), (0, 0.85, 1)
 # Each pair is the range over which a measure goes from the first word of its name to the second.
-SOFT_TO_SHARP = (0.3, 0.38)  # Fine detail over coarse.
 DIM_TO_LIT = (0.18, 0.38)  # From 0 to 1.
 EXPOSED_TO_BLOWN = (0.2, 0.6)  # The share of pure white.
 STEADY_TO_SHAKY = (0.1, 0.8)  # In picture widths a second.

@@ -7,6 +7,7 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from app.base.arrays import FloatArray, runs
 from app.base.progress import OnProgress
@@ -173,7 +174,7 @@ def _style(project: Project) -> Style:
 
 def _consult_style(
     style: Style, within_kinds: Mapping[CameraEvidence, Terms], words: Sequence[Word], on_progress: OnProgress
-) -> tuple[FloatArray, FloatArray]:
+) -> tuple[FloatArray, NDArray[np.float64]]:
     """For each step: the style's preference for ego, and its reluctance to change the kind of camera."""
     scores = {c.steps.camera.name: np.sum(list(terms.values()), axis=0) for c, terms in within_kinds.items()}
     narration = embed_narration(words, on_progress, style.encoder)

@@ -30,7 +30,7 @@ def signs_of_work(ego: Steps) -> dict[str, FloatArray]:
 def clarity(exo: Pictures) -> FloatArray:
     """For each sample, from 0 to 1. It is 1 for any picture that is sharp, well exposed and steady."""
     return np.asarray(
-        np.interp(exo.measure("sharpness"), weights.SOFT_TO_SHARP, (0, 1))
+        np.interp(exo.measure("sharpness"), *weights.CLARITY_BY_SHARPNESS)
         * np.interp(light(exo), weights.DIM_TO_LIT, (0, 1))
         * np.interp(exo.measure("blown"), weights.EXPOSED_TO_BLOWN, (1, 0))
         * np.interp(exo.measure("camera_motion"), weights.STEADY_TO_SHAKY, (1, 0))
