@@ -43,6 +43,10 @@ WORK_WEIGHTS: frozendict[str, Weight] = frozendict(
     restless=Weight(-1.45, FITTED),  # From 0 for a head that keeps still, to 1.
 )
 
+# Taken from those log-odds, so that a head camera needs odds of two to one. One with no work in it is a poor
+# shot, while a tripod is a fair one even during work. Set by hand, on the five takes.
+WORK_MARGIN = 0.7
+
 # ---- Every cue that looks at pictures. Set by hand. ----
 
 SPREAD_SECONDS = 1.0  # The standard deviation of the average over time.

@@ -57,12 +57,12 @@ class CameraEvidence:
 
     @cached_property
     def hand_activity(self) -> FloatArray:
-        """For each step: how likely it is that the camera shows hands at work."""
+        """For each step, from 0 to 1: how clearly the camera shows hands at work."""
         signs = signs_of_work(self.steps)
         log_odds = np.sum(
             [weight.value * signs[name] for name, weight in weights.WORK_WEIGHTS.items()], axis=0
         )
-        return sigmoid(log_odds) * self.usable
+        return sigmoid(log_odds - weights.WORK_MARGIN) * self.usable
 
     @cached_property
     def presence(self) -> FloatArray:
