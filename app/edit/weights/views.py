@@ -43,15 +43,21 @@ WORK_WEIGHTS: frozendict[str, Weight] = frozendict(
     restless=Weight(-1.45, FITTED),  # From 0 for a head that keeps still, to 1.
 )
 
+# Taken from those log-odds, so that a head camera needs odds of two to one. One with no work in it is a poor
+# shot, while a tripod is a fair one even during work. Set by hand, on the five takes.
+WORK_MARGIN = 0.7
+
 # ---- Every cue that looks at pictures. Set by hand. ----
 
 SPREAD_SECONDS = 1.0  # The standard deviation of the average over time.
 HALF_RESTLESS_MOTION = 0.15  # In picture widths a second. A head that moves this fast is half restless.
 
-# ---- A clear picture. Set by hand, so that the five takes and most stills of presenters are clear. ----
+# ---- A clear picture. Set by hand, so that every tripod of the five takes is clear. ----
 
-# Each pair is where a measure is at its worst and its best, in rising order.
-SOFT_TO_SHARP = (0.28, 0.42)  # Fine detail over coarse.
+# Fine detail over coarse, and the clarity at each value. Above the second, a soft lens cannot be told from a
+# plain subject or a blurred background, so it loses only a little.
+CLARITY_BY_SHARPNESS = (0.3, 0.38, 0.5), (0, 0.85, 1)
+# Each pair is the range over which a measure goes from the first word of its name to the second.
 DIM_TO_LIT = (0.18, 0.38)  # From 0 to 1.
 EXPOSED_TO_BLOWN = (0.2, 0.6)  # The share of pure white.
 STEADY_TO_SHAKY = (0.1, 0.8)  # In picture widths a second.
@@ -146,9 +152,9 @@ SWING_EDGE_SHARE = 0.5  # Of the limit, for the samples next to a swinging one.
 LASTING_SAMPLES = 3  # A slight blur, or a swing of a tripod, is a fault only if it lasts for this many.
 FAULT_EDGE_SAMPLES = 2  # How far a fault may extend into the milder samples on each side of it.
 
-# ---- A fault that lasts the take. Set by hand, below nearly all real stills. ----
+# ---- A fault that lasts the take. Set by hand, below the real videos at hand. ----
 
-SOFT_THROUGHOUT_SHARPNESS = 0.29  # Fine detail over coarse.
+SOFT_THROUGHOUT_SHARPNESS = 0.34  # Fine detail over coarse. Compression lifts a blurred picture to 0.32.
 DARK_THROUGHOUT_LIGHT = 0.2  # From 0 to 1.
 FAR_BETTER_TIMES = 1.6  # Another camera must have this many times as much.
 
