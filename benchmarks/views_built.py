@@ -20,8 +20,6 @@ from app.workflows.first_cut import first_cut
 from app.workflows.importing.brief import Brief
 from tests.footage import decode_frames, ffmpeg
 
-# Those of TVSum that cut between presenter and close-up.
-HOW_TOS = ("VT1", "VT2", "GA2", "GA3", "MS1", "MS3")
 RATE = 3
 SIZE = (256, 144)
 

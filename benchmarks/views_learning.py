@@ -1,12 +1,13 @@
-"""The detector and selector: a planted style, the paper's ablations, and real how-tos.
+"""The detector, the selector and the narration cue: on a planted style, and on real edits.
 
-CUTAWAY_TEST_DATA=FOLDER python -m benchmarks.views_learning [planted ablations how_tos]
+CUTAWAY_TEST_DATA=FOLDER python -m benchmarks.views_learning [planted ablations real_edits narration]
 """
 
 import json
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -14,13 +15,21 @@ import numpy as np
 from app.base.folders import data_folder as home
 from app.base.progress import ignore_progress
 from app.workflows.first_cut import cut_again
+from app.workflows.learning.learn_views import Report
 from app.workflows.learning.view_examples import from_videos
 from app.workflows.scoring.styles import DETECTOR_INPUTS
 from benchmarks import views_built as built
+from benchmarks.views import narration_trials
+from benchmarks.views_wording import NEW_WORDING
 from inference.view_switch.network import ego_log_odds, train_network
-from inference.view_switch.scoring import Figures, baselines, figures
-from inference.view_switch.windows import joined
+from inference.view_switch.scoring import Figures, figures
+from inference.view_switch.simple_model import simple_log_odds
+from inference.view_switch.windows import Windows, joined
 from tests.footage import data_folder
+
+# The narrated edits of TVSum that cut between a presenter and close-ups.
+HOW_TOS = ("VT1", "VT2", "VT3", "GA2", "GA3", "MS1", "MS3", "BT1", "BT2", "BT3")
+NEWS_AND_VLOGS = ("GA1", "MS2", "BK1", "BK3", "VU2", "VU3")
 
 # The planted style goes close for food and wide for equipment, whether the sentence is talk or work.
 # Of each list, the first two thirds are for teaching and the rest for measuring.
@@ -126,22 +135,68 @@ def ablations(scratch: Path) -> None:
         row(", ".join(inputs), figures(log_odds, held_out))
 
 
-def how_tos(_: Path) -> None:
-    paths = [data_folder() / "tvsum" / f"{name}.mp4" for name in built.HOW_TOS]
-    videos = [source.examples for source in from_videos(paths, "", ignore_progress)]
-    log_odds = [
-        ego_log_odds(train_network(joined(videos[:left_out] + videos[left_out + 1 :]), None), video)
-        for left_out, video in enumerate(videos)
+def narrated_edits(tvsum: Path) -> list[Path]:
+    return [tvsum / f"{name}.mp4" for name in (*HOW_TOS, *NEWS_AND_VLOGS)]
+
+
+def left_out_in_turn(videos: Sequence[Windows]) -> Report:
+    """Prints how the detector does on each of the narrated edits when it is trained on the others."""
+    trained = [train_network(joined([v for v in videos if v is not left_out]), None) for left_out in videos]
+    pairs = list(zip(trained, videos, strict=True))
+    log_odds = [ego_log_odds(*pair) for pair in pairs]
+    variants = {
+        "the simple model alone": [simple_log_odds(model["simple"], video) for model, video in pairs],
+        "the rhythm alone": [simple_log_odds(model["simple"], video.only([])) for model, video in pairs],
+    }
+    for title, chosen in _groups().items():
+        examples = joined(videos[chosen])
+        report = Report.of("detector", np.concatenate(log_odds[chosen]), examples)
+        print(f"{title}, one left out at a time: {report.windows} windows, {report.switches} switches")
+        for name, found in report.figures.items():
+            row(name, found)
+        for name, found in variants.items():
+            row(name, figures(np.concatenate(found[chosen]), examples))
+    each = [figures(*pair).auc for pair in zip(log_odds, videos, strict=True)]
+    print(f"AUC within each video, {np.mean(each):.2f} on average:", *(f"{auc:.2f}" for auc in each))
+    print("Trust in the transformer:", *(model["trust"][0] for model in trained))
+    return report
+
+
+def _groups() -> dict[str, slice]:
+    return {"How-tos": slice(len(HOW_TOS)), "News and vlogs": slice(len(HOW_TOS), None), "All": slice(None)}
+
+
+def _real_examples() -> list[Windows]:
+    return [s.examples for s in from_videos(narrated_edits(data_folder() / "tvsum"), "", ignore_progress)]
+
+
+def real_edits(_: Path) -> None:
+    left_out_in_turn(_real_examples())
+
+
+def narration(scratch: Path) -> None:
+    """The cue was trained on none of these videos, and none of this wording."""
+
+    def agreement(examples: Windows) -> float:
+        """The mean over close and wide windows, of those in which the narration has a say."""
+        agrees, spoken = (examples.baseline > 0) == examples.is_ego, examples.baseline != 0
+        return float(np.mean([agrees[spoken & (examples.is_ego == kind)].mean() for kind in (False, True)]))
+
+    videos = _real_examples()
+    for title, chosen in _groups().items():
+        pooled, each = agreement(joined(videos[chosen])), np.mean(list(map(agreement, videos[chosen])))
+        print(f"{title}: the narration agrees with the editor {pooled:.0%}, and {each:.0%} within a video")
+    talk, work = ([line for trade in NEW_WORDING.values() for line in trade[kind]] for kind in (0, 1))
+    shares = [
+        trial.measure(trial.project)
+        for half in (slice(len(talk) // 2), slice(len(talk) // 2, None))
+        for trial in narration_trials(scratch, (talk[half], work[half]))
     ]
-    every = joined(videos)
-    print(f"Real how-tos, one left out at a time: {len(every)} windows, {every.switches.sum()} switches")
-    for name, found in ({"detector": figures(np.concatenate(log_odds), every)} | baselines(every)).items():
-        row(name, found)
-    print("  AUC by video:", *(f"{figures(*pair).auc:.2f}" for pair in zip(log_odds, videos, strict=True)))
+    print(f"Fitting kind of camera, in new wording: {np.mean(shares):.0%} (worst {min(shares):.0%})")
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (planted, ablations, how_tos)}
+    parts = {part.__name__: part for part in (planted, ablations, real_edits, narration)}
     with tempfile.TemporaryDirectory() as folder:
         for chosen in sys.argv[1:] or parts:
             parts[chosen](Path(folder))

@@ -1,4 +1,7 @@
-"""Switch-a-View's network. As the detector it sees the past; as the selector, both candidates too."""
+"""Switch-a-View's network. As the detector it sees the past; as the selector, both candidates too.
+
+The transformer corrects the simple model, and only as far as that helps on examples that it did not train on.
+"""
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
@@ -10,6 +13,7 @@ from torch import nn
 
 from inference.arrays import FloatArray
 from inference.learning.loop import one_thread, train, weights
+from inference.view_switch.simple_model import SIMPLE_INPUTS, fit_simple, simple_log_odds
 from inference.view_switch.windows import INPUT_OF_TOKEN, INPUTS, PICTURE_TOKENS, TIME_BINS, Windows
 
 Tensors = Mapping[str, FloatArray]
@@ -19,7 +23,10 @@ _PICTURE_FEATURES, _USUAL_SENTENCE_FEATURES = 768, 384
 _BATCH_ROWS, _EPOCH_BATCHES = 32, 20
 _LEAST_EPOCHS, _MOST_EPOCHS, _ROWS_PER_EXTRA_EPOCH = 6, 300, 60
 _INPUT_DROPOUT = 0.2  # Of a whole input at a time, so that the network also learns to do without narration.
+_LABEL_SMOOTHING = 0.05
 _SCORING_ROWS = 512
+_HELD_BACK_ONE_IN = 4
+_TRUSTS = (0, 0.125, 0.25, 0.5, 1)
 _SENTENCE_LAYER = "sentence.1.weight"
 
 
@@ -43,7 +50,7 @@ class SwitchNetwork(nn.Module):
         )
 
     def forward(self, batch: Windows) -> torch.Tensor:
-        """(rows, 2): the logits of exo and of ego."""
+        """For each row, what it adds to the log-odds of ego."""
         pictures, sentences = np.split(batch.sources, [PICTURE_TOKENS], axis=1)
         content = torch.zeros(*batch.sources.shape, _WIDTH)
         content[:, :PICTURE_TOKENS] = self.picture(_normalised(batch.frames[pictures]) / 2)
@@ -61,7 +68,7 @@ class SwitchNetwork(nn.Module):
         for layer in self.encoder:
             tokens = layer(tokens, src_key_padding_mask=missing)
         logits: torch.Tensor = self.head(tokens[:, 0])
-        return logits
+        return logits[:, 1] - logits[:, 0]
 
 
 def train_network(
@@ -72,32 +79,60 @@ def train_network(
     checkpoint: Path | None = None,
     on_fraction: Callable[[float], None] = lambda _: None,
 ) -> dict[str, FloatArray]:
-    """Trained from `start`, or from nothing. If it has never been trained on narration, it will ignore it."""
+    """Trained from `start`, or from nothing. If it has never been trained on narration, it will ignore it.
+
+    Beside the transformer's tensors, the result has the `simple` model's weights, and the `trust` by which
+    the transformer's correction is multiplied. The last quarter of the examples decides that trust.
+    """
+    simple = fit_simple(examples, start["simple"] if start else np.zeros(len(SIMPLE_INPUTS)))
+    count = len(examples) - max(len(examples) // _HELD_BACK_ONE_IN, 1)
+    training, held_back = examples.rows(slice(count)), examples.rows(slice(count, None))
+    trained = _train_transformer(training, simple, start or {}, seed, checkpoint, on_fraction)
+    unchanged = dict(start or trained | {"trust": np.zeros(1, np.float32)}) | {"simple": simple}
+    candidates = (trained | {"trust": np.array([trust], np.float32), "simple": simple} for trust in _TRUSTS)
+    before = _losses(unchanged, held_back)
+
+    def gain(candidate: Tensors) -> float:
+        """Less a standard error, so that luck on a few examples earns no trust."""
+        gains = before - _losses(candidate, held_back)
+        return float(gains.mean() - gains.std() / np.sqrt(len(gains)))
+
+    return max([unchanged, *candidates], key=gain)
+
+
+def _losses(trained: Tensors, examples: Windows) -> FloatArray:
+    wrong_way = ego_log_odds(trained, examples) * np.where(examples.is_ego, -1, 1)
+    return np.asarray(examples.importance * np.logaddexp(0, wrong_way))
+
+
+def _train_transformer(
+    examples: Windows,
+    simple: FloatArray,
+    start: Tensors,
+    seed: int,
+    checkpoint: Path | None,
+    on_fraction: Callable[[float], None],
+) -> dict[str, FloatArray]:
     torch.manual_seed(seed)
-    network = SwitchNetwork(examples.sentences.shape[1] or _sentence_features(start or {}))
-    network.load_state_dict(_to_torch(start or {}), strict=False)
+    network = SwitchNetwork(examples.sentences.shape[1] or _sentence_features(start))
+    network.load_state_dict(_to_torch(start), strict=False)
     optimiser = torch.optim.AdamW(network.parameters(), 1e-3, weight_decay=0.1, fused=True)
-    # Most windows hold the view, so the network would learn only to hold it. Each of the four pairs of
-    # previous and next view is therefore drawn equally often.
-    cases = 2 * examples.was_ego + examples.is_ego
-    frequencies = 1 / np.bincount(cases)[cases]
+    chances = examples.importance / len(examples)
 
     def losses(random: np.random.Generator) -> Iterator[torch.Tensor]:
-        for rows in random.choice(
-            len(examples), (_EPOCH_BATCHES, _BATCH_ROWS), p=frequencies / frequencies.sum()
-        ):
+        for rows in random.choice(len(examples), (_EPOCH_BATCHES, _BATCH_ROWS), p=chances):
             batch = examples.rows(rows)
             dropped = random.random((_BATCH_ROWS, len(INPUTS))) < _INPUT_DROPOUT
             batch.present[dropped[:, INPUT_OF_TOKEN]] = False
-            yield nn.functional.cross_entropy(
-                network(batch), torch.from_numpy(batch.is_ego).long(), label_smoothing=0.1
-            )
+            log_odds = network(batch) + torch.from_numpy(simple_log_odds(simple, batch)).float()
+            targets = np.where(batch.is_ego, 1 - _LABEL_SMOOTHING, _LABEL_SMOOTHING)
+            yield nn.functional.binary_cross_entropy_with_logits(log_odds, torch.from_numpy(targets).float())
 
     epochs = min(_LEAST_EPOCHS + len(examples) // _ROWS_PER_EXTRA_EPOCH, _MOST_EPOCHS)
     train(
         network, optimiser, losses, epochs=epochs, seed=seed, checkpoint=checkpoint, on_fraction=on_fraction
     )
-    knows_sentences = len(examples.sentences) or _SENTENCE_LAYER in (start or {})
+    knows_sentences = len(examples.sentences) or _SENTENCE_LAYER in start
     return weights(network) if knows_sentences else without_sentence_layer(weights(network))
 
 
@@ -106,16 +141,20 @@ def without_sentence_layer(trained: Tensors) -> dict[str, FloatArray]:
     return {name: values for name, values in trained.items() if not name.startswith("sentence.")}
 
 
+def ego_log_odds(trained: Tensors, moments: Windows) -> FloatArray:
+    return simple_log_odds(trained["simple"], moments) + _correction(trained, moments)
+
+
 @one_thread()
 @torch.inference_mode()
-def ego_log_odds(trained: Tensors, moments: Windows) -> FloatArray:
+def _correction(trained: Tensors, moments: Windows) -> FloatArray:
     network = SwitchNetwork(_sentence_features(trained)).eval()
     network.load_state_dict(_to_torch(trained), strict=_SENTENCE_LAYER in trained)
     if _SENTENCE_LAYER not in trained:
         moments = replace(moments.only(["frames", "candidates"]), sentences=np.zeros((0, 0)))
     firsts = range(0, len(moments), _SCORING_ROWS)
-    logits = torch.cat([network(moments.rows(slice(first, first + _SCORING_ROWS))) for first in firsts])
-    return (logits[:, 1] - logits[:, 0]).numpy()
+    added = torch.cat([network(moments.rows(slice(first, first + _SCORING_ROWS))) for first in firsts])
+    return np.asarray(trained["trust"] * added.numpy())
 
 
 def _sentence_features(trained: Tensors) -> int:
@@ -123,7 +162,7 @@ def _sentence_features(trained: Tensors) -> int:
 
 
 def _to_torch(trained: Tensors) -> dict[str, torch.Tensor]:
-    return {name: torch.tensor(values) for name, values in trained.items()}
+    return {name: torch.tensor(values) for name, values in trained.items() if name not in ("simple", "trust")}
 
 
 def _normalised(features: FloatArray) -> torch.Tensor:

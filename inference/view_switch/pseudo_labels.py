@@ -1,5 +1,7 @@
 """Labels each shot of a finished video as ego or exo, so that a style can be taught with no annotation."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from inference.arrays import FloatArray, sigmoid
@@ -14,6 +16,11 @@ _EGO_THRESHOLD = 0.85
 _LOG_ODDS_PER_EVIDENCE = 3
 
 
+class PseudoLabels(NamedTuple):
+    views: Views
+    moments: FloatArray  # The start times of the windows that can serve as examples.
+
+
 def ego_probability(pictures: Pictures) -> FloatArray:
     """For each picture, from 0 to 1. A close-up counts as ego.
 
@@ -24,16 +31,25 @@ def ego_probability(pictures: Pictures) -> FloatArray:
     return sigmoid(_LOG_ODDS_PER_EVIDENCE * (evidence - _EGO_THRESHOLD))
 
 
-def pseudo_labels(pictures: Pictures, cuts: FloatArray) -> Views:
-    """Each shot takes the mean of its frames. One too brief to have been sampled joins the shot before it."""
+def pseudo_labels(pictures: Pictures, cuts: FloatArray, duration: float) -> PseudoLabels:
+    """Each shot takes the mean of its frames. One too brief to have been sampled joins the shot before it.
+
+    A title card or a slide is neither view. It gives no example, and neither does the cut out of it.
+    """
     shots = np.searchsorted(cuts, pictures.times + 1e-3, "right")
     sampled, shot_of_frame = np.unique(shots, return_inverse=True)
-    means = np.bincount(shot_of_frame, ego_probability(pictures)) / np.bincount(shot_of_frame)
+    ego, card = (
+        np.bincount(shot_of_frame, probability) / np.bincount(shot_of_frame)
+        for probability in (ego_probability(pictures), sigmoid(head_scores("card", pictures.embeddings)))
+    )
+    starts, filmed = np.append([0], cuts)[sampled], card <= 0.5
+    ends, means = np.append(starts[1:], [duration]), ego[filmed]
     is_ego = means > 0.5
     if is_ego.any() and not is_ego.all():
         # Videos differ, so the threshold moves to halfway between this video's two kinds of shot.
         is_ego = means > (means[is_ego].mean() + means[~is_ego].mean()) / 2
-    return Views(np.append([0], cuts)[sampled], is_ego)
+    moments = moments_within(starts[filmed], ends[filmed])
+    return PseudoLabels(Views(starts[filmed], is_ego), moments[~np.isin(moments, ends[~filmed])])
 
 
 def moments_within(starts: FloatArray, ends: FloatArray) -> FloatArray:

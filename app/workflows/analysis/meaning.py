@@ -17,6 +17,7 @@ from app.workflows.runtime import cache
 from app.workflows.runtime.models import fetched
 from inference.backbones.hub import ModelUnavailableError
 from inference.backbones.sentences import SENTENCES, SentenceEncoder
+from inference.heads import head_scores
 from inference.view_switch.windows import Narration
 
 _SENTENCE_GAP_SECONDS = 1.0  # A longer silence ends a sentence, whatever the punctuation.
@@ -30,7 +31,11 @@ def embed_narration(words: Sequence[Word], on_progress: OnProgress, encoder: str
     found = sentences(words)
     times = np.array([(sentence[0].start, sentence[-1].end) for sentence in found]).reshape(-1, 2)
     texts = ["".join(word.text for word in sentence).strip() for sentence in found]
-    return Narration(times, sentence_vectors(texts, on_progress, encoder) if texts else np.zeros((0, 0)))
+    if not texts:
+        return Narration(times, np.zeros((0, 0)))
+    usual = sentence_vectors(texts, on_progress)
+    vectors = sentence_vectors(texts, on_progress, encoder) if encoder else usual
+    return Narration(times, vectors, head_scores("work", usual))
 
 
 def sentences(words: Sequence[Word]) -> list[Sequence[Word]]:
@@ -75,9 +80,9 @@ def sentence_vectors(texts: Sequence[str], on_progress: OnProgress, encoder: str
     return np.asarray(cache.cached(path, fetch_and_embed)["vectors"])
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _load_encoder(folder: Path) -> SentenceEncoder:
-    """The last one stays loaded, since teaching embeds the narration of many videos in turn."""
+    """The usual one and a style's own stay loaded, since teaching embeds many videos' narration in turn."""
     return SentenceEncoder(folder)
 
 

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import numpy as np
-
+from app.base.arrays import FloatArray
 from app.base.errors import ModelError
 from app.base.progress import Notice, OnProgress, Progress
 from app.workflows.learning.view_examples import (
@@ -34,6 +33,20 @@ class Report:
     windows: int
     switches: int
     figures: dict[str, Figures]  # "model", and then each baseline.
+
+    @classmethod
+    def of(cls, stage: str, log_odds: FloatArray, examples: Windows) -> Report:
+        rows = {"model": figures(log_odds, examples)} | baselines(examples)
+        return cls(stage, len(examples), int(examples.switches.sum()), rows)
+
+    @property
+    def earned_weight(self) -> float:
+        """By the model's lead over the built-in cues, which it would displace.
+
+        A cut to ego and the cut back are not independent, so two switches count as one example.
+        """
+        auc, to_beat = self.figures["model"].auc, max(self.figures["built-in cues"].auc, 0.5)
+        return round(taught_models.earned_weight(auc, self.switches // 2, chance=to_beat), 2)
 
 
 @dataclass(frozen=True)
@@ -86,23 +99,26 @@ def learn_views(
         len(s.examples.sentences) for found in stages.values() for s in found
     ):
         detector, selector = map(without_sentence_layer, (style.detector, style.selector))
-        style = Style(detector, selector, 0, encoder, style.seen)
+        style = replace(style, detector=detector, selector=selector, weight=0, encoder=encoder)
 
     reports, checkpoints = [], []
     for stage, sources in reversed(stages.items()):
         training, held_out, identities = _split(sources)
         start = style.detector if stage == "detector" else style.selector or style.detector
-        checkpoints.append(cache.entry("training", digest(training, start), VERSION))
+        checkpoints.append(cache.entry("training", digest(vars(training).values(), start), VERSION))
 
         def report(fraction: float, stage: str = stage) -> None:
             on_progress(Progress(f"Training the {stage}", fraction))
 
         trained = train_network(training, start, checkpoint=checkpoints[-1], on_fraction=report)
-        detector, selector = (trained, {}) if stage == "detector" else (style.detector, trained)
-        style = replace(style, detector=detector, selector=selector, seen=style.seen | identities)
+        if stage == "detector":
+            style = replace(style, detector=trained, selector={}, from_videos=True)
+        else:
+            style = replace(style, selector=trained)
+        style = replace(style, seen=style.seen | identities)
         reports.append(_report(stage, style, held_out))
-    style = replace(style, weight=_earned_weight(reports[-1]))
-    save_style(name, style)
+    style = replace(style, weight=reports[-1].earned_weight)
+    save_style(name, style, on_progress)
     for checkpoint in checkpoints:
         checkpoint.unlink(missing_ok=True)
     return TeachingResult(name, style.weight, tuple(reports))
@@ -132,10 +148,7 @@ def _starting_style(name: str, *, has_videos: bool, on_progress: OnProgress) -> 
     except ModelError:
         on_progress(Notice(f'The earlier "{name}" cannot be read, so teaching starts afresh.'))
         return shipped
-    taught_from_videos = any(
-        not np.array_equal(v, shipped.detector[key]) for key, v in earlier.detector.items()
-    )
-    return replace(earlier, selector={}) if taught_from_videos else shipped
+    return replace(earlier, selector={}) if earlier.from_videos else shipped
 
 
 def _split(sources: Sequence[Source]) -> tuple[Windows, Windows, frozenset[str]]:
@@ -147,6 +160,8 @@ def _split(sources: Sequence[Source]) -> tuple[Windows, Windows, frozenset[str]]
         ordered = sorted(sources, key=lambda source: (-source.examples.switches.sum(), source.identity))
         held = ordered[1::_HELD_OUT_ONE_IN]
         training = [source for index, source in enumerate(ordered) if index % _HELD_OUT_ONE_IN != 1]
+        # Training holds back the last of its examples, which should not be those with the fewest switches.
+        training.sort(key=lambda source: source.identity)
         identities = frozenset(source.identity for source in training)
         return joined([s.examples for s in training]), joined([s.examples for s in held]), identities
     parts = [(source.examples, len(source.examples) * 2 // 3) for source in sources]
@@ -158,16 +173,4 @@ def _split(sources: Sequence[Source]) -> tuple[Windows, Windows, frozenset[str]]
 
 
 def _report(stage: str, style: Style, examples: Windows) -> Report:
-    rows = {"model": figures(style.log_odds(examples), examples)} | baselines(examples)
-    return Report(stage, len(examples), int(examples.switches.sum()), rows)
-
-
-def _earned_weight(report: Report) -> float:
-    """By the style's lead over the built-in cues, which it would displace.
-
-    A cut to ego and the cut back are not independent, so two switches count as one example.
-    """
-    to_beat = max(report.figures["built-in cues"].auc, 0.5)
-    return round(
-        taught_models.earned_weight(report.figures["model"].auc, report.switches // 2, chance=to_beat), 2
-    )
+    return Report.of(stage, style.log_odds(examples), examples)

@@ -26,8 +26,8 @@ from app.workflows.scoring.styles import take_track
 from app.workflows.scoring.view_curves import kind_terms, take_evidence
 from app.workflows.scoring.view_evidence import CameraEvidence
 from app.workflows.scoring.view_measures import about_the_work
-from inference.view_switch.pseudo_labels import moments_within, pseudo_labels
-from inference.view_switch.windows import AHEAD_SECONDS, Track, Views, Windows, windows
+from inference.view_switch.pseudo_labels import PseudoLabels, moments_within, pseudo_labels
+from inference.view_switch.windows import AHEAD_SECONDS, Track, Views, Windows, joined, windows
 
 _CUTS_BLOCK_SECONDS = 60  # Each is cached by itself, so that a cancelled search goes on from there.
 
@@ -41,6 +41,19 @@ class Source:
     examples: Windows
 
 
+@dataclass(frozen=True)
+class FinishedVideo:
+    """An edited video, as the pseudo-labeller reads it."""
+
+    media: MediaFile
+    track: Track
+    labels: PseudoLabels
+    baseline: FloatArray  # The narration cue, at each of the labels' moments.
+
+    def examples(self) -> Windows:
+        return windows(self.track, *self.labels, self.baseline)
+
+
 def videos_and_projects(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
     """A folder with projects in it stands for those alone, since its videos are their raw footage."""
     found = {file.resolve(): file for path in paths for file in _projects_in(path) or [path]}.values()
@@ -49,27 +62,30 @@ def videos_and_projects(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
 
 
 def from_videos(paths: Sequence[Path], encoder: str, on_progress: OnProgress) -> list[Source]:
+    videos = finished_videos(paths, encoder, on_progress)
+    return [Source(video.media.path, video.media.identity, video.examples()) for video in videos]
+
+
+def finished_videos(paths: Sequence[Path], encoder: str, on_progress: OnProgress) -> Iterator[FinishedVideo]:
     """Of videos and folders. Those that cannot be read, or never change view, are named and left out."""
     videos = videos_in(paths, on_progress)
     # Captions are read first, so that a damaged file is reported before the slow analysis.
     captions = {media: _captions(media) for media in videos}
     features = readable_features(videos, on_progress)
-    listener, sources = Transcriber(on_progress), []
+    listener = Transcriber(on_progress)
     for media, cuts in zip(features, list(_existing_cuts(list(features), on_progress)), strict=True):
         pictures = features[media]
-        views = pseudo_labels(pictures, cuts)
-        if views.is_ego.all() or not views.is_ego.any():
+        labels = pseudo_labels(pictures, cuts, float(media.duration))
+        if labels.views.is_ego.all() or not labels.views.is_ego.any():
             problem = "never cuts between the presenter and a close-up" if len(cuts) else "has no cuts"
             on_progress(Notice(f"{media.path} {problem}, so it is left out."))
             continue
         words: Sequence[Word] = captions[media]
         if not words and media.tracks:
             words = listener.words(media, 0, range(math.ceil(media.duration)))
-        moments = moments_within(views.starts, np.append(views.starts[1:], float(media.duration)))
         track = Track(pictures.times, pictures.embeddings[None], embed_narration(words, on_progress, encoder))
-        baseline = about_the_work(embed_narration(words, on_progress), moments + AHEAD_SECONDS / 2)
-        sources.append(Source(media.path, media.identity, windows(track, views, moments, baseline)))
-    return sources
+        baseline = about_the_work(embed_narration(words, on_progress), labels.moments + AHEAD_SECONDS / 2)
+        yield FinishedVideo(media, track, labels, baseline)
 
 
 def from_projects(paths: Sequence[Path], encoder: str, on_progress: OnProgress) -> list[Source]:
@@ -107,7 +123,16 @@ def from_projects(paths: Sequence[Path], encoder: str, on_progress: OnProgress) 
         )
         baseline = np.sum(list(for_ego.values()), axis=0) - np.sum(list(for_exo.values()), axis=0)
         track = take_track(cameras, scores, embed_narration(project.words, on_progress, encoder))
-        examples = windows(track, views, moments, baseline[steps]).rows(np.flatnonzero(both[steps]))
+        by_take = []
+        for span in project.takes.values():
+            start, end = float(span.start), float(span.end)
+            chosen = both[steps] & (start < moments) & (moments < end)
+            if chosen.any():
+                part = track.between(start, end)
+                by_take.append(windows(part, views.since(start), moments[chosen], baseline[steps[chosen]]))
+        if not by_take:
+            continue
+        examples = joined(by_take)
         identity = "+".join(sorted(media.identity for media in project.videos))
         if len(examples) > (len(sources[identity].examples) if identity in sources else 0):
             sources[identity] = Source(path, identity, examples)

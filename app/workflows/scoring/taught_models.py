@@ -3,7 +3,9 @@
 import hashlib
 import math
 import re
+import shutil
 import unicodedata
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,8 +17,9 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save as serialised
 
 from app.base.errors import ModelError
-from app.base.files import replacing
+from app.base.files import free_name, replacing
 from app.base.folders import data_folder
+from app.base.progress import Notice, OnProgress, ignore_progress
 
 Kind = Literal["views", "highlights"]
 
@@ -57,21 +60,30 @@ def checked_name(name: str) -> str:
     return name
 
 
-def save(kind: Kind, name: str, model: TaughtModel, *, version: str) -> Path:
+def save(
+    kind: Kind, name: str, model: TaughtModel, *, version: str, on_progress: OnProgress = ignore_progress
+) -> Path:
     """Replace any model of that name, all at once. `version` is a format number, then any backbones."""
-    path = _path(kind, name)
+    path, replaced_format = _path(kind, name), 0
     with suppress(OSError, SafetensorError), safe_open(path, "numpy") as earlier:
-        _refuse_newer(path, earlier.metadata() or {}, version)
+        _refuse_newer(path, about := earlier.metadata() or {}, version)
+        replaced_format = _format(about.get("version", ""))
     if not all(np.isfinite(tensor).all() for tensor in model.tensors.values()):
         raise ModelError(f'Training "{name}" went astray, and nothing was saved. Try with more examples.')
     tensors = {key: np.ascontiguousarray(tensor) for key, tensor in model.tensors.items()}
     metadata = model.about | {"version": version, "weight": repr(float(model.weight))}
+    if replaced_format and replaced_format != _format(version):
+        kept = _keep_copy(kind, name, replaced_format)
+        on_progress(
+            Notice(f'An earlier Cutaway cannot read the new "{name}", so the old one is kept as "{kept}".')
+        )
     with replacing(path, make_folder=True, is_output=True) as partial:
         partial.write_bytes(serialised(tensors, metadata | {"checksum": _checksum(tensors, metadata)}))
     return path
 
 
-def load(kind: Kind, name: str, *, version: str) -> TaughtModel:
+def load(kind: Kind, name: str, *, version: str, earlier: Collection[str] = ()) -> TaughtModel:
+    """`earlier` lists the older versions that the caller can still use."""
     path = _path(kind, name)
     if not path.is_file():
         others = f"choose one of: {', '.join(names(kind))}" if names(kind) else "use the model that ships"
@@ -88,16 +100,30 @@ def load(kind: Kind, name: str, *, version: str) -> TaughtModel:
             raise ValueError(weight)
     except (OSError, SafetensorError, KeyError, TypeError, ValueError) as error:
         raise ModelError(f"{path} is damaged. Teach it again with `cutaway learn {kind}`.") from error
-    if found_version != version:
+    if found_version not in (version, *earlier):
         raise ModelError(
             f"{path} is from another version of Cutaway. Teach it again with `cutaway learn {kind}`."
         )
     return TaughtModel(tensors, weight, about)
 
 
+def _keep_copy(kind: Kind, name: str, its_format: int) -> str:
+    """The name of the copy, which is a model like any other."""
+    shortened = checked_name(name)[: _LONGEST_NAME - len(f".format-{its_format} 99")]
+    copy = free_name(_path(kind, f"{shortened}.format-{its_format}"))
+    with replacing(copy) as partial:
+        shutil.copyfile(_path(kind, name), partial)
+    return unquote(copy.stem)
+
+
+def _format(version: str) -> int:
+    """The number that a version starts with, or 0."""
+    found = re.match(r"[0-9]{1,6}\b", version)
+    return int(found[0]) if found else 0
+
+
 def _refuse_newer(path: Path, about: dict[str, str], version: str) -> None:
-    found = re.match(r"[0-9]{1,6}\b", about.get("version", ""))
-    if found and int(found[0]) > int(version.split()[0]):
+    if _format(about.get("version", "")) > _format(version):
         raise ModelError(f"{path} is from a newer Cutaway. Update this one, or choose another model's name.")
 
 

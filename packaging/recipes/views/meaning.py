@@ -10,22 +10,12 @@ from safetensors.numpy import save_file
 
 from app.base.progress import ignore_progress
 from app.workflows.analysis.meaning import sentence_vectors
-from inference.arrays import sigmoid
 from inference.heads import MEANING_HEAD
+from inference.learning.logistic import fit_logistic
 
 WORK, TALK = (Path(__file__).with_name(f"{kind}.txt").read_text().splitlines() for kind in ("work", "talk"))
-RIDGE = 0.05
+RIDGE = 0.1
 FOLDS = 10
-
-
-def fit(vectors: np.ndarray, is_work: np.ndarray) -> np.ndarray:
-    """Logistic regression by Newton's method. The last column of `vectors` is all ones."""
-    weight = np.zeros(vectors.shape[1])
-    for _ in range(12):
-        probability = sigmoid(vectors @ weight)
-        hessian = vectors.T * (probability * (1 - probability)) @ vectors + RIDGE * np.eye(len(weight))
-        weight -= np.linalg.solve(hessian, vectors.T @ (probability - is_work) + RIDGE * weight)
-    return weight
 
 
 def main() -> None:
@@ -37,12 +27,15 @@ def main() -> None:
     is_work = np.tile(np.arange(len(texts)) < len(WORK), 2)
     folds = np.tile(np.arange(len(texts)) % FOLDS, 2)
     right = [
-        (vectors[folds == fold] @ fit(vectors[folds != fold], is_work[folds != fold]) > 0)
+        (
+            vectors[folds == fold] @ fit_logistic(vectors[folds != fold], is_work[folds != fold], ridge=RIDGE)
+            > 0
+        )
         == is_work[folds == fold]
         for fold in range(FOLDS)
     ]
     print(f"Cross-validated accuracy on {len(texts)} sentences: {np.concatenate(right).mean():.2f}")
-    weight = fit(vectors, is_work).astype(np.float32)
+    weight = fit_logistic(vectors, is_work, ridge=RIDGE)
     save_file({"work/weight": weight[:-1], "work/bias": weight[-1:]}, MEANING_HEAD)
 
 

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from inference.view_switch.network import ego_log_odds, train_network
 from inference.view_switch.scoring import baselines, figures
+from inference.view_switch.simple_model import SIMPLE_INPUTS, fit_simple, simple_log_odds
 from inference.view_switch.windows import (
     EGO_VIEW,
     EXO_VIEW,
@@ -14,6 +17,7 @@ from inference.view_switch.windows import (
     Track,
     Views,
     joined,
+    rhythm,
     windows,
 )
 
@@ -23,7 +27,8 @@ SILENT = Narration(np.zeros((0, 2)), np.zeros((0, 0)))
 
 def numbered(kinds, narration=SILENT):
     """Each frame holds its second, plus 100 if it is from the ego camera."""
-    return Track(np.arange(60) + 0.5, (np.arange(60) + 100 * np.arange(kinds)[:, None])[..., None], narration)
+    numbers = np.arange(60) + 100 * np.arange(kinds)[:, None]
+    return Track(np.arange(60) + 0.5, numbers[..., None].repeat(768, axis=2), narration)
 
 
 def tokens(found, name, row=0):
@@ -47,7 +52,7 @@ def test_a_window_holds_the_past_as_shown_the_next_sentence_and_both_candidates(
 
 
 def test_no_token_gives_the_answer_away():
-    track = numbered(1, Narration(np.array([[44.0, 55]]), np.ones((1, 1))))
+    track = numbered(1, Narration(np.array([[44.0, 55]]), np.ones((1, 1)), np.ones(1)))
     switch, hold = (
         windows(track, views, np.array([46.0]), np.zeros(1))
         for views in (VIEWS, Views(np.zeros(1), np.array([False])))
@@ -55,6 +60,36 @@ def test_no_token_gives_the_answer_away():
     assert switch.switches[0] and not hold.switches[0] and not tokens(switch, "candidates")
     for name in INPUTS:
         assert tokens(switch, name) == tokens(hold, name)
+    weight = np.arange(1.0, len(SIMPLE_INPUTS) + 1)
+    assert simple_log_odds(weight, switch) == simple_log_odds(weight, hold)
+
+
+def test_a_frame_that_may_be_part_of_a_dissolve_is_not_seen():
+    found = windows(numbered(1), VIEWS, np.array([45.8]), np.zeros(1))
+    assert tokens(found, "frames")[-1] == (44, EXO_VIEW)
+
+
+def test_the_time_in_a_view_does_not_betray_a_cut_between_two_windows():
+    held = np.exp(rhythm(VIEWS, 46 + np.array([0.4, 2, 3.1, 4, 4.9]))[:, 0])
+    assert held / held[0] == pytest.approx([1, 1, 2, 2, 2])
+
+
+def test_the_rhythm_counts_changes_of_view_since_the_take_began_and_no_other_cuts():
+    busy = Views(np.array([0.0, 2, 4, 6, 20, 26, 30]), np.array([0, 1, 0, 1, 0, 1, 1], bool))
+    calm = Views(np.array([0.0, 6]), np.array([False, True]))
+    assert rhythm(busy.since(20), np.array([36.0])) == pytest.approx(rhythm(calm, np.array([16.0])))
+    assert rhythm(busy, np.array([36.0]))[0, 1] > rhythm(calm, np.array([16.0]))[0, 1]
+
+
+def test_a_transformer_that_only_memorises_leaves_the_simple_model_in_charge():
+    random = np.random.default_rng(0)
+    views = Views(np.arange(0.0, 110, 2), random.random(55) < 0.5)
+    track = Track(np.arange(110) + 0.5, random.standard_normal((1, 110, 768)), SILENT)
+    examples = windows(track, views, views.starts[1:], np.zeros(54))
+    examples = replace(examples, topic=examples.is_ego - 0.5 + random.normal(0, 0.5, 54))
+    simple = simple_log_odds(fit_simple(examples, np.zeros(len(SIMPLE_INPUTS))), examples)
+    assert ego_log_odds(train_network(examples, None), examples) == pytest.approx(simple)
+    assert figures(simple, examples).auc > 0.8
 
 
 def test_joined_windows_keep_their_own_content():

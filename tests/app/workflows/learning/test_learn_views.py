@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 import typer
@@ -19,7 +20,7 @@ from app.edit.finish import Finish, Music
 from app.media.reading.probe import probe
 from app.workflows.first_cut import cut_again
 from app.workflows.learning.learn_views import evaluate_views, learn_views
-from app.workflows.learning.view_examples import from_projects, from_videos
+from app.workflows.learning.view_examples import finished_videos, from_projects, from_videos
 from app.workflows.scoring.styles import load_style, save_style, style_names
 from benchmarks import views_built as built
 from benchmarks.views_labels import WORDING
@@ -77,6 +78,19 @@ def test_pseudo_labels_recover_the_planted_cuts(videos):
     assert (
         source.examples.switches.sum() == np.abs(np.diff([int(line.is_ego) for line in script(1, 7)])).sum()
     )
+
+
+def test_a_title_card_gives_no_example(stock, tmp_path):
+    card = np.full_like(stock.ego[0], 245)
+    for row, text in enumerate(["STEP 2", "Mix the dough"], 1):
+        cv2.putText(card, text, (20, 50 * row), cv2.FONT_HERSHEY_SIMPLEX, 0.9, (20, 60, 160), 2)
+    lines = [built.Line(4 * i, 4 * i + 4, "Hello.", i == 1) for i in range(3)]
+    video = built.write_video(
+        tmp_path / "slides.mp4", built.Stock(stock.exo[:1], card[None]), lines, np.random.default_rng(0)
+    )
+    events = []
+    assert not list(finished_videos([video], "", events.append))
+    assert any("never cuts between" in event.message for event in events if isinstance(event, Notice))
 
 
 def test_a_style_learned_from_videos_holds_on_a_new_one(lesson, videos):

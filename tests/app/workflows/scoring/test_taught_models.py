@@ -70,3 +70,10 @@ def test_a_newer_model_is_neither_read_nor_replaced():
     with pytest.raises(ModelError, match="newer Cutaway"):
         taught_models.save("views", "mine", MODEL, version="1 backbone")
     assert path.read_bytes() == newer
+
+
+def test_the_copy_of_an_earlier_format_can_be_loaded_whatever_its_name():
+    for version in ("1", "2"):
+        taught_models.save("views", "é" * 60, MODEL, version=version)
+    (copy,) = set(taught_models.names("views")) - {"é" * 60}
+    assert taught_models.load("views", copy, version="2", earlier=["1"]).weight == MODEL.weight
