@@ -27,7 +27,7 @@ _RIDGE = 8.0
 
 def simple_log_odds(weight: FloatArray, moments: Windows) -> FloatArray:
     """Of ego."""
-    return _inputs(moments) @ weight
+    return np.asarray(_inputs(moments) @ weight)
 
 
 def fit_simple(examples: Windows, start: FloatArray) -> FloatArray:

@@ -35,7 +35,7 @@ Tensors = dict[str, FloatArray]
 @dataclass(frozen=True)
 class Style:
     detector: Tensors  # Empty if it was taught from projects alone, with no pre-training.
-    selector: Tensors  # Empty until it is taught from projects.
+    selector: Tensors  # Empty after teaching from videos, until it is taught from projects.
     weight: float  # How much it counts in the cut, from 0 to 1.
     encoder: str = ""  # Of sentences. Empty for the usual one.
     seen: frozenset[str] = frozenset()  # The identities of the videos and takes that it was trained on.
@@ -94,17 +94,14 @@ def log_odds_after_each_kind(
     """For each step of a take, the log-odds of ego: if exo has been shown until then, and if ego has."""
     starts = track.times - STEP_SECONDS / 2
     track = track.between(starts[0], starts[-1] + STEP_SECONDS)  # Without what is said in other takes.
+    after = [windows(track, Views(starts[:1], np.array([ego])), starts, starts * 0) for ego in (False, True)]
+    so_far = rhythm(_rough_cut(starts, after[0]), starts)
 
     def score() -> cache.Arrays:
         on_progress(Progress("Choosing between close and wide", 0))
-        after = [
-            windows(track, Views(starts[:1], np.array([kind])), starts, starts * 0) for kind in (False, True)
-        ]
-        so_far = rhythm(_rough_cut(starts, after[0]), starts)
         return {"log_odds": np.array([style.log_odds(replace(one, rhythm=so_far)) for one in after])}
 
-    said = (values for values in track.narration if values is not None)
-    key = digest([track.times, track.frames, *said], style.selector or style.detector)
+    key = digest([so_far, *vars(after[0]).values()], style.selector or style.detector)
     after_exo, after_ego = cache.cached(cache.entry("style_log_odds", key, VERSION), score)["log_odds"]
     return after_exo, after_ego
 
