@@ -146,7 +146,10 @@ def _rivals(runs: Sequence[Run], terms: ViewTerms) -> Iterator[list[_Rival]]:
     rows, frames = np.arange(len(runs)), (ends - starts)[:, None]
     means = (terms.terms_until(ends) - terms.terms_until(starts)) * (float(terms.rate) / frames[..., None])
     leads = means[rows, chosen, None] - means
-    deciding = np.where(terms.applies[chosen, None], leads, -np.inf).argmax(axis=2).tolist()
+    # The style's term is seldom the largest. It still decides where the other terms prefer the rival.
+    by_style = (leads @ terms.is_style > 0) & (leads @ ~terms.is_style <= 0)
+    may_decide = terms.applies[chosen, None] & (terms.is_style | ~by_style[..., None])
+    deciding = np.where(may_decide, leads, -np.inf).argmax(axis=2).tolist()
     faulty = terms.fault_cost_until(ends) - terms.fault_cost_until(starts)
     absent = terms.absent_until(ends) - terms.absent_until(starts)
     # A camera that starts or stops a moment apart from the others still counts as usable.

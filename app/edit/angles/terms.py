@@ -13,6 +13,7 @@ from app.edit.take import Role
 from app.edit.weights import views as weights
 
 _NO_PICTURE = ("covered", "black")  # Only these faults justify a shot below the minimum length.
+_STYLE_CUES = ("style_close", "style_wide")
 _SHARE_REASON = "You asked for more of this camera than of the others."
 
 
@@ -30,6 +31,7 @@ class ViewTerms:
         reasons = {_cue_of(term): term.reason for view in views for term in view.cues}
         columns = {cue: column for column, cue in enumerate(reasons)}
         self.reasons = [*reasons.values(), _SHARE_REASON]
+        self.is_style = np.isin([*columns, ""], _STYLE_CUES)  # For each term.
         self.applies = np.zeros((len(cameras), len(self.reasons)), bool)  # Which terms each camera has.
         self._terms = np.zeros((self.steps + 1, *self.applies.shape))
         for camera, view in enumerate(views):

@@ -85,9 +85,9 @@ FOR_EXO: tuple[Cue[TakeEvidence], ...] = (
     Cue("narration_to_viewer", "The presenter is talking to the viewer.", _narration_to_viewer),
 )
 
-# A taught style's share of the choice is taken from the cues above, and given to these.
-STYLE_FOR_EGO = Cue("style_close", "The style goes close here.", _style_close)
-STYLE_FOR_EXO = Cue("style_wide", "The style goes wide here.", _style_wide)
+# The style's share of the choice is taken from the cues above, and given to these.
+STYLE_FOR_EGO = Cue("style_close", "{style} goes close here.", _style_close)
+STYLE_FOR_EXO = Cue("style_wide", "{style} goes wide here.", _style_wide)
 
 # Among cameras of one kind. These never favour one kind over the other.
 AMONG_EGOS: tuple[Cue[CameraEvidence], ...] = (

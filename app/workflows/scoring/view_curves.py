@@ -42,12 +42,14 @@ def view_curves(
     terms: dict[str, Terms] = {steps.camera.name: {} for steps in cameras}
     faults: dict[str, list[Fault]] = {name: [] for name in terms}
     reluctance, is_deserted = np.zeros(count), np.zeros(count, bool)
+    has_both_kinds = len({steps.camera.role is Role.EGO for steps in cameras}) == 2
+    style = _style(project) if has_both_kinds and not draft else Style({}, {}, 0)
     takes = evidence_by_take(project, cameras, on_progress, draft=draft)
     for number, evidence in takes.items():
         first, middles = evidence[0].steps.first, evidence[0].steps.middles
         # A step that two takes share goes to the one that holds its middle.
         own = np.flatnonzero((middles >= float(project.takes[number].start)) | (first == 0))
-        of_take, reluctance_in_take = _terms(project, evidence, on_progress, draft=draft)
+        of_take, reluctance_in_take = _terms(project, evidence, style, on_progress)
         reluctance[first + own], is_deserted[first + own] = (
             reluctance_in_take[own],
             _is_deserted(evidence)[own],
@@ -60,7 +62,9 @@ def view_curves(
             for cue, values in added.items():
                 whole = terms[steps.camera.name].setdefault(cue, np.zeros(count))
                 whole[first + own] = (values * steps.seen)[own]
-    scores = {name: Score(as_terms(terms[name]), tuple(faults[name])) for name in terms}
+    scores = {
+        name: Score(as_terms(terms[name], style=style.in_reasons), tuple(faults[name])) for name in terms
+    }
     deserted = tuple(Span(*map(Fraction, run)) for run in (runs(is_deserted) * STEP_SECONDS).tolist())
     costs = tuple(reluctance.round(2).tolist()) if reluctance.any() else ()
     return scores, Switching(frozendict() if draft else _similar_pairs(takes), costs, deserted)
@@ -108,14 +112,14 @@ def _frame_shares(sizes: Mapping[Steps, tuple[int, int]]) -> dict[Steps, float]:
 
 
 def _terms(
-    project: Project, cameras: Sequence[CameraEvidence], on_progress: OnProgress, *, draft: bool
+    project: Project, cameras: Sequence[CameraEvidence], style: Style, on_progress: OnProgress
 ) -> tuple[dict[CameraEvidence, Terms], FloatArray]:
     """For one take: each camera's terms, and the style's reluctance to change the kind of camera."""
     terms, reluctance = _within_kinds(cameras), np.zeros(len(cameras[0].steps.middles))
     if len({camera.is_ego for camera in cameras}) == 1:
         return terms, reluctance
     take = take_evidence(cameras, project.words, cameras[0].narration)
-    if not draft and (style := _style(project)).weight:
+    if style.weight:
         preference, reluctance = _consult_style(style, terms, project.words, on_progress)
         take = replace(take, style_preference=preference)
     for_ego, for_exo = kind_terms(take)
