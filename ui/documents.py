@@ -46,6 +46,7 @@ def is_project(paths: Sequence[Path]) -> bool:
 
 class Documents(QObject):
     cut_made = Signal()
+    project_opened = Signal()  # From its file.
 
     def __init__(
         self, window: QWidget, session: Session, jobs: Jobs, banners: Banners, decoders: DecoderPool
@@ -116,9 +117,8 @@ class Documents(QObject):
     def _reworked(self, name: str, project: Project) -> None:
         before = self._session.committed
         self._session.edit(name, lambda _: project)
-        if [(shot.span, shot.camera) for shot in project.shots] == [
-            (shot.span, shot.camera) for shot in before.shots
-        ]:
+        shots = [[(shot.span, shot.camera) for shot in one.shots] for one in (before, project)]
+        if shots[0] == shots[1]:
             self._session.said.emit(f"{name}: done, and the cut stays as it was. Accepted shots never move.")
 
     def _follow_subjects(self) -> None:
@@ -222,6 +222,7 @@ class Documents(QObject):
         self._banners.clear()
         self._session.open(project, Origin(path, state), saved=True)
         remember_project(path)
+        self.project_opened.emit()
         self._check_footage(project)
 
     def _recover(self, orphan: Orphan) -> None:

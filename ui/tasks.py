@@ -4,13 +4,14 @@ Only a worker calls `run`. So a workflow that is imported lazily here never load
 where OpenCV or torch would stall the event loop. Workers import this module, so it must not import Qt.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from app.base.progress import OnProgress
 from app.edit.finish import Music, Subject
 from app.edit.layout import as_lined_up
+from app.edit.mixing import solos, with_solos, without_solo
 from app.edit.project import Project, SoundSource, Timeline
 from app.edit.take import Camera
 from app.workflows.importing.added import Added
@@ -20,7 +21,14 @@ from app.workflows.runtime.jobs import Send, Task
 from app.workflows.scoring.taught_models import Kind
 lazy from app.workflows.analysis.subjects import find_subjects
 lazy from app.workflows.export import export
-lazy from app.workflows.first_cut import cut_again, draft_first_video, first_cut, set_up_again, with_narration
+lazy from app.workflows.first_cut import (
+    cut_again,
+    draft_first_video,
+    first_cut,
+    mix_again,
+    set_up_again,
+    with_narration,
+)
 lazy from app.workflows.footage import add_footage, remove_footage
 lazy from app.workflows.importing.brief import Brief
 lazy from app.workflows.importing.relink import missing_or_changed, relinked
@@ -31,6 +39,11 @@ lazy from app.workflows.read_back import read_back
 _LOWEST_PRIORITY = 19
 
 type SecondsRange = tuple[float, float]
+
+
+def _hearing_everyone(project: Project, rework: Callable[[Project], Project]) -> Project:
+    """Solo is for listening. Analysis that heard it would take everyone else's speech for silence."""
+    return with_solos(rework(without_solo(project)), solos(project))
 
 
 @dataclass(frozen=True)
@@ -67,7 +80,7 @@ class CutAgain(Task[Project]):
     uses_models = True
 
     def run(self, send: OnProgress) -> Project:
-        return cut_again(self.project, on_progress=send)
+        return _hearing_everyone(self.project, lambda project: cut_again(project, on_progress=send))
 
 
 @dataclass(frozen=True)
@@ -79,7 +92,19 @@ class SetUpAgain(Task[Project]):
     uses_models = True
 
     def run(self, send: OnProgress) -> Project:
-        return set_up_again(self.project, self.cameras, self.timeline, self.master, on_progress=send)
+        return _hearing_everyone(
+            self.project,
+            lambda project: set_up_again(project, self.cameras, self.timeline, self.master, on_progress=send),
+        )
+
+
+@dataclass(frozen=True)
+class MixAgain(Task[Project]):
+    project: Project
+    uses_models = True
+
+    def run(self, send: OnProgress) -> Project:
+        return _hearing_everyone(self.project, lambda project: mix_again(project, on_progress=send))
 
 
 @dataclass(frozen=True)
@@ -90,7 +115,8 @@ class AddFootage(Task[Added]):
     uses_models = True
 
     def run(self, send: OnProgress) -> Added:
-        return add_footage(self.project, self.paths, order=self.order, on_progress=send)
+        added = add_footage(without_solo(self.project), self.paths, order=self.order, on_progress=send)
+        return replace(added, project=with_solos(added.project, solos(self.project)))
 
 
 @dataclass(frozen=True)
@@ -100,7 +126,9 @@ class RemoveFootage(Task[Project]):
     uses_models = True
 
     def run(self, send: OnProgress) -> Project:
-        return remove_footage(self.project, self.paths, on_progress=send)
+        return _hearing_everyone(
+            self.project, lambda project: remove_footage(project, self.paths, on_progress=send)
+        )
 
 
 @dataclass(frozen=True)
@@ -110,7 +138,9 @@ class Transcribe(Task[Project]):
     uses_models = True
 
     def run(self, send: OnProgress) -> Project:
-        return with_narration(self.project, self.transcript, on_progress=send)
+        return _hearing_everyone(
+            self.project, lambda project: with_narration(project, self.transcript, on_progress=send)
+        )
 
 
 @dataclass(frozen=True)

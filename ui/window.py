@@ -42,6 +42,8 @@ from ui.panels.transcript import Transcript
 from ui.project_actions import with_project_actions
 from ui.session import Session
 from ui.settings import settings
+from ui.sound import Sound
+from ui.sound_actions import follow_switches, with_sound_actions
 from ui.start_screen import StartScreen
 from ui.takes import Takes
 from ui.theme import application_icon, apply_theme
@@ -50,6 +52,7 @@ from ui.timeline.view import TimelineView
 from ui.tools import Tools
 from ui.transport import Transport
 from ui.widgets import column, configured, menu_button, widget_with
+from ui.words import Words
 
 _MESSAGE_MILLISECONDS = 8000
 
@@ -70,12 +73,14 @@ class Window(QMainWindow):
         self.player = Player(self.session, self.proxies, decoders)
         self.commands = Commands(self.session, self.player)
         self.thumbnails = Thumbnails(self.session, self.proxies, self.player, decoders)
-        self.timeline = TimelineView(self.session, self.thumbnails, decoders)
+        self.sound = Sound(self, self.session, self.documents, self.banners)
+        self.words = Words(self, self.session, self.documents)
+        self.timeline = TimelineView(self.session, self.sound, self.thumbnails, decoders)
         self.program = ProgramMonitor(self.session, self.proxies, self.player, decoders)
         self.angles = AngleMonitors(self.session, self.proxies, self.player, decoders)
         self.inspector, self.controls = Inspector(self.session), Controls(self.session, self.documents)
         self.highlights = Highlights(self.session, self.thumbnails)
-        self.transcript = Transcript(self.session, self.documents)
+        self.transcript = Transcript(self.session, self.words, self.sound)
         self.footage = Footage(self, self.session, self.documents, self.banners)
         self.takes, self.named_cuts = Takes(self, self.session), NamedCuts(self, self.session, self.documents)
         self.cameras = Cameras(self.session, self.documents, self.takes, decoders)
@@ -92,7 +97,8 @@ class Window(QMainWindow):
         footage = PanelGroup("Footage", {"Takes": self.footage_panel, "Cameras": self.cameras})
         tabs = self.inspector, self.controls, self.highlights, self.transcript, footage
         self.docks = Docks(self, tabs, widget_with(below))
-        self.action = Actions(self, self.session, with_project_actions(action_table(self), self))
+        table = with_project_actions(action_table(self), self)
+        self.action = Actions(self, self.session, with_sound_actions(table, self))
         self.action.paint_icons()
         self.inspector.add_buttons(self.action)
         self.footage_panel.add_buttons(self.action)
@@ -139,6 +145,9 @@ class Window(QMainWindow):
         self.proxies.offline.changed.connect(self._follow_offline_files)
         self.angles.chosen.connect(self._camera_clicked)
         self.timeline.camera_chosen.connect(self.commands.swap_camera)
+        self.timeline.cleanup_chosen.connect(self.words.bring_back)
+        for changed in (self.session.changed, self.sound.changed):
+            changed.connect(partial(follow_switches, self))
         self.exports.play_asked.connect(self._play_file)
         self.tools.taught.connect(self.controls.refresh)
         self.tools.cache_cleared.connect(self.proxies.start_again)
@@ -165,6 +174,10 @@ class Window(QMainWindow):
     def type_length(self) -> None:
         self.docks.bring_up(self.controls)
         QTimer.singleShot(30, self.controls, self.controls.length_box.start_typing)
+
+    def find_words(self, replacing: bool) -> None:
+        self.docks.bring_up(self.transcript)
+        QTimer.singleShot(30, self.transcript, partial(self.transcript.search.start, replacing=replacing))
 
     def name_marker(self) -> None:
         self.player.pause()

@@ -1,5 +1,6 @@
 """What the user can do to the sound mix, and what Cutaway has to say about it."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -11,7 +12,7 @@ from app.edit.project import Project, SoundSource
 
 _ONE_FAILURE_SECONDS = Fraction(5)  # A stand-in is open only while the missing voice speaks.
 _MOST_LISTED = 4
-_LEFT_OUT = frozendict(
+LEFT_OUT = frozendict(
     {Kind.SILENT: "is silent, or holds only noise", Kind.UNSURE: "could not be synced with the others"}
 )
 
@@ -30,6 +31,28 @@ def set_muted(project: Project, source: int, muted: bool) -> Project:
 def set_solo(project: Project, source: int, solo: bool) -> Project:
     """While any source is in solo, only those are heard, each throughout. That holds for the export too."""
     return _with_source(project, source, solo=solo)
+
+
+def without_solo(project: Project) -> Project:
+    return with_solos(project, ())
+
+
+def with_solos(project: Project, sources: Collection[int]) -> Project:
+    """Just those are in solo."""
+    if not project.mix or solos(project) == set(sources):
+        return project
+    changed = tuple(replace(one, solo=one.number in sources) for one in project.mix.sources)
+    return replace(project, mix=replace(project.mix, sources=changed))
+
+
+def solos(project: Project) -> set[int]:
+    return {one.number for one in project.mix.sources if one.solo} if project.mix else set()
+
+
+def solo_warning(project: Project) -> str:
+    """Empty unless a source is in solo."""
+    labels = [one.label for one in project.mix.sources if one.solo] if project.mix else []
+    return f"Solo is on, so only {' and '.join(labels)} can be heard, in an export too." * bool(labels)
 
 
 def set_gain(project: Project, source: int, gain_db: float) -> Project:
@@ -101,7 +124,7 @@ def notices(project: Project) -> list[str]:
         labels = f"{mix.source(absent).label} has no sound {_where(spans)}, so {mix.source(stand_in).label}"
         said.append(f"{labels} fills in.")
     for source in mix.sources:
-        for kind, reason in _LEFT_OUT.items():
+        for kind, reason in LEFT_OUT.items():
             found = [
                 t.span for t in mix.takes if any((p.source, p.kind) == (source.number, kind) for p in t.parts)
             ]

@@ -12,6 +12,7 @@ from app.base.progress import Notice, OnProgress
 from app.edit import project_file
 from app.edit.cuts import alone
 from app.edit.finish import Preset
+from app.edit.mixing import solo_warning
 from app.edit.output.captions import spoken
 from app.edit.output.framing import with_subjects
 from app.edit.project import Project
@@ -106,6 +107,8 @@ def export(project: Project, path: Path, *, overwrite: bool, on_progress: OnProg
     project = alone(project)
     if not project.shots:
         raise EditError(f"Nothing is kept, so {path} would be empty. Keep a span first.")
+    if suffix not in TIMELINES and (warning := solo_warning(project)):
+        on_progress(Notice(warning))
     # Opened before the slow work, so that no other export can take the name meanwhile.
     with replacing(path, is_output=True) as partial:
         if suffix in CONTAINERS:

@@ -34,6 +34,7 @@ from app.workflows.importing.cards import first_video
 from app.workflows.importing.new_project import main_camera, new_project
 from app.workflows.importing.takes import require_picture
 from app.workflows.mixing.mix import report_mix, with_mix, with_sound_again
+from app.workflows.mixing.unheard import with_unheard_words
 from app.workflows.runtime.preloading import import_models_beside
 from app.workflows.scoring.highlight_model import HighlightModel
 from app.workflows.scoring.steps import step_count
@@ -151,7 +152,10 @@ def mix_again(project: Project, *, on_progress: OnProgress) -> Project:
     refuse_changed(project, on_progress)
     mixed = with_mix(project, on_progress)
     report_mix(mixed, on_progress)
-    return cut_all_again(with_words_of_new_mix(mixed, project, on_progress), on_progress=on_progress)
+    worded = with_words_of_new_mix(mixed, project, on_progress)
+    if not project.mix:
+        worded = with_unheard_words(worded, on_progress)
+    return cut_all_again(worded, on_progress=on_progress)
 
 
 def with_narration(project: Project, transcript: Path | None, *, on_progress: OnProgress) -> Project:

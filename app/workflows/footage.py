@@ -163,10 +163,16 @@ def _analysed(project: Project, before: Project, on_progress: OnProgress) -> Pro
 
 
 def _sound(project: Project, before: Project, on_progress: OnProgress) -> tuple[SoundSource, ...]:
-    """Without a mix, the old sources stay and the new ones fill in, unless a new recorder is the best."""
+    """Without a mix, the old sources stay and the new ones fill in.
+
+    A new recorder that is the best takes over, unless the user had overruled Cutaway's choice of source.
+    """
     best = choose_sound(project.cameras, on_progress)
     recorders = {camera.name for camera in project.cameras if not camera.picture}
-    if not project.sound or best[0].camera in recorders - {camera.name for camera in before.cameras}:
+    is_new_recorder = bool(best) and best[0].camera in recorders - {camera.name for camera in before.cameras}
+    if not project.sound or (
+        is_new_recorder and before.sound[:1] == choose_sound(before.cameras, on_progress)[:1]
+    ):
         return best
     heard = {source.camera for source in project.sound}
     matched = choose_sound(project.cameras, on_progress, project.sound[0])

@@ -157,7 +157,7 @@ def test_cutting_by_the_words(user, numbered):
     assert user.session.playhead == 2
 
     panel.search.setFocus()
-    QTest.keyClicks(panel.search, "four five")
+    QTest.keyClicks(panel.search.field, "four five")
     user.press("Return")
     assert user.session.playhead == 6 and user.cut == FIRST_CUT, "typing is not taken for commands"
     user.press("Esc")

@@ -13,6 +13,7 @@ from app.base.time import Span
 from app.edit.curves import Curves, Score
 from app.edit.cuts import alone
 from app.edit.decisions import Angle
+from app.edit.mix import Source
 from app.edit.output.captions import Caption
 from app.edit.project import Project
 from app.edit.take import Camera
@@ -20,7 +21,7 @@ from app.media.audio.mixdown import Mixdown
 from app.media.picture.colour import SDR
 from app.media.picture.conform import Target
 from app.media.picture.frames import TakeReader
-from app.workflows.analysis.sound import as_heights, camera_levels, take_levels
+from app.workflows.analysis.sound import as_heights, camera_levels, lane_waveform, take_levels
 lazy from app.media.picture.lettering import Lettering
 
 
@@ -71,6 +72,9 @@ class Readers:
 
     def take_waveform(self, project: Project, seconds: int) -> FloatArray:
         return as_heights(take_levels(project, seconds))
+
+    def source_waveform(self, camera: Camera, source: Source, seconds: int) -> FloatArray:
+        return lane_waveform(camera, source, seconds)
 
     def camera_waveform(self, camera: Camera, count: int) -> FloatArray:
         return as_heights(camera_levels(camera, 0, count))

@@ -1,9 +1,13 @@
 """Waveforms. They come from the cache, or else from decoding a whole track."""
 
 import math
+from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from app.base.arrays import FloatArray
+from app.base.errors import CutawayError
+from app.edit.mix import Source
 from app.edit.project import Project
 from app.edit.take import Camera
 from app.media.audio.levels import LEVELS_A_SECOND
@@ -22,6 +26,23 @@ def take_waveform(project: Project, decoder: Decoder) -> FloatArray:
     return decoder.call(
         place, Readers.take_waveform, sound_only(project), seconds, timeout_factor=_timeout_factor(seconds)
     )
+
+
+def source_waveforms(project: Project, sources: Sequence[Source], decoder: Decoder) -> dict[int, FloatArray]:
+    """By their numbers. One whose file cannot be read is left out, so that the others are still drawn."""
+    seconds, found = math.ceil(project.take_duration), {}
+    for source in sources:
+        camera = project.camera(source.camera)
+        with suppress(CutawayError):
+            found[source.number] = decoder.call(
+                _place_of_waveform(camera),
+                Readers.source_waveform,
+                camera,
+                source,
+                seconds,
+                timeout_factor=_timeout_factor(seconds),
+            )
+    return found
 
 
 def camera_waveform(camera: Camera, decoder: Decoder) -> FloatArray:

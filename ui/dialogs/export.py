@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QDialog, QDoubleSpinBox, QFormLayout, QFrame, QWidget
 
 from app.base.time import clock_text
 from app.edit.finish import LONGEST_DISSOLVE_SECONDS, MUSIC_RANGE_DB, PUBLISHING_LUFS, Codec, Music, Preset
+from app.edit.mixing import solo_warning, without_solo
 from app.edit.output.framing import output_size
 from app.edit.project import Project
 from app.media.export.sound_only import SOUND_KINDS
@@ -103,8 +104,11 @@ class ExportDialog(QDialog):
         self._encode = check_box(
             "Encode every frame, copying none", lambda on: self._change(always_encode=on)
         )
+        self.solo_warning = label(kind="heading", wrap=True)
+        end_solo = button("Turn solo off", lambda: session.edit("Turn solo off", without_solo), primary=True)
+        self._solo = configured(QFrame(), objectName="banner")
+        self._solo.setLayout(row(self.solo_warning, end_solo, margin=8))
         self._export = button("Export…", self.accept, primary=True)
-        self._export.setDefault(True)
 
         form = QFormLayout()
         form.setContentsMargins(0, 0, 0, 0)
@@ -128,7 +132,9 @@ class ExportDialog(QDialog):
         self._video = widget_with(form)
         buttons = row(None, button("Close", self.reject), self._export)
         self.heading = label(f"Export the cut “{session.project.name}”", "heading", wrap=True)
-        self.setLayout(column(self.heading, self.kind, self._video, self._summary, None, buttons, margin=14))
+        self.setLayout(
+            column(self.heading, self.kind, self._video, self._summary, None, self._solo, buttons, margin=14)
+        )
         session.changed.connect(self._show)
         self.finished.connect(self._stop_following)
         self._show()
@@ -199,6 +205,11 @@ class ExportDialog(QDialog):
             control.setEnabled(is_video)
         self._video.setEnabled(is_video or self.suffix in SOUND_KINDS)
         self._export.setEnabled(not is_reading)
+        warning = solo_warning(project) * (self.suffix not in TIMELINES)
+        self.solo_warning.setText(warning)
+        self._solo.setVisible(bool(warning))
+        self._export.setText("Export the solo…" if warning else "Export…")
+        self._export.setDefault(not warning)  # So that a habitual Return does not pass over the warning.
         self._summary.setText(_summary(project, self.suffix))
 
 

@@ -252,4 +252,13 @@ def _timing_of(project: Project) -> list[tuple[Fraction, Fraction, Fraction]]:
 
 def _sound_of(project: Project) -> object:
     finish = project.finish
-    return project.sound, project.mix, project.cameras, project.timeline.rate, finish.music, finish.denoise
+    words = project.words if finish.music else ()  # The music ducks under them.
+    return (
+        project.sound,
+        project.mix,
+        project.cameras,
+        project.timeline.rate,
+        finish.music,
+        finish.denoise,
+        words,
+    )

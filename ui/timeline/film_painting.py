@@ -9,9 +9,9 @@ from PySide6.QtGui import QColor
 
 from app.base.time import clock_text
 from ui.theme import faded, theme
-from ui.timeline.lanes import GUTTER
-from ui.timeline.model import FilmModel, Spans
+from ui.timeline.model import FilmModel
 from ui.timeline.painting import MOST_DRAWN_SINGLY, Painting
+from ui.timeline.spans import Spans
 
 _MOST_WITH_OWN_PICTURES = 60  # Narrower shots than that share tiles.
 
@@ -22,7 +22,8 @@ class FilmPainting(Painting[FilmModel]):
         self._painter.setPen(QColor(theme().text))
         ruler = self._lanes.ruler
         self._text(
-            QRectF(8, ruler.top(), GUTTER - 10, ruler.height()), f"Film {clock_text(self._model.duration)}"
+            QRectF(8, ruler.top(), ruler.left() - 10, ruler.height()),
+            f"Film {clock_text(self._model.duration)}",
         )
 
     def _lower_lanes(self) -> None:
@@ -42,7 +43,9 @@ class FilmPainting(Painting[FilmModel]):
         self._highlights()
         for name, colour in model.colours.items() if lanes.views.height() else ():
             self._curve(lanes.views, model.arrays.views[name], colour, 0)
-        self._sound()
+        self._sound.waveforms()
+        self._sound.notes()
+        self._cleaned()
         for index in shown if len(shown) <= MOST_DRAWN_SINGLY else ():
             x = round(self._view.x_of(model.shot_spans.ends[index]))
             painter.fillRect(QRectF(x - 1, lanes.pictures.top(), 1, below.height()), faded(theme().dim, 0.6))
@@ -50,6 +53,12 @@ class FilmPainting(Painting[FilmModel]):
             below, Spans(np.array([-np.inf, model.duration]), np.array([0, np.inf])), QColor(theme().window)
         )
         self._takes(shown)
+
+    def _cleaned(self) -> None:
+        """A notch on each cut that cleaning made."""
+        joins, reach = self._model.cleaned_joins, 2 * self._view.seconds_a_pixel
+        notches, lane = Spans(joins.starts - reach, joins.ends + reach), self._lanes.shots
+        self._band(lane.adjusted(0, 0, 0, 7 - lane.height()), notches, QColor(theme().highlight))
 
     def _pictures_of(self, index: int) -> None:
         """The tiles are fixed to the footage, so a trim or a move reuses their pictures."""

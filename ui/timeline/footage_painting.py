@@ -5,6 +5,7 @@ import math
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor
 
+from ui.panels.word_layout import brief_reason
 from ui.theme import faded, theme
 from ui.timeline import rasters
 from ui.timeline.model import FootageModel
@@ -16,14 +17,28 @@ class FootagePainting(Painting[FootageModel]):
         lanes = self._lanes
         for name in reversed(lanes.cameras):
             self._camera(name)
-        self._sound()
+        self._sound.waveforms()
         below = QRectF(lanes.keeps.bottomLeft(), lanes.sound.bottomRight())
         self._band(below, self._model.unused, faded(theme().window, 0.6))
+        self._sound.notes()
         self._keeps()
         repeats = QRectF(QPointF(lanes.keeps.left(), lanes.keeps.bottom() - 3), lanes.keeps.bottomRight())
         self._band(repeats, self._model.repeats, QColor(theme().accent))
+        self._cleaned()
         self._drops()
         self._takes()
+
+    def _cleaned(self) -> None:
+        """Amber, and with its reason where there is room."""
+        lane, model = self._lanes.shots, self._model
+        self._band(lane, model.cleaned_spans, faded(theme().highlight, 0.25))
+        self._band(lane.adjusted(0, lane.height() - 2, 0, 0), model.cleaned_spans, QColor(theme().highlight))
+        shown = model.cleaned_spans.within(self._view.start, self._view.end)
+        self._painter.setPen(QColor(theme().text))
+        for index in shown if len(shown) <= MOST_DRAWN_SINGLY else ():
+            words = self._rect(lane, model.cleaned_spans, index).intersected(lane).adjusted(3, 0, -1, -3)
+            if words.width() > 12:
+                self._text(words, "↩" + f" {brief_reason(model.cleaned[index])}" * (words.width() > 44))
 
     def _drops(self) -> None:
         """Red and named, where what merely was not chosen is empty."""

@@ -56,6 +56,8 @@ def hint_at(session: Session, model: TimelineModel, view: Viewport, lanes: Lanes
     elif not (shot := project.shot_at(time)):
         if project.take_at(time) in project.left_out:
             return "This take is left out."
+        for index in model.cleaned_spans.within(float(time), float(time)):
+            return f"{model.cleaned[index].reason} Double-click to bring it back."
         return "You dropped this. Right-click to restore it." * any(time in span for span in project.drops)
     return f"{shot.status.title()}. {shot.reason}" if shot else ""
 

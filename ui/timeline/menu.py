@@ -22,15 +22,24 @@ _FOOTAGE = (
     ("split", "merge", "earlier", "later"),
     ("marker", "switch_view"),
 )
+_SOUND = (
+    ("give", "give_back"),
+    ("mute", "solo", "end_solo", "name_speaker"),
+    ("all_sources", "explain_mix", "mix_all"),
+)
 
 
-def context_menu(parent: QWidget, session: Session, actions: Mapping[str, QAction]) -> QMenu:
+def context_menu(
+    parent: QWidget, session: Session, actions: Mapping[str, QAction], *, on_sound: bool
+) -> QMenu:
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     several = len(session.project.picture_cameras) > 1
-    for group in _FILM if session.shows_film else _FOOTAGE:
+    groups = _FILM if session.shows_film else _FOOTAGE
+    for group in (*_SOUND, _REVIEW) if on_sound else groups:
         menu.addActions([actions[name] for name in group if name != "runner_up" or several])
         if group is _REVIEW:
+            menu.addActions([actions["bring_back"]] * session.project.reel_taste.clean)
             menu.addMenu("Speed").addActions(
                 [actions[name] for name in (*map(speed_action, SPEEDS), "type_speed")]
             )

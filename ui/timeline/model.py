@@ -1,38 +1,23 @@
 """A project as the arrays that the timeline draws from."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from app.base.arrays import FloatArray
-from app.base.time import Span, merged
+from app.base.time import merged
+from app.edit.cleanups import cleaned_out
 from app.edit.curves import Curves
 from app.edit.decisions import Shot, Status
+from app.edit.moments import Cleanup
 from app.edit.places import markers_in_film
 from app.edit.project import Marker, Project
 from ui.theme import camera_colours
+from ui.timeline.spans import Spans
 
-
-@dataclass(frozen=True)
-class Spans:
-    """To be searched, they must be in order and not overlap."""
-
-    starts: FloatArray
-    ends: FloatArray
-
-    @classmethod
-    def of(cls, spans: Sequence[Span]) -> Spans:
-        starts = [span.start.numerator / span.start.denominator for span in spans]
-        return cls(np.array(starts), np.array([span.end.numerator / span.end.denominator for span in spans]))
-
-    def gaps(self, duration: float) -> Spans:
-        return Spans(np.append([0], self.ends), np.append(self.starts, duration))
-
-    def within(self, start: float, end: float) -> range:
-        return range(int(np.searchsorted(self.ends, start, "right")), int(np.searchsorted(self.starts, end)))
+_EDGE_LEEWAY_SECONDS = 0.3  # An edge is moved to a frame, and away from a flash.
 
 
 class CurveArrays:
@@ -86,6 +71,16 @@ class TimelineModel:
         """What a mark snaps to."""
         return self.take_targets
 
+    @cached_property
+    def cleaned(self) -> list[Cleanup]:
+        return cleaned_out(self.project)
+
+    @cached_property
+    def cleaned_spans(self) -> Spans:
+        """In take time. Neighbours may overlap a little, which does not disturb their order."""
+        starts, ends = np.reshape([cleanup.span for cleanup in self.cleaned], (-1, 2)).T
+        return Spans(np.maximum.accumulate(starts), np.maximum.accumulate(ends))
+
     def in_take_time(self, columns: FloatArray) -> Spans:
         """The footage that each column shows."""
         return Spans(columns[:-1], columns[1:])
@@ -122,6 +117,13 @@ class FilmModel(TimelineModel):
     @cached_property
     def targets(self) -> FloatArray:
         return np.concatenate([[0], [time for time, _ in self.markers], self.shot_spans.ends])
+
+    @cached_property
+    def cleaned_joins(self) -> Spans:
+        """The cuts that cleaning made: those after a shot that ends where one of its drops begins."""
+        ends = self.take_spans.ends
+        joins = self.shot_spans.ends[self.cleaned_spans.touch(Spans(ends, ends + _EDGE_LEEWAY_SECONDS))]
+        return Spans(joins, joins)
 
     def in_take_time(self, columns: FloatArray) -> Spans:
         """A column that holds a cut shows the shot that it starts in."""

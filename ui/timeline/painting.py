@@ -13,13 +13,15 @@ from app.edit.curves import STEP_SECONDS
 from app.edit.decisions import Shot, Status
 from app.edit.review import locked_edges
 from app.edit.take import Camera
-from app.media.audio.levels import LEVELS_A_SECOND
 from ui.speeds import speed_text
 from ui.theme import ON_CAMERA_COLOUR, faded, theme
 from ui.thumbnails import Thumbnails
 from ui.timeline import rasters
-from ui.timeline.lanes import GUTTER, Lanes
-from ui.timeline.model import Spans, TimelineModel
+from ui.timeline.lanes import Lanes
+from ui.timeline.model import TimelineModel
+from ui.timeline.sound_lanes import SoundLanes
+from ui.timeline.sound_painting import SoundPainting
+from ui.timeline.spans import Spans
 from ui.timeline.viewport import Viewport
 
 STATUS_SIGNS = {Status.SUGGESTED: "", Status.ACCEPTED: "✓ ", Status.OVERRIDDEN: "◆ "}
@@ -43,19 +45,22 @@ class Painting[Model: TimelineModel]:
         lanes: Lanes,
         view: Viewport,
         thumbnails: Thumbnails,
-        waveform: FloatArray | None,
+        sound: SoundLanes,
     ) -> None:
         self._painter, self._model, self._view, self._lanes = painter, model, view, lanes
-        self._thumbnails, self._waveform = thumbnails, waveform
+        self._thumbnails = thumbnails
         self._ratio = painter.device().devicePixelRatioF()
         self._columns = view.columns(self._ratio)
+        self._footage_shown = model.in_take_time(self._columns)
+        self._sound = SoundPainting(painter, sound, lanes, self._footage_shown)
 
     def paint(self) -> None:
         painter, lanes = self._painter, self._lanes
         self._names()
+        self._sound.names()
         painter.setClipRect(QRectF(lanes.overview.topLeft(), lanes.sound.bottomRight()))
         middle = lanes.pictures, lanes.keeps, *lanes.cameras.values(), lanes.views
-        for lane in (lanes.overview, lanes.shots, *middle, lanes.sound):
+        for lane in (lanes.overview, lanes.shots, *middle, *(lanes.sources.values() or [lanes.sound])):
             painter.fillRect(lane, QColor(theme().base))
         self._overview()
         self._ruler()
@@ -73,18 +78,17 @@ class Painting[Model: TimelineModel]:
             (lanes.pictures, "Pictures", None),
             (lanes.keeps, "Search" if len(self._model.arrays.matches) else "Highlights", None),
             (lanes.views, "Cameras", None),
-            (lanes.sound, "Sound", None),
         ]
         for number, (name, lane) in enumerate(lanes.cameras.items(), 1):
             title = f"{number}  {name}" if project.picture_cameras[1:] else name
             named.append((lane, title, self._model.colours[name]))
         for lane, name, colour in named:
             if colour:
-                painter.fillRect(QRectF(GUTTER - 5, lane.top(), 3, lane.height()), colour)
+                painter.fillRect(QRectF(lane.left() - 5, lane.top(), 3, lane.height()), colour)
             if lane.height() >= 11:
                 painter.setPen(QColor(theme().text if colour else theme().dim))
                 self._text(
-                    QRectF(8, lane.top(), GUTTER - 16, lane.height()), name, Qt.TextElideMode.ElideMiddle
+                    QRectF(8, lane.top(), lane.left() - 16, lane.height()), name, Qt.TextElideMode.ElideMiddle
                 )
 
     def _overview(self) -> None:
@@ -174,11 +178,6 @@ class Painting[Model: TimelineModel]:
         if len(arrays.matches):
             self._curve(lane, arrays.matches, QColor(theme().match), 0.25)
 
-    def _sound(self) -> None:
-        if self._waveform is not None and (rows := self._rows(self._lanes.sound)):
-            heights = self._peaks(self._waveform, 1 / LEVELS_A_SECOND)
-            self._painter.drawImage(self._lanes.sound, rasters.waveform(heights, rows, QColor(theme().dim)))
-
     def _tile_seconds(self, lane: QRectF, seconds_a_pixel: float) -> Fraction:
         """A power of two, so that scrolling and zooming reuse the tiles' pictures."""
         return Fraction(2) ** round(math.log2(max(lane.height(), 30) * 16 / 9 * seconds_a_pixel))
@@ -221,7 +220,7 @@ class Painting[Model: TimelineModel]:
             )
 
     def _peaks(self, values: FloatArray, step_seconds: float) -> FloatArray:
-        shown = self._model.in_take_time(self._columns)
+        shown = self._footage_shown
         return rasters.peaks_between(values, step_seconds, shown.starts, shown.ends)
 
     def _band(self, rect: QRectF, spans: Spans, colour: QColor) -> None:

@@ -56,6 +56,11 @@ def bands(starts: FloatArray, ends: FloatArray, colours: NDArray[np.uint32], col
     return QImage(pixels.data, len(pixels), 1, QImage.Format.Format_ARGB32).copy()
 
 
+def tint(where: NDArray[np.bool_], colour: QColor) -> QImage:
+    """One row high, with the colour in those columns."""
+    return _tinted(where[None].astype(np.float32), colour)
+
+
 def _tinted(opacity: FloatArray, colour: QColor) -> QImage:
     pixels = _shades(colour.rgba()).take((opacity * 255).astype(np.uint8))
     rows, width = pixels.shape

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QAction,
@@ -22,18 +23,19 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from ui.decoding.pool import DecoderPool
 from ui.session import WAIT, Session
+from ui.sound import Sound
 from ui.theme import theme
 from ui.thumbnails import Thumbnails
 from ui.timeline.drags import Drag, Reorder, Scroll
 from ui.timeline.film_painting import FilmPainting
 from ui.timeline.footage_painting import FootagePainting
 from ui.timeline.gestures import MARK, REACH_PIXELS, Grip, grip_at, hint_at
-from ui.timeline.lanes import GUTTER, RIGHT_MARGIN, Lanes
+from ui.timeline.lanes import GUTTER, RIGHT_MARGIN, Lanes, gutter
 from ui.timeline.menu import context_menu
 from ui.timeline.model import FilmModel, FootageModel, TimelineModel
 from ui.timeline.overlay import Overlay
+from ui.timeline.sound_lanes import SoundLanes
 from ui.timeline.viewport import Viewport
-from ui.timeline.waveform import Waveform
 from ui.widgets import configured, tooltip
 
 _CLICK_PIXELS = 2  # A hand moves this far in a click.
@@ -43,8 +45,9 @@ _FILM_HINT = "Drag a shot to reorder it, its edge to trim, a cut to roll, or its
 
 class TimelineView(QWidget):
     camera_chosen = Signal(int)
+    cleanup_chosen = Signal(object)
 
-    def __init__(self, session: Session, thumbnails: Thumbnails, decoders: DecoderPool) -> None:
+    def __init__(self, session: Session, sound: Sound, thumbnails: Thumbnails, decoders: DecoderPool) -> None:
         super().__init__()
         configured(
             self, accessibleName="Timeline", focusPolicy=Qt.FocusPolicy.StrongFocus, mouseTracking=True
@@ -64,7 +67,8 @@ class TimelineView(QWidget):
         self._pointer = QPointF()
         self._scrolling = QTimer(self, interval=40)
         self._scrolling.timeout.connect(self._scroll_under_drag)
-        self._waveform = Waveform(session, decoders, self.redraw)
+        self.sound = SoundLanes(self, session, sound, decoders, self.redraw)
+        sound.changed.connect(self._follow_project)
         session.changed.connect(self._follow_project)
         session.view_changed.connect(self._follow_project)
         session.replaced.connect(self._film_view.fit)
@@ -79,15 +83,23 @@ class TimelineView(QWidget):
     @property
     def lanes(self) -> Lanes:
         return Lanes.laid_out(
-            self._session.project, self.width(), self.height(), film=self._session.shows_film
+            self._session.project,
+            self.width(),
+            self.height(),
+            film=self._session.shows_film,
+            sources=self.sound.shown,
+            has_spares=bool(self.sound.spares),
         )
 
     def stop(self) -> None:
         self._scrolling.stop()
-        self._waveform.close()
+        self.sound.waveforms.close()
 
     def retry_waveform(self) -> None:
-        self._waveform.retry()
+        """If fetching it failed, since a missing file may be back."""
+        if len(self.sound.waveforms.heights) < max(len(self.sound.shown), 1) and self._session.is_open:
+            self.sound.waveforms.forget()
+            self.sound.follow_project()
 
     def redraw(self) -> None:
         self._backdrop = None
@@ -102,7 +114,7 @@ class TimelineView(QWidget):
         self.redraw()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._footage_view.width = self._film_view.width = max(self.width() - GUTTER - RIGHT_MARGIN, 1)
+        self._place_lanes()
         self.redraw()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -112,7 +124,7 @@ class TimelineView(QWidget):
             self._backdrop.fill(QColor(theme().window))
             with QPainter(self._backdrop) as painter:
                 painter.setFont(self.font())
-                parts = self._drawn_view, self._thumbnails, self._waveform.levels
+                parts = self._drawn_view, self._thumbnails, self.sound
                 if isinstance(self._model, FilmModel):
                     FilmPainting(painter, self._model, self.lanes, *parts).paint()
                 elif isinstance(self._model, FootageModel):
@@ -124,7 +136,7 @@ class TimelineView(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         session, point = self._session, event.position()
-        if not self._model or self._drag or point.x() < GUTTER - REACH_PIXELS:
+        if not self._model or self._drag or self.sound.press(self.lanes, point) or self._is_in_gutter(point):
             return
         time = self.view.time_at(point.x())
         if event.button() is Qt.MouseButton.LeftButton:
@@ -144,7 +156,7 @@ class TimelineView(QWidget):
         self._pointer = event.position()
         if not self._drag:
             self._hover(
-                self._grip_for(event) if self._model and self._pointer.x() >= GUTTER - REACH_PIXELS else None
+                self._grip_for(event) if self._model and not self._is_in_gutter(self._pointer) else None
             )
         elif self._pressed_x is None or abs(self._pointer.x() - self._pressed_x) > _CLICK_PIXELS:
             self._pressed_x = None
@@ -161,6 +173,11 @@ class TimelineView(QWidget):
             if lane.contains(event.position()):
                 self.camera_chosen.emit(index)
                 return
+        if isinstance(self._model, FootageModel) and self.lanes.shots.contains(event.position()):
+            time = self.view.time_at(event.position().x())
+            for index in self._model.cleaned_spans.within(time, time):
+                self.cleanup_chosen.emit(self._model.cleaned[index])
+                return
         self.mousePressEvent(event)  # A drag may begin straight after a click.
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -172,7 +189,9 @@ class TimelineView(QWidget):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.menu_actions and not self._drag:
-            context_menu(self, self._session, self.menu_actions).popup(event.globalPos())
+            lanes = self.lanes
+            on_sound = lanes.sound.top() <= event.pos().y() < lanes.hint.top()
+            context_menu(self, self._session, self.menu_actions, on_sound=on_sound).popup(event.globalPos())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self._drag and event.key() == Qt.Key.Key_Escape:
@@ -188,7 +207,7 @@ class TimelineView(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and self._model:
-            hint = hint_at(self._session, self._model, self.view, self.lanes, QPointF(event.pos()))
+            hint = self._hint(self._model, QPointF(event.pos()))
             QToolTip.showText(event.globalPos(), hint and tooltip(hint), self)
             return True
         if event.type() is QEvent.Type.ShortcutOverride and self._drag and self._drag.edits:
@@ -199,6 +218,22 @@ class TimelineView(QWidget):
     @property
     def _drawn_view(self) -> Viewport:
         return replace(self.view, start=self.view.start + (self._drag.shift if self._drag else 0))
+
+    def _is_in_gutter(self, point: QPointF) -> bool:
+        return point.x() < self.view.left - REACH_PIXELS
+
+    def _hint(self, model: TimelineModel, point: QPointF) -> str:
+        column = np.full(2, self.view.time_at(point.x()))
+        take_time = float(model.in_take_time(column).starts[0]) if model.shots else 0.0
+        of_sound = self.sound.hint(self.lanes, point, take_time)
+        return of_sound or hint_at(self._session, model, self.view, self.lanes, point)
+
+    def _place_lanes(self) -> None:
+        for view in (self._footage_view, self._film_view):
+            view.left = gutter(self.sound.shown)
+            view.width = max(self.width() - view.left - RIGHT_MARGIN, 1)
+        if self._model:
+            self.sound.place(self.lanes)
 
     def _grip_for(self, event: QMouseEvent) -> Grip:
         if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
@@ -240,8 +275,11 @@ class TimelineView(QWidget):
         elif not isinstance(self._model, kind) or self._model.project is not session.project:
             self._model = kind(session.project, self._model)
             self.view.frame_seconds = float(1 / session.project.timeline.rate)
-            self.setMinimumHeight(min(120 + 20 * len(session.project.picture_cameras), 260))
-            self._waveform.follow_project()
+        if self._model:
+            self.sound.follow_project()
+            rows = len(session.project.picture_cameras) + len(self.sound.shown)
+            self.setMinimumHeight(min(120 + 20 * rows, 280 if self.sound.shown else 260))
+            self._place_lanes()
         if not self._drag:  # The scale must not change under the pointer.
             self._hover(None)
             if self._model and session.shows_film:

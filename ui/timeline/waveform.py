@@ -1,41 +1,36 @@
-"""The waveform of the sound that the project uses, fetched in the background."""
+"""The waveforms of the timeline's sound, fetched in the background."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from app.base.arrays import FloatArray
 from ui.decoding.background import BackgroundDecoder
+from ui.decoding.decoder import Decoder
 from ui.decoding.pool import DecoderPool
-from ui.decoding.waveforms import take_waveform
-from ui.session import Session
+
+type Heights = Mapping[int, FloatArray]  # By the source's number, in take time.
 
 
-class Waveform:
-    def __init__(self, session: Session, decoders: DecoderPool, arrived: Callable[[], object]) -> None:
-        self._session, self._arrived = session, arrived
+class Waveforms:
+    def __init__(self, decoders: DecoderPool, arrived: Callable[[], object]) -> None:
+        self._arrived = arrived
         self._decoder = BackgroundDecoder(decoders, "waveform")
-        self.levels: FloatArray | None = None  # In take time.
-        self._key: object = None  # The sound sources and clips that it is of.
+        self.heights: Heights = {}
+        self._key: object = None
 
-    def follow_project(self) -> None:
-        project = self._session.project
-        if not self._session.savable and not project.curves.pauses:
-            # A draft whose sound is still being analysed. Decoding it here too would slow the analysis.
-            self._key = self.levels = None
-        elif (key := (project.sound, project.mix, [one.clips for one in project.cameras])) != self._key:
-            self._key, self.levels = key, None
-            self._decoder.ask(partial(take_waveform, project), partial(self._store, key))
+    def want(self, key: object, fetch: Callable[[Decoder], Heights]) -> None:
+        """`key` holds all that they depend on."""
+        if key != self._key:
+            self._key, self.heights = key, {}
+            self._decoder.ask(fetch, partial(self._store, key))
 
-    def retry(self) -> None:
-        """Fetch it again if that failed, since a missing file may be back."""
-        if self.levels is None and self._session.is_open:
-            self._key = None
-            self.follow_project()
+    def forget(self) -> None:
+        self._key, self.heights = None, {}
 
     def close(self) -> None:
         self._decoder.close()
 
-    def _store(self, key: object, levels: FloatArray) -> None:
+    def _store(self, key: object, heights: Heights) -> None:
         if key == self._key:
-            self.levels = levels
+            self.heights = heights
             self._arrived()

@@ -69,17 +69,9 @@ def take_levels(project: Project, seconds: int) -> FloatArray:
     return np.asarray(np.nan_to_num(mixed, nan=SILENCE_DB))
 
 
-def lane_waveform(project: Project, source: Source, seconds: int) -> tuple[FloatArray, FloatArray]:
-    """For a source's lane, from take time 0: its waveform's heights and how far it is open, from 0 to 1."""
-    count = seconds * LEVELS_A_SECOND
-    openness = np.zeros(count, np.float32)
-    for steps, open_sources in _open_sources(project, count):
-        for gains in (gains for one, gains in open_sources if one.number == source.number and gains.any()):
-            openness[steps.start : steps.stop] = np.minimum(
-                gains / np.median(gains[gains > gains.max() / 8]), 1
-            )
-    found = source_levels(project.camera(source.camera), source.track, source.channel, range(count))
-    return as_heights(found), openness
+def lane_waveform(camera: Camera, source: Source, seconds: int) -> FloatArray:
+    """The heights of a source's own waveform, from take time 0."""
+    return as_heights(source_levels(camera, source.track, source.channel, range(seconds * LEVELS_A_SECOND)))
 
 
 def steps_of(span: Span) -> range:

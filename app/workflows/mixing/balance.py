@@ -32,6 +32,19 @@ def levelling_gain_db(microphone: Microphone, voice: Mask, wanted_db: float = we
     return _rounded(wanted_db - microphone.body_db(voice))
 
 
+def stand_in_gain_db(spare: Microphone, absent: Microphone, voice: Mask) -> float:
+    """What to add to the absent microphone's gain, so that the spare plays its wearer as loud.
+
+    It is the median over half-seconds of that voice. A mean would be swayed by the few moments in which the
+    spare's own wearer joins in, since they are far louder there.
+    """
+    where = voice & spare.rolling & absent.rolling
+    blocks = np.flatnonzero(where) // to_steps(0.5)
+    wanted, actual = (np.bincount(blocks, 10 ** (one.levels[where, BODY] / 10)) for one in (absent, spare))
+    loud = wanted > wanted.sum() / max(np.count_nonzero(wanted), 1) / 2
+    return quantile(10 * np.log10(wanted[loud] / actual[loud]), 0.5)
+
+
 def matching_gains_db(
     playing: Mapping[Microphone, tuple[Mask, float]],
     spares: Sequence[Microphone],

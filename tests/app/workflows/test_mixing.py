@@ -253,8 +253,8 @@ def test_mute_solo_gain_and_ranges(shoot):
     during = (TIME > 4.1) & (TIME < 8.9)
     assert np.corrcoef(played(given)[during, 0], ROOM[during])[0, 1] > 0.99
     assert mixing.give_range(given, Span(Fraction(0), Fraction(12)), None) == project
-    heights, openness = lane_waveform(project, project.mix.source(guest), SECONDS)
-    assert openness[300] == 1 > 10 * openness[100]
+    source = project.mix.source(guest)
+    heights = lane_waveform(project.camera(source.camera), source, SECONDS)
     assert heights[225:400].mean() > 2 * heights[:200].mean()
     with pytest.raises(EditError, match="gain must be"):
         mixing.set_gain(project, guest, float("nan"))
