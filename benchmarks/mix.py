@@ -80,7 +80,7 @@ def people(voices, seeds, folder):
 
 
 def dropouts(voices, seeds, folder):
-    """Against the same 10 s without the dropout, since the talk's own level differs from its neighbours'."""
+    """Against that voice in the 20 s on each side, and against the same 10 s without the dropout."""
     for name, shares, with_camera in [
         ("one", [1], True),
         ("two", [1, 1], True),
@@ -100,10 +100,18 @@ def dropouts(voices, seeds, folder):
             microphones[0][gap] = rng.normal(0, 1e-4, 10 * RATE) * (seed % 2)  # Hiss, or digital silence.
             project = with_mix(recorded(folder, microphones, camera), ignore_progress)
             voice = talk.floors[0, gap]
-            errors.append(abs(level_db(heard(project)[gap][voice]) - level_db(whole[gap][voice])))
+            sound, around = heard(project), talk.floors[0].copy()
+            around[: max(start - 20, 0) * RATE] = around[gap] = around[(start + 30) * RATE :] = False
+            filled, undamaged, neighbours = map(
+                level_db, (sound[gap][voice], whole[gap][voice], sound[around])
+            )
+            errors.append([filled - neighbours, filled - undamaged, undamaged - neighbours])
             reported += bool(fills(project.mix))
+        from_neighbours, from_undamaged, natural = np.abs(errors).max(axis=0)
         print(
-            f"A dropout, of {name}: {max(errors):.1f} dB out at worst, reported in {reported} of {len(seeds)}"
+            f"A dropout, of {name}: at worst {from_neighbours:.1f} dB from its neighbours (undamaged, "
+            f"{natural:.1f}) and {from_undamaged:.1f} dB from the undamaged sound; "
+            f"reported in {reported} of {len(seeds)}"
         )
 
 
@@ -164,9 +172,10 @@ def main():
     parser.add_argument("rows", nargs="*", choices=rows)
     parser.add_argument("--develop", action="store_true")
     parser.add_argument("--takes", type=int, default=6, help="of each kind")
+    parser.add_argument("--seed", type=int, default=1000, help="of the first take")
     options = parser.parse_args()
     voices = conversations.voices(Path(os.environ["CUTAWAY_TEST_DATA"]), develop=options.develop)
-    seeds = range(first := 0 if options.develop else 1000, first + options.takes)
+    seeds = range(first := 0 if options.develop else options.seed, first + options.takes)
     for name in options.rows or rows:
         with tempfile.TemporaryDirectory() as folder:
             os.environ["CUTAWAY_HOME"] = folder

@@ -40,7 +40,7 @@ class Words:
     def set_cleaning(self, on: bool) -> None:
         project, name = self._session.committed, "Clean up the speech" if on else "Turn cleaning off"
         if on and not self._has_sound():
-            self._session.changed.emit()  # So that the switch goes back.
+            self._session.changed.emit()  # So that the menu's tick goes back.
             return
         # As with `auto --clean`, a talk is kept whole, unless the user has chosen a length.
         if on and project.length == reel_length(total_duration(project.footage)):

@@ -53,7 +53,7 @@ class SoundLanes:
         names = (
             one.source.label + "".join(f" ({text.lower()})" for _, text, _ in one.notes) for one in unheard
         )
-        return f"▸ {len(unheard)} not heard", " · ".join(names) if unheard else ""
+        return f"▸ {len(unheard)} not heard" if unheard else "▸ Every source", " · ".join(names)
 
     def follow_project(self) -> None:
         session = self._session

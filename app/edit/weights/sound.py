@@ -56,6 +56,7 @@ REST_DB = -24.0
 # Levels
 SPEECH_DB = -23.0  # The power of levelled speech.
 MOST_GAIN_DB = 40.0
+MOST_STAND_IN_GAIN_DB = 55.0  # A quietly recorded microphone hears the other person some 15 dB lower still.
 HEADROOM_DB = 2.0
 QUIETEST_LOUD_DB = -26.0  # One bang turns a float recording down no further. The limiter takes the rest.
 OTHERS_MICROPHONE_PENALTY_DB = 10.0  # As a stand-in, since its gain must leap whenever its wearer speaks.

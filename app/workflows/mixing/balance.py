@@ -27,13 +27,13 @@ def alone(speech: Voices, voices: Voices, outages: Mapping[Microphone, Outages])
     return {one: mask if mask.sum() >= to_steps(0.5) else voices[one] for one, mask in solos.items()}
 
 
-def levelling_gain_db(microphone: Microphone, voice: Mask, wanted_db: float = weights.SPEECH_DB) -> float:
+def levelling_gain_db(microphone: Microphone, voice: Mask) -> float:
     """NaN if it was not rolling while that voice spoke."""
-    return _rounded(wanted_db - microphone.body_db(voice))
+    return _rounded(weights.SPEECH_DB - microphone.body_db(voice))
 
 
-def stand_in_gain_db(spare: Microphone, absent: Microphone, voice: Mask) -> float:
-    """What to add to the absent microphone's gain, so that the spare plays its wearer as loud.
+def stand_in_gain_db(spare: Microphone, absent: Microphone, voice: Mask, absent_gain_db: float) -> float:
+    """The gain at which a spare plays the absent microphone's wearer as loud as that microphone did.
 
     It is the median over half-seconds of that voice. A mean would be swayed by the few moments in which the
     spare's own wearer joins in, since they are far louder there.
@@ -42,7 +42,8 @@ def stand_in_gain_db(spare: Microphone, absent: Microphone, voice: Mask) -> floa
     blocks = np.flatnonzero(where) // to_steps(0.5)
     wanted, actual = (np.bincount(blocks, 10 ** (one.levels[where, BODY] / 10)) for one in (absent, spare))
     loud = wanted > wanted.sum() / max(np.count_nonzero(wanted), 1) / 2
-    return quantile(10 * np.log10(wanted[loud] / actual[loud]), 0.5)
+    lower_by_db = quantile(10 * np.log10(wanted[loud] / actual[loud]), 0.5)
+    return _rounded(absent_gain_db + lower_by_db, weights.MOST_STAND_IN_GAIN_DB)
 
 
 def matching_gains_db(
@@ -78,5 +79,5 @@ def matching_gains_db(
     return gains
 
 
-def _rounded(gain_db: float) -> float:
-    return round(float(np.clip(gain_db, -weights.MOST_GAIN_DB, weights.MOST_GAIN_DB)), 1)
+def _rounded(gain_db: float, most_db: float = weights.MOST_GAIN_DB) -> float:
+    return round(float(np.clip(gain_db, -most_db, most_db)), 1)

@@ -94,6 +94,6 @@ def _stand_ins(
         if voice.any() and (one not in solos or rise_together(one, absent)):
             penalty = weights.OTHERS_MICROPHONE_PENALTY_DB * (one in solos)
             clarity[one] = one.body_db(voice) - one.floor - penalty
-            matched[one] = round(gains[absent] + balance.stand_in_gain_db(one, absent, voice), 1)
+            matched[one] = balance.stand_in_gain_db(one, absent, voice, gains[absent])
     ranked = sorted(spares, key=lambda one: clarity.get(one, -np.inf), reverse=True)
     return [(one, gains[one] if np.isnan(gain := matched.get(one, np.nan)) else gain) for one in ranked]

@@ -304,3 +304,11 @@ def test_a_damaged_mix_is_refused(shoot, tmp_path):
     project_file.save(replace(project, mix=replace(project.mix, sources=())), tmp_path / "a.cutaway")
     with pytest.raises(ProjectError, match="sound mix"):
         project_file.load(tmp_path / "a.cutaway")
+
+
+def test_a_quiet_microphone_stands_in_for_another_at_full_level(shoot):
+    host = LAPELS[0] * (TIME < 8.5)
+    sound = played(shoot(host=host, guest=0.3 * LAPELS[1]))
+    assert db_of(late(HOST), sound, 9, 12) == pytest.approx(
+        db_of(HOST, played(shoot(host=LAPELS[0], guest=LAPELS[1])), 9, 12), abs=3
+    )
