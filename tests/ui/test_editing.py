@@ -174,7 +174,10 @@ def test_cutting_by_the_words(user, numbered):
     user.click("Correct", panel)
     user.dialog(QDialog).findChild(QLineEdit).setText("forty fifty")
     user.click("OK")
-    assert user.session.project.words[3:5] == (Word(6, 7, " forty"), Word(8, 9, " fifty"))
+    assert user.session.project.words[3:5] == (
+        Word(6, 7, " forty", corrected=True),
+        Word(8, 9, " fifty", corrected=True),
+    )
 
 
 def test_a_key_can_be_changed(user, numbered):

@@ -11,6 +11,8 @@ from app.edit.moments import Blemish, Cleanup
 from app.edit.project import Word
 from tests.ui.user import LEFT
 from ui.dialogs.speech import SpeechDialog
+from ui.panels.word_layout import WordLayout
+from ui.panels.word_text import WordText
 
 SAID = [
     (0.5, "So"),
@@ -114,3 +116,16 @@ def test_the_language_and_the_model_go_to_the_job(user, panel, monkeypatch):
     dialog.model.setCurrentIndex(dialog.model.count() - 1)
     user.click("Transcribe", dialog)
     assert [(one.language, one.speech_model) for one in started] == [("de", "turbo")]
+
+
+def test_an_hour_of_words_is_styled_only_where_it_is_scrolled_to(qtbot):
+    qtbot.addWidget(text := WordText())
+    text.resize(330, 270)
+    text.show()
+    words = [Word(n / 3, n / 3 + 0.3, f" {n}", str(n // 30 % 2)) for n in range(10_000)]
+    text.set_words(WordLayout(words, {"0": "Ana", "1": "Ben"}, ()))
+    text.struck = [slice(n, n + 1) for n in range(0, 10_000, 10)]
+    for index in (5000, 9990, 1000):
+        text.reveal(index)
+        qtbot.waitUntil(lambda: str(index) in [one.cursor.selectedText() for one in text.extraSelections()])  # noqa: B023
+        assert len(text.extraSelections()) < 50

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 
-from PySide6.QtCore import QEvent, QPoint, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QResizeEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip
 
@@ -26,7 +26,10 @@ class WordText(QPlainTextEdit):
         self.found: Sequence[slice] = ()
         self.spoken = -1
         self._pressed: Mark | None = None
-        self.verticalScrollBar().valueChanged.connect(self.restyle)
+        # Styling can move the scroll bar, and Qt crashes if that styles the text again from within.
+        self._restyling = QTimer(self, singleShot=True, interval=0)
+        self._restyling.timeout.connect(self.restyle)
+        self.verticalScrollBar().valueChanged.connect(lambda: self._restyling.start())
 
     @property
     def chosen(self) -> slice:
@@ -64,7 +67,7 @@ class WordText(QPlainTextEdit):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.restyle()
+        self._restyling.start()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = (
