@@ -19,6 +19,7 @@ from ui.session import Session
 
 MIX_ALL = "Mix every microphone"
 NO_MIX = f"This project hears one source at a time. Sound → {MIX_ALL} gives it the mix."
+_OFFER = "This project hears one source at a time, as it did when it was made."
 
 
 class Sound(QObject):
@@ -135,6 +136,7 @@ class Sound(QObject):
         show_notes(self._window, "What the mix does", notes or [plain])
 
     def mix_all(self) -> None:
+        self._banners.withdraw(_OFFER)
         self._documents.rework(MIX_ALL, tasks.MixAgain(self._session.committed))
 
     def _edit[Value](
@@ -162,5 +164,4 @@ class Sound(QObject):
         """Only where there is more than the cameras' own sound, of which the mix too would play just one."""
         project = self._session.committed
         if not project.mix and any(not one.picture or one.track_count > 1 for one in project.cameras):
-            message = "This project hears one source at a time, as it did when it was made."
-            self._banners.say(message, {MIX_ALL: self.mix_all}, once=True)
+            self._banners.say(_OFFER, {MIX_ALL: self.mix_all})

@@ -85,7 +85,7 @@ def test_the_monitor_follows_mute_and_gain_while_it_plays(user, interview):
 
     def level_db(count):
         user.wait(lambda: len(outputs) == count and len(outputs[-1].heard) > 8 * 8000)
-        return 20 * np.log10(np.frombuffer(outputs[-1].heard, np.float32).std())
+        return 20 * np.log10(np.frombuffer(outputs[-1].heard[: 8 * 8000], np.float32).std())
 
     user.session.seek(1)
     user.press("Space")

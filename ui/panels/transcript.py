@@ -78,8 +78,9 @@ class Transcript(Panel):
         if not (session.busy and session.history):  # Keep showing the setting that the job is applying.
             self.cleaning.show_project(project, cleaned)
         names = {one: speaker_name(project.mix, one) for one in (project.mix.speakers if project.mix else ())}
+        self._words = project.words
         if (contents := (project.words, names, cleaned)) != self._laid_out:
-            self._laid_out, self._words = contents, project.words
+            self._laid_out = contents
             self.text.set_words(WordLayout(*contents))
             self.search.follow_words(project.words)
         kept = merged(keep.span for keep in project.keeps)
@@ -90,7 +91,7 @@ class Transcript(Panel):
         self.text.restyle()
 
     def correct(self) -> None:
-        if not self._words or self._words is not self._session.committed.words or not self._is_on_top:
+        if not self._words or not self._is_on_top:
             self._session.said.emit("Select the words in the Words panel first.")
             return
         chosen = self.text.chosen
@@ -106,7 +107,6 @@ class Transcript(Panel):
         """At once, since the next replacement is found among the new words."""
         if self._is_on_top and self._session.is_open and self._session.project.words is not self._words:
             self.show_project(self._session.project)
-            self._words = self._session.project.words
 
     def _use_mark(self, about: Cleanup | str) -> None:
         if isinstance(about, str):
