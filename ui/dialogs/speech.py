@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
 
 from app.edit.project import Project
 from ui.widgets import button, column, combo, combo_value, configured, fill_combo, label, row
-lazy from app.workflows.analysis.listening import LANGUAGES, SPEECH_MODELS
+lazy from app.workflows.analysis.listening import SPEECH_LANGUAGES, SPEECH_MODELS
 
 _MODEL_NOTES = frozendict(
     base="the quickest", small="slower, with fewer errors", turbo="the largest and slowest"
@@ -21,7 +21,7 @@ class SpeechDialog(QDialog):
         super().__init__(parent)
         configured(self, windowTitle="Transcribe", minimumWidth=420)
         self.language, self.model = combo("Language"), combo("Whisper")
-        languages = sorted((_language_name(code), code) for code in LANGUAGES)
+        languages = sorted((_language_name(code), code) for code in SPEECH_LANGUAGES)
         fill_combo(self.language, [("Find it for each stretch of speech", ""), *languages], project.language)
         models = [(f"{name.title()}: {_MODEL_NOTES[name]}", name) for name in SPEECH_MODELS]
         fill_combo(self.model, [("Cutaway's choice", ""), *models], project.speech_model)

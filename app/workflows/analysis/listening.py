@@ -31,7 +31,7 @@ from inference.speech.recognition import Recognition
 from inference.speech.said import Said, fitted
 from inference.speech.voice import AUDIBLE_DB, BLOCK_TICKS, SAMPLE_RATE, TICKS_A_SECOND, Voice, listen
 
-SPEECH_MODELS = tuple(WHISPERS)
+SPEECH_MODELS, SPEECH_LANGUAGES = tuple(WHISPERS), LANGUAGES
 
 _VOICE_VERSION, _WORDS_VERSION = 1, 7
 _WORDS = TypeAdapter(list[Said])
