@@ -1,10 +1,9 @@
-"""The commands on the sound mix, and which source they act on."""
+"""The commands of the Sound menu."""
 
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial, reduce
 
-from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from app.base.time import Span
@@ -16,43 +15,17 @@ from ui.banner import Banners
 from ui.dialogs.messages import ask_text, show_notes
 from ui.documents import Documents
 from ui.session import Session
+from ui.timeline.mixer import MIX_ALL, NO_MIX, Mixer
 
-MIX_ALL = "Mix every microphone"
-NO_MIX = f"This project hears one source at a time. Sound → {MIX_ALL} gives it the mix."
 _OFFER = "This project hears one source at a time, as it did when it was made."
 
 
-class Sound(QObject):
-    changed = Signal()  # Which source is selected, or which have lanes.
-
+class Sound(Mixer):
     def __init__(self, window: QWidget, session: Session, documents: Documents, banners: Banners) -> None:
-        super().__init__()
-        self._window, self._session, self._documents, self._banners = window, session, documents, banners
-        self.shows_all = False
-        self.picked: int | None = None  # The number of the source that the user selected.
-        session.replaced.connect(partial(self.select, None))
+        super().__init__(session)
+        self._window, self._documents, self._banners = window, documents, banners
+        self.naming_asked.connect(self.name_speaker)
         documents.project_opened.connect(self._offer_mix)
-
-    @property
-    def selected(self) -> Source | None:
-        """The one that the user clicked, or else the one that is heard most."""
-        project = self._session.project
-        sources = project.mix.sources if project.mix else ()
-        main = [(one.camera, one.track) for one in project.sound[:1]]
-        return max(
-            sources,
-            key=lambda one: (one.number == self.picked, (one.camera, one.track) in main),
-            default=None,
-        )
-
-    def select(self, number: int | None) -> None:
-        if number != self.picked:
-            self.picked = number
-            self.changed.emit()
-
-    def show_all(self, shown: bool) -> None:
-        self.shows_all, self.picked = shown, self.picked if shown else None
-        self.changed.emit()
 
     def on_selected(self, command: Callable[[Source], object]) -> None:
         if source := self.selected:
@@ -66,18 +39,6 @@ class Sound(QObject):
         following = mix.sources[(mix.sources.index(source) + 1) % len(mix.sources)]
         self.select(following.number)
         self._session.said.emit(f"The Sound menu now acts on {following.label}.")
-
-    def switch_mute(self, source: Source) -> None:
-        verb = "Unmute" if source.muted else "Mute"
-        self._edit(f"{verb} {source.label}", source, mixing.set_muted, not source.muted)
-
-    def switch_solo(self, source: Source) -> None:
-        name = f"Take {source.label} out of solo" if source.solo else f"Solo {source.label}"
-        if self._edit(name, source, mixing.set_solo, not source.solo):
-            self._session.said.emit(mixing.solo_warning(self._session.committed))
-
-    def set_gain(self, source: Source, gain_db: float) -> None:
-        self._edit(f"Gain of {source.label}", source, mixing.set_gain, gain_db)
 
     def change_gain(self, by_db: float, source: Source) -> None:
         self.set_gain(source, source.gain_db + by_db)
@@ -138,12 +99,6 @@ class Sound(QObject):
     def mix_all(self) -> None:
         self._banners.withdraw(_OFFER)
         self._documents.rework(MIX_ALL, tasks.MixAgain(self._session.committed))
-
-    def _edit[Value](
-        self, name: str, source: Source, setting: Callable[[Project, int, Value], Project], value: Value
-    ) -> bool:
-        self.select(source.number)
-        return self._session.edit(name, lambda project: setting(project, source.number, value))
 
     def _marked(self) -> list[Span]:
         """In take time. A range of the film may hold several spans of the footage."""

@@ -8,7 +8,8 @@ from app.edit.moments import Blemish
 from ui.actions import Action, Actions, Needs, in_menu
 from ui.panels.transcript import Transcript
 from ui.session import Session
-from ui.sound import MIX_ALL, Sound
+from ui.sound import Sound
+from ui.timeline.mixer import MIX_ALL
 from ui.words import Words
 
 _GAIN_STEP_DB = 1

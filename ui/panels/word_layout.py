@@ -4,8 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from app.edit.moments import Blemish, Cleanup
+from app.edit.moments import Cleanup
 from app.edit.project import Word
+from ui.reasons import brief_reason
 
 _PARAGRAPH_PAUSE_SECONDS = 1.2
 _LONGEST_PARAGRAPH_WORDS = 120
@@ -78,12 +79,6 @@ class WordLayout:
     def _add(self, text: str) -> None:
         self._parts.append(text)
         self._length += len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
-
-
-def brief_reason(cleanup: Cleanup) -> str:
-    """Its reason up to the first stop, such as "false start" or "pause of 2.4 s"."""
-    clause = cleanup.reason.split(":")[0].split(", ")[0].removesuffix(".").removeprefix("A ")
-    return clause or {Blemish.FILLER: "filler", Blemish.FLUFF: "fluff", Blemish.PAUSE: "pause"}[cleanup.kind]
 
 
 def middle(word: Word) -> float:

@@ -5,7 +5,7 @@ import math
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor
 
-from ui.panels.word_layout import brief_reason
+from ui.reasons import brief_reason
 from ui.theme import faded, theme
 from ui.timeline import rasters
 from ui.timeline.model import FootageModel

@@ -127,6 +127,8 @@ class FilmModel(TimelineModel):
 
     def in_take_time(self, columns: FloatArray) -> Spans:
         """A column that holds a cut shows the shot that it starts in."""
+        if not self.shots:
+            return Spans(*np.zeros((2, len(columns) - 1)))
         index = np.minimum(np.searchsorted(self.shot_spans.ends, columns[:-1], "right"), len(self.shots) - 1)
         first, last, speeds = self.take_spans.starts[index], self.take_spans.ends[index], self._speeds[index]
         starts = np.minimum(first + (columns[:-1] - self.shot_spans.starts[index]) * speeds, last)

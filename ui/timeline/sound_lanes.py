@@ -10,8 +10,8 @@ from app.edit.mix import Source
 from ui.decoding.pool import DecoderPool
 from ui.decoding.waveforms import source_waveforms, take_waveform
 from ui.session import Session
-from ui.sound import NO_MIX, Sound
 from ui.timeline.lanes import SOURCES_GUTTER, Lanes
+from ui.timeline.mixer import NO_MIX, Mixer
 from ui.timeline.source_header import SourceHeader
 from ui.timeline.source_model import SourceModel, has_settings, source_models
 from ui.timeline.waveform import Waveforms
@@ -24,7 +24,7 @@ class SoundLanes:
         self,
         timeline: QWidget,
         session: Session,
-        sound: Sound,
+        sound: Mixer,
         decoders: DecoderPool,
         redraw: Callable[[], object],
     ) -> None:

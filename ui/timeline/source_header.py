@@ -7,9 +7,9 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QDoubleSpinBox, QSizePolicy, QToolButton, QWidget
 
 from app.edit.mix import GAIN_RANGE_DB, Mix, Source
-from ui.sound import Sound
 from ui.theme import theme
 from ui.timeline.lanes import SOURCES_GUTTER
+from ui.timeline.mixer import Mixer
 from ui.widgets import configured, label, row, tooltip
 
 _BUTTON_PIXELS, _GAIN_PIXELS = 18, 50
@@ -17,7 +17,7 @@ _NAME_PIXELS = SOURCES_GUTTER - 2 * _BUTTON_PIXELS - _GAIN_PIXELS - 22
 
 
 class SourceHeader(QWidget):
-    def __init__(self, timeline: QWidget, sound: Sound, source: Source) -> None:
+    def __init__(self, timeline: QWidget, sound: Mixer, source: Source) -> None:
         super().__init__(timeline)
         self._sound, self._source, self._is_speaker = sound, source, False
         self.name = label()
@@ -77,7 +77,7 @@ class SourceHeader(QWidget):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self._is_speaker and self.mute.isEnabled():
-            self._sound.name_speaker(str(self._source.number))
+            self._sound.naming_asked.emit(str(self._source.number))
 
     def _switch(self, letter: str, run: Callable[[Source], object]) -> QToolButton:
         made = configured(QToolButton(), text=letter, checkable=True, focusPolicy=Qt.FocusPolicy.TabFocus)

@@ -23,7 +23,6 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from ui.decoding.pool import DecoderPool
 from ui.session import WAIT, Session
-from ui.sound import Sound
 from ui.theme import theme
 from ui.thumbnails import Thumbnails
 from ui.timeline.drags import Drag, Reorder, Scroll
@@ -32,6 +31,7 @@ from ui.timeline.footage_painting import FootagePainting
 from ui.timeline.gestures import MARK, REACH_PIXELS, Grip, grip_at, hint_at
 from ui.timeline.lanes import GUTTER, RIGHT_MARGIN, Lanes, gutter
 from ui.timeline.menu import context_menu
+from ui.timeline.mixer import Mixer
 from ui.timeline.model import FilmModel, FootageModel, TimelineModel
 from ui.timeline.overlay import Overlay
 from ui.timeline.sound_lanes import SoundLanes
@@ -47,7 +47,7 @@ class TimelineView(QWidget):
     camera_chosen = Signal(int)
     cleanup_chosen = Signal(object)
 
-    def __init__(self, session: Session, sound: Sound, thumbnails: Thumbnails, decoders: DecoderPool) -> None:
+    def __init__(self, session: Session, sound: Mixer, thumbnails: Thumbnails, decoders: DecoderPool) -> None:
         super().__init__()
         configured(
             self, accessibleName="Timeline", focusPolicy=Qt.FocusPolicy.StrongFocus, mouseTracking=True
@@ -224,7 +224,7 @@ class TimelineView(QWidget):
 
     def _hint(self, model: TimelineModel, point: QPointF) -> str:
         column = np.full(2, self.view.time_at(point.x()))
-        take_time = float(model.in_take_time(column).starts[0]) if model.shots else 0.0
+        take_time = float(model.in_take_time(column).starts[0])
         of_sound = self.sound.hint(self.lanes, point, take_time)
         return of_sound or hint_at(self._session, model, self.view, self.lanes, point)
 

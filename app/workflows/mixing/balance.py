@@ -41,7 +41,7 @@ def stand_in_gain_db(spare: Microphone, absent: Microphone, voice: Mask, absent_
     where = voice & spare.rolling & absent.rolling
     blocks = np.flatnonzero(where) // to_steps(0.5)
     wanted, actual = (np.bincount(blocks, 10 ** (one.levels[where, BODY] / 10)) for one in (absent, spare))
-    loud = wanted > wanted.sum() / max(np.count_nonzero(wanted), 1) / 2
+    loud = wanted > wanted.sum() / max(int(np.count_nonzero(wanted)), 1) / 2
     lower_by_db = quantile(10 * np.log10(wanted[loud] / actual[loud]), 0.5)
     return _rounded(absent_gain_db + lower_by_db, weights.MOST_STAND_IN_GAIN_DB)
 
