@@ -253,8 +253,8 @@ def test_mute_solo_gain_and_ranges(shoot):
     during = (TIME > 4.1) & (TIME < 8.9)
     assert np.corrcoef(played(given)[during, 0], ROOM[during])[0, 1] > 0.99
     assert mixing.give_range(given, Span(Fraction(0), Fraction(12)), None) == project
-    heights, openness = lane_waveform(project, project.mix.source(guest), SECONDS)
-    assert openness[300] == 1 > 10 * openness[100]
+    source = project.mix.source(guest)
+    heights = lane_waveform(project.camera(source.camera), source, SECONDS)
     assert heights[225:400].mean() > 2 * heights[:200].mean()
     with pytest.raises(EditError, match="gain must be"):
         mixing.set_gain(project, guest, float("nan"))
@@ -304,3 +304,11 @@ def test_a_damaged_mix_is_refused(shoot, tmp_path):
     project_file.save(replace(project, mix=replace(project.mix, sources=())), tmp_path / "a.cutaway")
     with pytest.raises(ProjectError, match="sound mix"):
         project_file.load(tmp_path / "a.cutaway")
+
+
+def test_a_quiet_microphone_stands_in_for_another_at_full_level(shoot):
+    host = LAPELS[0] * (TIME < 8.5)
+    sound = played(shoot(host=host, guest=0.3 * LAPELS[1]))
+    assert db_of(late(HOST), sound, 9, 12) == pytest.approx(
+        db_of(HOST, played(shoot(host=LAPELS[0], guest=LAPELS[1])), 9, 12), abs=3
+    )
