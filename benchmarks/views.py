@@ -131,7 +131,7 @@ def faults(_: Path) -> None:
 
 
 def throughout(_: Path) -> None:
-    """The tripod that is otherwise shown most is spoiled for the whole take, beside the next best."""
+    """One of two good tripods is spoiled for the whole take."""
     for name, best, other in (("cooking", 3, 2), ("basketball", 0, 3)):
         tripods = take(name, "exo")
         for fault, filters in ({"unspoiled": ""} | THROUGHOUT).items():

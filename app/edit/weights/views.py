@@ -29,7 +29,7 @@ CUE_WEIGHTS: frozendict[str, Weight] = frozendict(
     clear_picture=Weight(2.0, BY_HAND),
     fills_frame=Weight(0.2, BY_HAND),
     presenter_front=Weight(1.85, FITTED),
-    presenter_large=Weight(1.97, FITTED),
+    presenter_large=Weight(1.96, FITTED),
     presenter_whole=Weight(1.44, FITTED),
 )
 # The fit scales the tripods' weights so that a good one leads a poor one by this on average. Set by hand.
@@ -37,10 +37,10 @@ GOOD_TRIPOD_LEAD = 0.6
 
 # By the name of a sign in `signs_of_work`: what it adds to the log-odds that a camera shows hands at work.
 WORK_WEIGHTS: frozendict[str, Weight] = frozendict(
-    always=Weight(0.67, FITTED),
-    hands=Weight(6.98, FITTED),  # For each standard deviation of the `hands` head's score.
-    usual_hands=Weight(-3.44, FITTED),  # The same, for the camera's median in the take.
-    restless=Weight(-1.45, FITTED),  # From 0 for a head that keeps still, to 1.
+    always=Weight(0.64, FITTED),
+    hands=Weight(6.92, FITTED),  # For each standard deviation of the `hands` head's score.
+    usual_hands=Weight(-3.37, FITTED),  # The same, for the camera's median in the take.
+    restless=Weight(-1.43, FITTED),  # From 0 for a head that keeps still, to 1.
 )
 
 # Taken from those log-odds, so that a head camera needs odds of two to one. One with no work in it is a poor
