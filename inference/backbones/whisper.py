@@ -40,6 +40,7 @@ class Window(NamedTuple):
 
     phrases: Sequence[FloatArray]
     language: str = ""  # Empty to find it.
+    is_verbatim: bool = True  # Whether to ask for hesitations and false starts too.
 
 
 class TimedWord(NamedTuple):
@@ -77,11 +78,12 @@ class Whisper:
         """No window's result depends on another's. Call it through `device.run`."""
         encoded = [self._encoded(window) for window in windows]
         found = [self._begun(window, state) for window, state in zip(windows, encoded, strict=True)]
-        for language in {transcript.language for transcript in found}:
-            rows = [row for row, transcript in enumerate(found) if transcript.language == language]
+        manners = [(one.language, window.is_verbatim) for one, window in zip(found, windows, strict=True)]
+        for language, is_verbatim in set(manners):
+            rows = [row for row, manner in enumerate(manners) if manner == (language, is_verbatim)]
             ticks = [sum(map(len, windows[row].phrases)) // _TICK_SAMPLES for row in rows]
             decoding = Decoding(self._halves, [encoded[row] for row in rows])
-            for number, text in enumerate(self._decode(decoding, language, ticks)):
+            for number, text in enumerate(self._decode(decoding, language, ticks, is_verbatim)):
                 attention = decoding.attention(number, len(text.tokens) + 1)[..., : ticks[number]]
                 words = self._words(language, text, attention) if text.tokens else []
                 found[rows[number]] = found[rows[number]]._replace(words=words, has_looped=text.has_looped)
@@ -113,10 +115,10 @@ class Whisper:
     def _tokens(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
-    def _decode(self, decoding: Decoding, language: str, ticks: list[int]) -> list[Text]:
+    def _decode(self, decoding: Decoding, language: str, ticks: list[int], is_verbatim: bool) -> list[Text]:
         """Greedily."""
         settings, end = self._settings, self._settings.eos_token_id
-        before = self._tokens(_VERBATIM.get(language, ""))
+        before = self._tokens(_VERBATIM.get(language, "") if is_verbatim else "")
         opening = [
             *([self._tokenizer.token_to_id("<|startofprev|>"), *before] if before else []),
             settings.decoder_start_token_id,

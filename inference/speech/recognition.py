@@ -28,6 +28,7 @@ _DOUBTFUL_WORDS, _DOUBTFUL_HINT = -0.9, -1.5
 _OTHER_LANGUAGE_LEAD = 2
 _LEAST_SECONDS_FOR_A_LANGUAGE = 1.5
 _SKIPPED_TICKS_A_SECOND = 35
+_FEWEST_LETTERS_A_SECOND = 7  # About half of what people say, with their pauses left out.
 _LEAST_GAIN = 1.1  # Whisper does worse on a phrase alone, so that answer must hold plainly more.
 _SLOWEST_WORD_TICKS, _SLOWEST_LETTER_TICKS = 20, 4
 
@@ -41,6 +42,7 @@ class _Phrase:
     words: list[Said] = field(default_factory=list)
     votes: FloatArray = field(default_factory=lambda: np.zeros(0))
     hint: float = 0
+    is_verbatim: bool = True
 
     def __len__(self) -> int:
         return len(self.ticks)
@@ -78,7 +80,11 @@ class Recognition:
         if not language:
             self._vote_apart_where_mixed(windows)
             self._settle_languages(phrases, windows)
+        self._ask_plainly(
+            [list(part) for window in windows for _, part in groupby(window, lambda p: p.language)]
+        )
         self._recover_skipped(phrases)
+        self._ask_plainly([[phrase] for phrase in phrases])
         self._on_fraction(1)
         return [word for phrase in phrases for word in phrase.words]
 
@@ -95,7 +101,8 @@ class Recognition:
 
     def _window(self, phrases: Sequence[_Phrase]) -> Window:
         first, *rest = (self._read(phrase.ticks) for phrase in phrases)
-        return Window([np.pad(first, (_lead_in(phrases) * TICK_SAMPLES, 0)), *rest], phrases[0].language)
+        sounds = [np.pad(first, (_lead_in(phrases) * TICK_SAMPLES, 0)), *rest]
+        return Window(sounds, phrases[0].language, phrases[0].is_verbatim)
 
     def _take(self, window: list[_Phrase], transcript: Transcript) -> None:
         for index, (phrase, words) in enumerate(zip(window, _shared_out(window, transcript), strict=True)):
@@ -141,6 +148,20 @@ class Recognition:
         ]
         for window, transcript in self._asked(self._whisper.transcribe, again):
             self._take(window, transcript)
+
+    def _ask_plainly(self, windows: Sequence[list[_Phrase]]) -> None:
+        """Asked for hesitations, Whisper can stammer in place of the speech. Those windows go without them."""
+        failed = []
+        for window in (window for window in windows if window[0].is_verbatim):
+            seconds = sum(phrase.speech_seconds for phrase in window if phrase.is_clear)
+            if sum(_letters(phrase.words) for phrase in window) < seconds * _FEWEST_LETTERS_A_SECOND:
+                failed.append(window)
+                for phrase in window:
+                    phrase.is_verbatim = False
+        for window, transcript in self._asked(self._whisper.transcribe, failed):
+            plain = _shared_out(window, transcript)
+            if sum(map(_letters, plain)) > sum(_letters(phrase.words) for phrase in window) * _LEAST_GAIN:
+                self._take(window, transcript)
 
     def _recover_skipped(self, phrases: Sequence[_Phrase]) -> None:
         skipped = [[phrase] for phrase in phrases if phrase.is_clear and self._is_skipped(phrase)]

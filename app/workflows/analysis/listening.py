@@ -33,7 +33,7 @@ from inference.speech.voice import AUDIBLE_DB, BLOCK_TICKS, SAMPLE_RATE, TICKS_A
 
 SPEECH_MODELS, SPEECH_LANGUAGES = tuple(WHISPERS), LANGUAGES
 
-_VOICE_VERSION, _WORDS_VERSION = 1, 7
+_VOICE_VERSION, _WORDS_VERSION = 1, 8
 _WORDS = TypeAdapter(list[Said])
 _MIX_TICK_SAMPLES = take_sound.SAMPLE_RATE // TICKS_A_SECOND
 # How far a nudge of the sync may change a mix before its words are recognised again.
