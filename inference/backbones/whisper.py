@@ -30,6 +30,7 @@ WHISPER = WHISPERS["base"]
 # hesitations and false starts, which it otherwise tidies away.
 _VERBATIM = frozendict(en=" Um, so I was, uh, I was thinking. Well, it's a, um, it's a good one.")
 _HESITATIONS = " um", " Um", " uh", " Uh", " er", " Er"
+_QUIETEST_PHRASE = 0.25  # Of the loudest in its window. A far quieter one is misheard, so it is turned up.
 _TICK_SAMPLES = 320
 _MOST_TOKENS_A_TICK = 0.25  # Beyond the fastest speech, in the scripts that need most tokens.
 _UNSPACED = {"zh", "yue", "ja", "th", "lo", "my", "km"}
@@ -95,8 +96,10 @@ class Whisper:
         return [self._votes(self._encoded(window)) for window in windows]
 
     def _encoded(self, window: Window) -> Tensor:
-        sound = np.concatenate(window.phrases)
-        return self._halves.encode(sound * (0.5 / max(float(np.abs(sound).max()), 1e-6)))
+        peaks = np.array([np.abs(phrase).max(initial=1e-6) for phrase in window.phrases])
+        gains = 0.5 * np.maximum(1 / peaks.max(), _QUIETEST_PHRASE / peaks)
+        parts = [phrase * gain for phrase, gain in zip(window.phrases, gains.tolist(), strict=True)]
+        return self._halves.encode(np.concatenate(parts))
 
     def _votes(self, encoded: Tensor) -> FloatArray:
         scores = self._halves.opening(encoded)[list(self._language_tokens.values())]
