@@ -1,0 +1,1 @@
+"""Finds who speaks when, and which camera shows them, from the cached levels and samples."""
