@@ -16,7 +16,8 @@ def has_floor(who, times):
 def heard(first_db, second_db, seed=0):
     """With each voice at this level."""
     rng, times = np.random.default_rng(0), np.arange(SECONDS * rooms.RATE) / rooms.RATE
-    voices = [rooms.babble(SECONDS, rng) * has_floor(who, times) for who in (0, 1)]
+    said = [np.resize(rooms.babble(2 * TURN_SECONDS, rng), len(times)) for _ in range(2)]
+    voices = [said[who] * has_floor(who, times) for who in (0, 1)]
     noise = np.random.default_rng(seed).normal(0, 3e-4, len(times))
     return voices[0] * 10 ** (first_db / 20) + voices[1] * 10 ** (second_db / 20) + noise
 
