@@ -34,8 +34,10 @@ from app.workflows.importing.cards import first_video
 from app.workflows.importing.new_project import main_camera, new_project
 from app.workflows.importing.takes import require_picture
 from app.workflows.mixing.mix import report_mix, with_mix, with_sound_again
+from app.workflows.mixing.unheard import with_unheard_words
 from app.workflows.runtime.preloading import import_models_beside
 from app.workflows.scoring.highlight_model import HighlightModel
+from app.workflows.scoring.kept_styles import with_style
 from app.workflows.scoring.steps import step_count
 from app.workflows.scoring.styles import load_style
 from app.workflows.scoring.take_curves import with_curves, with_roles
@@ -53,6 +55,7 @@ def first_cut(
 ) -> Project:
     """`on_draft` gets the whole take, playable at once, and again as its curves fill in."""
     require_picture(cameras)
+    brief = replace(brief, view_taste=with_style(brief.view_taste, brief.view_taste.style))
     _require_models(brief)
     project = new_project(cameras, brief)
     with taking_digests(project.recordings, on_progress) as with_digests:
@@ -151,7 +154,10 @@ def mix_again(project: Project, *, on_progress: OnProgress) -> Project:
     refuse_changed(project, on_progress)
     mixed = with_mix(project, on_progress)
     report_mix(mixed, on_progress)
-    return cut_all_again(with_words_of_new_mix(mixed, project, on_progress), on_progress=on_progress)
+    worded = with_words_of_new_mix(mixed, project, on_progress)
+    if not project.mix:
+        worded = with_unheard_words(worded, on_progress)
+    return cut_all_again(worded, on_progress=on_progress)
 
 
 def with_narration(project: Project, transcript: Path | None, *, on_progress: OnProgress) -> Project:
