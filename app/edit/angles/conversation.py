@@ -9,6 +9,7 @@ import numpy as np
 
 from app.base.time import touching
 from app.edit.angles.cut_points import Frames
+from app.edit.angles.jumps import with_jumps_hidden
 from app.edit.angles.pace import Pace
 from app.edit.angles.reasons import Run
 from app.edit.angles.staging import Staging
@@ -54,7 +55,7 @@ def following_speakers(project: Project, otherwise: Callable[[Project], Project]
         search = _Search(staging, terms, pace, np.array(stretches, np.int64))
         runs = [run for a, b in stretches for run in search.best(a, b, [ending.get(a), starting.get(b)])]
         angles += _joined(_with_reasons(runs, staging, terms))
-    return replace(project, angles=laid_over(project.angles, angles))
+    return with_jumps_hidden(replace(project, angles=laid_over(project.angles, angles)))
 
 
 class _Search:
