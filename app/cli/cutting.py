@@ -10,6 +10,8 @@ import typer
 
 from app.cli import options
 from app.cli.exporting import write
+from app.cli.speakers import Following, Speakers, Wide, speaker_setup
+from app.edit.speakers import Follow
 lazy from app.cli.importing import chosen_take, order_of
 lazy from app.cli.progress import reporting
 lazy from app.cli.summary import print_project
@@ -78,6 +80,9 @@ def auto(
     style: Annotated[
         str | None, typer.Option(metavar="NAME", description="A cutting style that you taught.")
     ] = None,
+    follow: Following = Follow.AUTO,
+    speakers: Speakers = None,
+    wide: Wide = None,
     synced: options.Synced = False,
     sequence: options.Sequence = False,
     separate: options.Separate = False,
@@ -124,6 +129,7 @@ def auto(
             size=options.size(size) if size else None,
             fill=fill,
             transcript=transcript,
+            speaker_setup=speaker_setup(cameras, follow, speakers, wide),
             view_taste=ViewTaste(
                 float(pace or ViewTaste.shot_seconds), options.shares(cameras, shares), style or ""
             ),
@@ -135,8 +141,8 @@ def auto(
         project = replace(project, finish=replace(project.finish, denoise=denoise))
         write(project, outputs, overwrite, report)
     if not (
-        roles or offsets
-    ):  # With either, the project holds the user's corrections as well as suggestions.
+        roles or offsets or speakers or wide
+    ):  # With these, the project holds the user's corrections as well as suggestions.
         for path in outputs:
             if path.suffix.lower() == SUFFIX:
                 note_first_cut(path)

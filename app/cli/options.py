@@ -51,32 +51,32 @@ def size(text: str) -> tuple[int, int]:
 
 
 def offsets(given: list[str] | None) -> dict[str, Fraction]:
-    return {name: seconds(value) for name, value in _pairs(given, "--offset", "head.mp4=2.5")}
+    return {name: seconds(value) for name, value in pairs(given, "--offset", "head.mp4=2.5")}
 
 
 def shares(cameras: abc.Sequence[Camera], given: list[str] | None) -> frozendict[str, float]:
-    pairs = _pairs(given, "--share", "head=0.5")
-    if not all(re.fullmatch(r"[-+]?(1(\.0*)?|0|0?\.\d+)", value) for _, value in pairs):
+    named = pairs(given, "--share", "head=0.5")
+    if not all(re.fullmatch(r"[-+]?(1(\.0*)?|0|0?\.\d+)", value) for _, value in named):
         raise typer.BadParameter("Give an amount from -1 to 1, such as head=0.5.", param_hint="--share")
-    return frozendict({_camera_name(cameras, name, "--share"): float(value) for name, value in pairs})
+    return frozendict({camera_name(cameras, name, "--share"): float(value) for name, value in named})
 
 
 def with_roles(cameras: abc.Sequence[Camera], given: list[str] | None) -> list[Camera]:
-    pairs = _pairs(given, "--role", "head=ego")
-    if not all(value.lower() in tuple(Role) for _, value in pairs):
+    named = pairs(given, "--role", "head=ego")
+    if not all(value.lower() in tuple(Role) for _, value in named):
         raise typer.BadParameter("A role is ego or exo, as in head=ego.", param_hint="--role")
-    roles = {_camera_name(cameras, name, "--role"): Role(value.lower()) for name, value in pairs}
+    roles = {camera_name(cameras, name, "--role"): Role(value.lower()) for name, value in named}
     return [replace(camera, role=roles.get(camera.name, camera.role)) for camera in cameras]
 
 
-def _pairs(given: list[str] | None, option: str, example: str) -> list[tuple[str, str]]:
-    pairs = [text.rpartition("=")[::2] for text in given or ()]
-    if not all(name for name, _ in pairs):
+def pairs(given: list[str] | None, option: str, example: str) -> list[tuple[str, str]]:
+    named = [text.rpartition("=")[::2] for text in given or ()]
+    if not all(name for name, _ in named):
         raise typer.BadParameter(f"Write a name and a value, such as {example}.", param_hint=option)
-    return pairs
+    return named
 
 
-def _camera_name(cameras: abc.Sequence[Camera], name: str, option: str) -> str:
+def camera_name(cameras: abc.Sequence[Camera], name: str, option: str) -> str:
     filming = [camera for camera in cameras if camera.picture]
     for camera in filming:
         if name == camera.name or any(Path(name).name == clip.media.path.name for clip in camera.clips):

@@ -9,6 +9,7 @@ from app.base.arrays import FloatArray
 from app.base.time import Span
 from app.edit.habit import Sentence
 from app.edit.moments import Moments
+from app.edit.speakers import Conversation
 from app.edit.switching import Switching
 
 STEP_SECONDS = 1
@@ -62,3 +63,4 @@ class Curves:
     switching: Switching = field(default_factory=Switching)
     moments: Moments = field(default_factory=Moments)
     sentences: tuple[Sentence, ...] = ()  # Those that are of a clear kind.
+    conversations: tuple[Conversation, ...] = ()  # For the takes in which several people are told apart.

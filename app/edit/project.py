@@ -15,6 +15,7 @@ from app.edit.decisions import Angle, Keep, Shot, shots_of
 from app.edit.finish import Finish
 from app.edit.mix import Mix
 from app.edit.moments import ReelTaste
+from app.edit.speakers import SpeakerSetup
 from app.edit.switching import ViewTaste
 from app.edit.take import Camera, MediaFile, take_spans
 
@@ -83,6 +84,7 @@ class Project(Cut):
     cameras: tuple[Camera, ...]
     sound: tuple[SoundSource, ...] = ()  # The main source, then each other device's best track.
     mix: Mix | None = None  # None plays the first of `sound` that is rolling, as format 1 did.
+    speaker_setup: SpeakerSetup = field(default_factory=SpeakerSetup)
     markers: tuple[Marker, ...] = ()  # In take order.
     words: tuple[Word, ...] = ()  # In take order.
     language: str = ""  # Whisper's code for it. Empty to find it for each stretch of speech.

@@ -1,6 +1,7 @@
 """The one function that makes a cut, for the command line, the sliders and cutting again alike."""
 
 from app.edit.angles.choose import choose_angles
+from app.edit.angles.conversation import following_speakers
 from app.edit.angles.jumps import with_jumps_hidden
 from app.edit.flashes import without_flashes
 from app.edit.keeps.choose import choose_keeps
@@ -23,4 +24,8 @@ def propose_angles(
     project: Project, lessons: Lessons | None = None, evidence: Evidence | None = None
 ) -> Project:
     """For the keeps as they are. By default it goes by what the project's locks teach."""
-    return chosen_by_lessons(project, lambda one: with_jumps_hidden(choose_angles(one)), lessons, evidence)
+
+    def choose(one: Project) -> Project:
+        return with_jumps_hidden(choose_angles(one))
+
+    return following_speakers(project, lambda one: chosen_by_lessons(one, choose, lessons, evidence))

@@ -80,7 +80,9 @@ def rename_camera(project: Project, old: str, new: str) -> Project:
 
     def with_name(curves: Curves) -> Curves:
         alike = keys({camera: keys(others) for camera, others in curves.switching.alike.items()})
-        return replace(curves, views=keys(curves.views), switching=replace(curves.switching, alike=alike))
+        talks = tuple(talk.with_camera_renamed(old, new) for talk in curves.conversations)
+        switching = replace(curves.switching, alike=alike)
+        return replace(curves, views=keys(curves.views), switching=switching, conversations=talks)
 
     shared = {id(cut.curves): with_name(cut.curves) for cut in project.cuts}
 
@@ -90,6 +92,7 @@ def rename_camera(project: Project, old: str, new: str) -> Project:
             cameras=tuple(replace(camera, name=name(camera.name)) for camera in one.cameras),
             sound=tuple(replace(source, camera=name(source.camera)) for source in one.sound),
             mix=with_camera_renamed(one.mix, old, new),
+            speaker_setup=one.speaker_setup.with_camera_renamed(old, new),
             angles=tuple(
                 replace(a, camera=name(a.camera), runner_up=a.runner_up and name(a.runner_up))
                 for a in one.angles

@@ -41,6 +41,7 @@ from app.workflows.scoring.kept_styles import with_style
 from app.workflows.scoring.steps import step_count
 from app.workflows.scoring.styles import load_style
 from app.workflows.scoring.take_curves import with_curves, with_roles
+from app.workflows.speakers.conversations import report_speakers, with_conversations
 
 _DRAFT_EVERY_SECONDS = 2
 _DRAFT_TIME_SHARE = 0.05  # Of the analysis, at most, goes into drafts.
@@ -59,7 +60,9 @@ def first_cut(
     _require_models(brief)
     project = new_project(cameras, brief)
     with taking_digests(project.recordings, on_progress) as with_digests:
-        return with_digests(_first_cut(project, brief, on_progress, on_draft))
+        project = with_digests(_first_cut(project, brief, on_progress, on_draft))
+    report_speakers(project, on_progress)
+    return project
 
 
 def _first_cut(
@@ -118,7 +121,9 @@ def cut_again(project: Project, *, on_progress: OnProgress) -> Project:
     with taking_digests(project.recordings, on_progress) as with_digests:
         features = picture_features(project.videos, on_progress)
         scored = with_curves(project, in_take_time(project.cameras, features), on_progress)
-        return with_digests(_proposed(scored, features, on_progress))
+        cut = with_digests(_proposed(scored, features, on_progress))
+    report_speakers(cut, on_progress, since=project)
+    return cut
 
 
 def cut_all_again(project: Project, *, on_progress: OnProgress) -> Project:
@@ -223,11 +228,13 @@ def _require_models(brief: Brief) -> None:
 
 
 def _proposed(project: Project, features: Features, on_progress: OnProgress) -> Project:
-    """With one camera, its own cuts and keyframes are gathered first. Several cameras are unedited."""
+    """With one camera, its own cuts and keyframes are gathered first. With several, the speakers are."""
     if len(cameras := project.picture_cameras) == 1:
         cuts, keyframes = cuts_and_keyframes(cameras[0], features, project.timeline.rate, on_progress)
         moments = replace(project.curves.moments, cuts=cuts, keyframes=keyframes)
         project = replace(project, curves=replace(project.curves, moments=moments))
+    else:
+        project = with_conversations(project, in_take_time(project.cameras, features))
     project = with_words_for_cleaning(project, on_progress)
     on_progress(Progress("Choosing the cut", 0))
     project = propose(project)

@@ -20,6 +20,7 @@ from ui.dialogs.messages import opened
 from ui.dialogs.sync import SyncDialog
 from ui.documents import Documents
 from ui.panels.panel import Panel
+from ui.panels.speakers import SpeakersBox
 from ui.session import Session
 from ui.takes import Takes, take_names
 from ui.widgets import (
@@ -88,6 +89,7 @@ class Cameras(Panel):
         if (take := project.take_at(self._session.playhead)) != self._take:
             self._take = take
             self._show_take(project, take)
+        self.speakers.show_take(project, take)
 
     def _lay_out(self, project: Project, cut: str) -> None:
         form = QFormLayout()
@@ -103,7 +105,8 @@ class Cameras(Panel):
             old.deleteLater()
         self.roles, self.placements, self._take = {}, {}, None
         cameras = map(self._camera_rows, project.cameras)
-        self.set_contents(column(row(self.take, self._by_hand), *cameras, form, None))
+        self.speakers = SpeakersBox(self._session, self._documents)
+        self.set_contents(column(row(self.take, self._by_hand), self.speakers, *cameras, form, None))
         self.take.setVisible(len(project.takes) > 1 and len(project.cameras) > 1)
         self._by_hand.setVisible(len(project.cameras) > 1)
         self.viewport().setEnabled(self._session.editable)

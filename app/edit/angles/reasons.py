@@ -110,7 +110,7 @@ def _why_this_camera(terms: ViewTerms, run: Run, rivals: list[_Rival], setting: 
         if setting.opens_wide and not same_kind and was_close:
             sentences.append("Opens on a wide shot.")
         elif of_kind and of_kind[0].hindered and (of_kind[0].margin < 0 or not usable):
-            sentences += [] if named_a_rival else [_hindrance(terms, of_kind[0].camera, run)]
+            sentences += [] if named_a_rival else [hindrance(terms, of_kind[0].camera, run)]
             named_a_rival = True
         elif usable and usable.margin > weights.SMALLEST_LEAD:
             sentences.append(usable.deciding)
@@ -174,7 +174,7 @@ def _rivals(runs: Sequence[Run], terms: ViewTerms) -> Iterator[list[_Rival]]:
         ]
 
 
-def _hindrance(terms: ViewTerms, camera: int, run: Run) -> str:
+def hindrance(terms: ViewTerms, camera: int, run: Run) -> str:
     overlaps = np.diff(terms.faults[camera].clip(run.start, run.end))[:, 0]
     if not overlaps.any():
         return f"{terms.names[camera]} is not rolling for all of it."

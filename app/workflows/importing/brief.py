@@ -8,6 +8,7 @@ from pathlib import Path
 from app.base.errors import EditError
 from app.edit.moments import ReelTaste
 from app.edit.project import SoundSource
+from app.edit.speakers import SpeakerSetup
 from app.edit.switching import ViewTaste
 from app.edit.take import Camera
 
@@ -26,6 +27,7 @@ class Brief:
     speech_model: str = ""
     view_taste: ViewTaste = field(default_factory=ViewTaste)
     reel_taste: ReelTaste = field(default_factory=ReelTaste)
+    speaker_setup: SpeakerSetup = field(default_factory=SpeakerSetup)
 
 
 def sound_named(text: str, cameras: Sequence[Camera]) -> SoundSource:

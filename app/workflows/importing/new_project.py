@@ -33,6 +33,7 @@ def new_project(cameras: Sequence[Camera], brief: Brief) -> Project:
         cameras=tuple(cameras),
         view_taste=replace(brief.view_taste, learns=True),
         reel_taste=brief.reel_taste,
+        speaker_setup=brief.speaker_setup,
         curves=curves,
         language=brief.language,
         speech_model=brief.speech_model,

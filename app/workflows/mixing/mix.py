@@ -40,7 +40,7 @@ def with_mix(project: Project, on_progress: OnProgress, alone: SoundSource | Non
     takes, last_main = [], None
     with closing(TakeSound(project)) as sound:
         for span in project.takes.values():
-            if not (microphones := _microphones(project, span, on_progress)):
+            if not (microphones := microphones_in(project, span, on_progress)):
                 continue
             for microphone in microphones:  # Numbered in the order of the cameras, and not by merit.
                 number(microphone)
@@ -78,7 +78,7 @@ def report_mix(project: Project, on_progress: OnProgress, *, since: Project | No
             on_progress(Notice(notice))
 
 
-def _microphones(project: Project, take: Span, on_progress: OnProgress) -> list[Microphone]:
+def microphones_in(project: Project, take: Span, on_progress: OnProgress) -> list[Microphone]:
     cameras = [
         replace(camera, clips=clips)
         for camera in project.cameras
