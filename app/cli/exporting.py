@@ -16,7 +16,8 @@ lazy from app.base.progress import Notice, OnProgress
 lazy from app.cli.progress import reporting
 lazy from app.cli.summary import print_project
 lazy from app.edit.cuts import alone, open_cut
-lazy from app.edit.output.framing import shift_crop, with_subjects
+lazy from app.edit.output.framing import with_subjects
+lazy from app.edit.output.reframing import shift_crop
 lazy from app.edit.project import Project
 lazy from app.edit.project_file import SUFFIX, load
 lazy from app.workflows.analysis.sources import check_sources

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import chain
 from typing import NamedTuple
 
 from app.base.time import Span
@@ -11,6 +12,7 @@ LOUDNESS_RANGE_LUFS = -36.0, -8.0
 MUSIC_RANGE_DB = -30.0, 12.0
 LONGEST_DISSOLVE_SECONDS = 5.0
 PUBLISHING_LUFS = -14.0
+ZOOM_RANGE = 0.25, 4.0
 
 
 class Preset(StrEnum):
@@ -53,13 +55,33 @@ class Music:
         return self.matching_gain_db + self.level_db
 
 
+class Person(NamedTuple):
+    """A box around a person, or around hands alone. Places are as in `Sighting`."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+    head: float  # How far across the top of the person is.
+    confidence: float
+
+
 class Sighting(NamedTuple):
-    """Where the subject is in the upright picture, from 0 at the top left to 1."""
+    """Where the main thing that moves is in the upright picture, from 0 at the top left to 1."""
 
     second: int  # Of source time. It was seen in the middle of that second.
     across: float
     down: float
     certainty: float  # 0 where nothing moves.
+    people: tuple[Person, ...] | None = None  # None if they were not looked for.
+
+
+class Lens(NamedTuple):
+    """The circle that a fisheye lens lights. Outside it the picture is black."""
+
+    across: float
+    down: float
+    radius: float  # In heights of the upright picture.
 
 
 @dataclass(frozen=True)
@@ -69,23 +91,32 @@ class Subject:
     identity: str
     aspect: float  # The upright picture's width over its height.
     sightings: tuple[Sighting, ...]  # In order.
+    lens: Lens | None = None
 
     def __post_init__(self) -> None:
         _check("a picture's shape", self.aspect, 1e-4, 1e4)
-        for value in (value for sighting in self.sightings for value in sighting[1:]):
-            _check("a subject's place", value, 0, 1)
+        for sighting in self.sightings:
+            for value in chain(sighting[1:4], *sighting.people or ()):
+                _check("a subject's place", value, 0, 1)
+        if self.lens:
+            _check("a lens's radius", self.lens.radius, 0.01, 1e4)
+            for value in self.lens[:2]:
+                _check("a lens's centre", value, 0, 1)
 
 
 @dataclass(frozen=True)
 class CropShift:
-    """A move of the crop by hand, in widths and heights of the camera's picture."""
+    """A framing that the user set. The crop is moved in widths and heights of the camera's picture."""
 
     camera: str
     span: Span  # In take time.
     across: float
     down: float
+    zoom: float = 1.0  # Under 1, it brings a lens's border back.
+    is_fixed: bool = False  # The move is from the picture's middle, and the crop does not follow the subject.
 
     def __post_init__(self) -> None:
+        _check("a shot's zoom", self.zoom, *ZOOM_RANGE)
         for value in (self.across, self.down):
             _check("a crop's shift", value, -1, 1)
 
@@ -101,6 +132,9 @@ class Finish:
     burn_captions: bool = False
     always_encode: bool = False
     flat: bool = False  # FCPXML as plain clips, with no multicam clip.
+    # Crops follow people, and leave out a lens's border. Without it they follow movement, as in format 1.
+    frames_people: bool = False
+    punch_in: bool = True  # Only with `frames_people`.
     subjects: tuple[Subject, ...] = ()
     shifts: tuple[CropShift, ...] = ()
 

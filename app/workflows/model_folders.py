@@ -7,7 +7,7 @@ from app.base.errors import ModelError
 from app.base.files import replacing
 from app.base.progress import Notice, OnProgress, Progress
 from app.workflows.runtime.models import downloaded
-from inference.backbones.hub import DINOV2, SIGLIP2, XCLIP, HubModel
+from inference.backbones.hub import DETR, DINOV2, SIGLIP2, XCLIP, HubModel
 from inference.backbones.sentences import SENTENCES
 from inference.backbones.whisper import WHISPER
 
@@ -16,6 +16,7 @@ USES = {
     WHISPER: "speech",
     SENTENCES: "what is said",
     SIGLIP2: "search and several tripods",
+    DETR: "crops and punch-ins",
     XCLIP: "learning with --backbone xclip",
 }
 

@@ -59,6 +59,7 @@ class HubModel:
         return folder
 
 
+DETR = HubModel("facebook/detr-resnet-50", "1d5f47bd3bdd2c4bbfa585418ffe6da5028b4c0b")
 DINOV2 = HubModel("facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056")
 SIGLIP2 = HubModel(
     "google/siglip2-base-patch16-224",

@@ -1,29 +1,30 @@
-"""The export's shape, and where each shot's crop sits in its camera's picture."""
+"""The export's shape, and each shot's crop of its camera's picture: its centre and its zoom."""
 
-import math
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
-import numpy as np
-
-from app.base.arrays import FloatArray
-from app.base.errors import EditError
 from app.base.time import Span
 from app.edit.decisions import Shot
-from app.edit.finish import CropShift, Preset, Sighting, Subject
-from app.edit.output.pieces import by_clip, in_take, shot_camera
+from app.edit.finish import CropShift, Preset, Subject
+from app.edit.output.crop_geometry import MIDDLE, Geometry, Pair
+from app.edit.output.crop_path import CropPath, path_after_movement, path_after_people
+from app.edit.output.pieces import by_clip, shot_camera
+from app.edit.output.punch_ins import LEAST_ZOOM, Stretch, scenes, stretches
+from app.edit.output.sightings import Sightings, geometry_of, seconds_of
 from app.edit.project import Project
-from app.edit.take import Camera, Clip
+from app.edit.take import Camera, Clip, Role
 
 _CROPPED_SIZES = {Preset.VERTICAL: (1080, 1920), Preset.SQUARE: (1080, 1080)}
 _BOXES = {Preset.YOUTUBE: (1920, 1080), Preset.YOUTUBE_4K: (3840, 2160)}
-_CENTRE_CHOICES = 65
-_DEAD_ZONE = 0.25  # How far the subject may be from the crop's centre at no cost, in crop widths.
-# The cost of starting a pan, and of each crop width that it travels, in seconds of losing the subject.
-_START_COST, _TRAVEL_COST = 0.3, 0.2
-_PAN_SECONDS = 2.0
-_PATH_STEPS_A_SECOND = 20
+_GROWTH_SECONDS = 3  # A shot may always grow by this much, and keep the user's framing throughout.
+
+
+class Crop(NamedTuple):
+    centre: Pair  # In the upright picture, each from 0 to 1.
+    zoom: float
+    trim: float  # What is left of each side, before the zoom, once a lens's border is gone.
 
 
 def output_size(project: Project) -> tuple[int, int]:
@@ -35,7 +36,7 @@ def output_size(project: Project) -> tuple[int, int]:
     return fitted((width, height), box)
 
 
-def fitted(size: tuple[int, int], box: tuple[int, int]) -> tuple[int, int]:
+def fitted(size: tuple[float, float], box: tuple[int, int]) -> tuple[int, int]:
     """The largest size of this aspect ratio that fits in the box, with even sides for 4:2:0.
 
     A bar of a pixel or two looks like a fault, so a side that nearly fills the box is stretched to fill it.
@@ -49,69 +50,105 @@ def fitted(size: tuple[int, int], box: tuple[int, int]) -> tuple[int, int]:
 
 
 def is_cropped(project: Project) -> bool:
+    """Whether every picture is cropped to fill the frame."""
     return project.finish.preset.crops or project.timeline.fill
 
 
-def crop_centre(
-    project: Project, camera: Camera, take_time: Fraction, shot: Shot | None = None
-) -> tuple[float, float]:
-    """The horizontal and vertical position in the upright picture, each from 0 to 1.
-
-    `shot` says which use of the footage is meant. Without it, it is never a repeat.
-    """
+def crop_at(project: Project, camera: Camera, take_time: Fraction, shot: Shot | None = None) -> Crop:
+    """`shot` says which use of the footage is meant. Without it, it is never a repeat."""
     shot = shot or project.shot_at(take_time)
     if shot is None:
-        return 0.5, 0.5
-    across, down = _followed(project, camera, shot, take_time)
-    shift = _shift_of(project, camera.name, shot.span)
-    return across + shift.across, down + shift.down
+        geometry = geometry_of(project, camera.clip_at(take_time), output_size(project))
+        return Crop(geometry.middle, 1.0, geometry.trim)
+    return crop_with(project, shot, take_time, shift_at(project, shot, take_time))
 
 
-def shift_crop(project: Project, shot: Shot, *, across: float, down: float) -> Project:
-    """Move a shot's crop right and down, in widths and heights of the export's frame, up to the edge."""
-    if not is_cropped(project):
-        raise EditError("Nothing is cropped. Choose the vertical or square preset, or fill the frame.")
-    camera, middle = project.camera(shot.camera), (shot.span.start + shot.span.end) / 2
-    old = _shift_of(project, shot.camera, shot.span)
-    shares, followed = (
-        _crop_fractions(project, camera.clip_at(middle)),
-        _followed(project, camera, shot, middle),
+def crop_with(project: Project, shot: Shot, take_time: Fraction, shift: CropShift | None) -> Crop:
+    """With this framing of the user's, or with none."""
+    geometry, its = geometry_at(project, shot, take_time), _stretches(project, shot, shift)
+    span, zoom, _ = next((one for one in its if take_time < one.span.end), its[-1])
+    if shift and shift.is_fixed:
+        across, down = MIDDLE
+    else:
+        path = None
+        if geometry.follows or zoom > 1:
+            opening, haste = geometry_at(project, shot, span.start), max(float(shot.speed), 1.0)
+            people = project.finish.frames_people
+            path = _path(Sightings.of(project), shot.camera, span, opening, zoom, haste, people)
+        across, down = geometry.within_lens(path.at(float(take_time)) if path else geometry.middle, zoom)
+    centre = (across + shift.across, down + shift.down) if shift else (across, down)
+    return Crop(centre, zoom, geometry.trim)
+
+
+def geometry_at(project: Project, shot: Shot, take_time: Fraction) -> Geometry:
+    return geometry_of(project, shot_camera(project, shot).clip_at(take_time), output_size(project))
+
+
+def shift_at(project: Project, shot: Shot, take_time: Fraction) -> CropShift | None:
+    """The user's framing there."""
+    parts = _parts(project, shot)
+    return next((shift for end, shift in parts if take_time < end), parts[-1][1])
+
+
+def is_zoomed(project: Project, shot: Shot, clip: Clip) -> bool:
+    """Whether a zoom or a lens's border takes any of this clip's picture away, anywhere in the shot."""
+    trim = geometry_of(project, clip, output_size(project)).trim
+    return any(
+        one.zoom > trim for _, shift in _parts(project, shot) for one in _stretches(project, shot, shift)
     )
-    moved = [
-        round(min(max(at + shifted + by * share, share / 2), 1 - share / 2) - at, 4)
-        for at, shifted, by, share in zip(
-            followed, (old.across, old.down), (across, down), shares, strict=True
-        )
-    ]
-    shifts = (*reset_crop(project, shot).finish.shifts, CropShift(shot.camera, shot.span, *moved))
-    return replace(project, finish=replace(project.finish, shifts=shifts))
 
 
-def reset_crop(project: Project, shot: Shot) -> Project:
-    shifts = tuple(
-        replace(shift, span=rest)
-        for shift in project.finish.shifts
-        for rest in shift.span.without([shot.span] if shift.camera == shot.camera else [])
+def any_zoomed(project: Project) -> bool:
+    return any(
+        is_zoomed(project, shot, clip)
+        for shot in project.shots
+        for clip, _ in by_clip(shot_camera(project, shot), shot.span, shot.rate)
     )
-    return replace(project, finish=replace(project.finish, shifts=shifts))
 
 
-def needs_analysis(project: Project) -> dict[Clip, list[int]]:
+def framing_reason(project: Project, shot: Shot) -> str:
+    """Why the shot is framed as it is. Empty where there is nothing to explain."""
+    geometry, reasons = geometry_at(project, shot, shot.span.start), []
+    for _, shift in _parts(project, shot):
+        if shift and (shift.zoom != 1 or geometry.fills or shift.is_fixed):
+            enlarged = ", which enlarges the picture" * (shift.zoom > max(geometry.sharpest_zoom, 1))
+            reasons.append(f"You framed this at {shift.zoom:.0%}{enlarged}.")
+        else:
+            reasons += [one.reason for one in _stretches(project, shot, shift)]
+            reasons += ["The lens's black border is cropped away."] * (geometry.trim < 1)
+    return " ".join(filter(None, dict.fromkeys(reasons)))
+
+
+def needs_analysis(project: Project, *, try_again: bool = False) -> dict[Clip, list[int]]:
     """The clips that must be analysed for the crop, each with the source seconds that lack a sighting.
 
-    Filling the frame does not follow the subject, so it needs no sightings. It does need each file's aspect
-    ratio after rotation, which only a decoded frame gives.
+    A crop that does not follow the subject needs no sightings. It does need each file's aspect ratio after
+    rotation, which only a decoded frame gives. `try_again` adds the seconds in which people could not be
+    looked for.
     """
-    if not is_cropped(project):
+    finish, sightings, size = project.finish, Sightings.of(project), output_size(project)
+    if not (is_cropped(project) or finish.frames_people or any(shift.zoom != 1 for shift in finish.shifts)):
         return {}
-    known = {subject.identity for subject in project.finish.subjects}
-    seen = {(s.identity, sighting.second) for s in project.finish.subjects for sighting in s.sightings}
+    punches_in, try_again = finish.frames_people and finish.punch_in, try_again and finish.frames_people
+
+    def is_followed(clip: Clip) -> bool:
+        return finish.preset.crops or (
+            punches_in and geometry_of(project, clip, size).sharpest_zoom >= LEAST_ZOOM
+        )
+
+    # Every edit asks, so the shots of a camera that needs nothing are not gone through.
+    cameras = {
+        camera.name
+        for camera in project.picture_cameras
+        if any(is_followed(clip) or not sightings.subject(clip) for clip in camera.clips)
+    }
     wanted: dict[Clip, set[int]] = {}
-    for shot in project.shots:
+    for shot in (shot for shot in project.shots if shot.camera in cameras):
         for clip, span in by_clip(shot_camera(project, shot), shot.span, project.timeline.rate):
-            followed = _seconds(clip, span) if project.finish.preset.crops else ()
-            seconds = {second for second in followed if (clip.media.identity, second) not in seen}
-            if seconds or clip.media.identity not in known:
+            followed = seconds_of(clip, span) if is_followed(clip) else range(0)
+            seen = sightings.in_seconds(clip, followed)
+            seconds = set(followed) - {one.second for one in seen if not (try_again and one.people is None)}
+            if seconds or not sightings.subject(clip):
                 wanted.setdefault(clip, set()).update(seconds)
     return {clip: sorted(seconds) for clip, seconds in wanted.items()}
 
@@ -121,115 +158,53 @@ def with_subjects(project: Project, found: tuple[Subject, ...]) -> Project:
     for subject in found:
         both = (*subjects.get(subject.identity, subject).sightings, *subject.sightings)
         sightings = {sighting.second: sighting for sighting in both}
-        subjects[subject.identity] = replace(subject, sightings=tuple(sorted(sightings.values())))
+        subjects[subject.identity] = replace(
+            subject, sightings=tuple(map(sightings.__getitem__, sorted(sightings)))
+        )
     return replace(project, finish=replace(project.finish, subjects=tuple(subjects.values())))
 
 
-def _seconds(clip: Clip, span: Span) -> range:
-    """The source seconds whose middles are in the span, or else the nearest one.
+def _parts(project: Project, shot: Shot) -> list[tuple[Fraction, CropShift | None]]:
+    """The user's framings of a shot, each with the take time at which it ends.
 
-    Going by middles keeps the neighbouring shots from affecting this one's crop.
+    There is one, unless the shot's cuts have moved far since. Each framing then stays with its own moment.
     """
-    start, end = (clip.to_source_time(time) - Fraction(1, 2) for time in (span.start, span.end))
-    nearest = max(round((start + end) / 2), 0)
-    return range(max(math.ceil(start), 0), math.ceil(end)) or range(nearest, nearest + 1)
-
-
-def _subject(project: Project, clip: Clip) -> Subject | None:
-    return next((s for s in project.finish.subjects if s.identity == clip.media.identity), None)
-
-
-def _crop_fractions(project: Project, clip: Clip) -> tuple[float, float]:
-    """How much of the picture's width and height the crop holds."""
-    picture, subject, (width, height) = clip.media.picture, _subject(project, clip), output_size(project)
-    assert picture is not None
-    aspect = subject.aspect if subject else picture.width / picture.height
-    return min(width / height / aspect, 1), min(aspect * height / width, 1)
-
-
-def _shift_of(project: Project, camera: str, span: Span) -> CropShift:
-    """The user's shift for a shot. If its cuts have moved since, the shift that covers most of it."""
-    shifts = [
-        (part.duration, s)
-        for s in project.finish.shifts
-        if s.camera == camera and (part := s.span.overlap(span))
+    found = [
+        (part, shift)
+        for shift in project.finish.shifts
+        if shift.camera == shot.camera and (part := shift.span.overlap(shot.span))
     ]
-    return max(shifts, key=lambda found: found[0])[1] if shifts else CropShift(camera, span, 0, 0)
+    if found and not project.finish.frames_people and all(shift.zoom == 1 for _, shift in found):
+        return [(shot.span.end, max(found, key=lambda one: one[0].duration)[1])]  # As in format 1.
+    parts, reached = list[tuple[Fraction, CropShift | None]](), shot.span.start
+    for part, shift in sorted(found, key=lambda one: one[0]):
+        if 2 * part.duration >= min(shift.span.duration, shot.span.duration):  # Not just a neighbour's edge.
+            parts += [(part.start, None)] * _is_far(part.start - reached, shot) + [(part.end, shift)]
+            reached = part.end
+    return parts + [(shot.span.end, None)] * (not parts or _is_far(shot.span.end - reached, shot))
 
 
-def _followed(project: Project, camera: Camera, shot: Shot, take_time: Fraction) -> tuple[float, float]:
-    """The crop's centre as it follows the subject, before the user's shift."""
-    subjects = project.finish.subjects if project.finish.preset.crops else ()
-    camera = in_take(camera, project.take_at(shot.span.start))
-    shares = _crop_fractions(project, camera.clip_at(shot.span.start))
-    haste = max(float(shot.speed), 1.0)
-    times, path = _path(_ByIdentity(subjects), camera, shot.span, project.timeline.rate, shares, haste)
-    across, down = (round(float(np.interp(float(take_time), times, axis)), 5) for axis in path)
-    return across, down
+def _is_far(growth: Fraction, shot: Shot) -> bool:
+    return growth > max(_GROWTH_SECONDS, shot.span.duration / 3)
 
 
-class _ByIdentity:
-    """A cache key that is compared by identity: hashing an hour of sightings for each frame would be slow."""
-
-    def __init__(self, subjects: tuple[Subject, ...]) -> None:
-        self.subjects = subjects
-
-    def __hash__(self) -> int:
-        return id(self.subjects)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _ByIdentity) and other.subjects is self.subjects
+def _stretches(project: Project, shot: Shot, shift: CropShift | None) -> list[Stretch]:
+    if not project.finish.frames_people:
+        return [Stretch(shot.span, shift.zoom if shift else 1.0)]
+    if shift:
+        return [Stretch(span, shift.zoom) for span in scenes(project, shot.span)]
+    return stretches(project, shot, output_size(project))
 
 
 @lru_cache(maxsize=32)
 def _path(
-    known: _ByIdentity, camera: Camera, span: Span, rate: Fraction, shares: tuple[float, float], haste: float
-) -> tuple[FloatArray, list[FloatArray]]:
-    """Take times, and the crop's centre across and down at each.
-
-    A shot that plays `haste` times faster than life pans no more often and no faster in the film.
-    """
-    seen: list[tuple[float, Sighting]] = []
-    for clip, part in by_clip(camera, span, rate):
-        seconds = _seconds(clip, part)
-        seen += [
-            (float(clip.to_take_time(sighting.second + Fraction(1, 2))), sighting)
-            for subject in known.subjects
-            if subject.identity == clip.media.identity
-            for sighting in subject.sightings
-            if sighting.second in seconds
-        ]
-    if not seen:
-        return np.zeros(1), [np.array([0.5])] * 2
-    seen_at = np.array([time for time, _ in seen])
-    _, across, down, certainty = np.array([sighting for _, sighting in seen]).T
-    pan_seconds = _PAN_SECONDS * haste
-    times = np.arange(seen_at[0] - pan_seconds, seen_at[-1] + pan_seconds, haste / _PATH_STEPS_A_SECOND)
-    ease = np.hanning(round(_PAN_SECONDS * _PATH_STEPS_A_SECOND) + 1)
-    path: list[FloatArray] = []
-    for places, share in zip((across, down), shares, strict=True):
-        held = np.interp(times, seen_at, _steady_centres(places, certainty / haste, share))
-        path.append(np.convolve(np.pad(held, len(ease) // 2, "edge"), ease / ease.sum(), "valid"))
-    return times, path
-
-
-def _steady_centres(places: FloatArray, certainty: FloatArray, share: float) -> FloatArray:
-    """The crop's centre at each sighting, by the Viterbi algorithm.
-
-    It moves only if that is worth the cost.
-    """
-    centres = np.linspace(share / 2, 1 - share / 2, _CENTRE_CHOICES)
-    away = np.abs(np.clip(places, centres[0], centres[-1])[:, None] - centres) / share
-    # The loss is capped, so that one wrong sighting cannot justify a pan there and back.
-    lost = np.clip((away - _DEAD_ZONE) * 2, 0, 0.6) + 0.1 * np.minimum(away, 1) ** 2
-    costs = certainty[:, None] * lost + 1e-4 * np.abs(centres - 0.5)
-    travel = np.abs(centres[:, None] - centres) / share
-    moves = np.where(travel > 0, _START_COST + _TRAVEL_COST * travel, 0)
-    total, came_from = costs[0], []
-    for cost in costs[1:]:
-        came_from.append((total + moves).argmin(axis=1))
-        total = (total + moves).min(axis=1) + cost
-    chosen = [int(total.argmin())]
-    for earlier in reversed(came_from):
-        chosen.append(int(earlier[chosen[-1]]))
-    return centres[chosen[::-1]]
+    sightings: Sightings, camera: str, span: Span, geometry: Geometry, zoom: float, haste: float, people: bool
+) -> CropPath | None:
+    if not (seen := sightings.during(camera, span)):
+        return None
+    if not people:
+        return path_after_movement(seen, geometry.shares(zoom), haste)
+    is_close_up = sightings.camera(camera, span).role is Role.EGO
+    return path_after_people(
+        seen, geometry.shares(zoom), haste, aspect=geometry.aspect, is_close_up=is_close_up
+    )

@@ -8,7 +8,7 @@ from av.video.reformatter import ColorPrimaries, ColorTrc
 from app.base.progress import OnProgress, Progress
 from app.base.time import Span, nearest_frame
 from app.edit.finish import Codec, Preset
-from app.edit.output.framing import output_size
+from app.edit.output.framing import is_zoomed, output_size
 from app.edit.output.pieces import by_clip, dissolves, shot_camera
 from app.edit.project import Project
 from app.edit.take import Clip, MediaFile
@@ -95,14 +95,15 @@ def _colour(project: Project, appearances: list[Appearance]) -> Colour:
 
 
 def _unblended_spans(project: Project) -> _Spans:
-    """For each file that is shown: take times at normal speed and in no dissolve, with output times."""
+    """For each file that is shown: take times at normal speed, unzoomed and in no dissolve, with output times."""
     rate, spans = project.timeline.rate, _Spans()
     blended = [Span(one.frames.start / rate, one.frames.stop / rate) for one in dissolves(project)]
     for shot in project.shots:
         later_by = shot.output_start - shot.span.start
         for clip, span in by_clip(shot_camera(project, shot), shot.span, rate):
             found = spans.setdefault(clip, [])
-            for part in span.moved(later_by).without(blended) if shot.speed == 1 else ():
+            is_plain = shot.speed == 1 and not is_zoomed(project, shot, clip)
+            for part in span.moved(later_by).without(blended) if is_plain else ():
                 taken, output_start = part.moved(-later_by), part.start
                 # Neighbouring shots may show one camera, and a copy need not stop between them.
                 if found and _continues(*found[-1], taken, output_start):

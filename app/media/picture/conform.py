@@ -10,6 +10,7 @@ import numpy as np
 from av.video.frame import VideoFrame
 
 from app.base.arrays import Image
+from app.edit.output.crop_geometry import kept_shares
 from app.edit.output.framing import fitted
 from app.media.picture.colour import SDR, Colour, colour_of, table_between
 from app.media.picture.filters import FilterChain, Step, layout_of
@@ -29,8 +30,14 @@ class Target:
     height: int
     fit: Fit = Fit.INSIDE
     rgb: bool = False  # Otherwise as `colour` says, for an encoder.
-    centre: tuple[float, float] = (0.5, 0.5)  # Of what `Fit.FILL` keeps: across and down, from 0 to 1.
+    centre: tuple[float, float] = (0.5, 0.5)  # Of what a crop keeps: across and down, from 0 to 1.
     colour: Colour = SDR
+    zoom: float = 1.0
+    trim: float = 1.0  # The share of each side that is left, before the zoom, once a lens's border is gone.
+
+    @property
+    def crops(self) -> bool:
+        return self.fit is Fit.FILL or self.zoom > self.trim
 
 
 def upright_size(frame: VideoFrame, pixel_aspect: Fraction) -> tuple[int, int]:
@@ -59,7 +66,7 @@ class Conformer:
         kind = layout_of(frame), frame.interlaced_frame
         if kind not in self._chains:
             self._chains[kind] = FilterChain(frame, self._steps(frame))
-        if self.target.fit is Fit.FILL:
+        if self.target.crops:
             self._chains[kind].adjust(0, _crop_corner(frame, self.target.centre))
         (conformed,) = self._chains[kind].run(frame)
         return conformed
@@ -67,12 +74,14 @@ class Conformer:
     def _steps(self, frame: VideoFrame) -> list[Step]:
         target, source, wanted = self.target, colour_of(frame), self.target.colour
         box, size = (target.width, target.height), upright_size(frame, self._pixel_aspect(frame))
-        width, height = box if target.fit is Fit.FILL else fitted(size, box)
+        shares = _kept_shares(target, size)
+        kept = size[0] * shares[0], size[1] * shares[1]
+        width, height = box if target.fit is Fit.FILL else fitted(kept, box)
         across, down = (height, width) if _is_on_its_side(frame) else (width, height)
         scale = {
             "w": str(across),
             "h": str(down),
-            "flags": "area" if target.rgb and across * 2 < frame.width else "bicubic",
+            "flags": "area" if target.rgb and across * 2 * target.zoom < frame.width else "bicubic",
             "in_color_matrix": _MATRIX_NAMES[source.matrix],
         }
         encoded = {
@@ -80,7 +89,7 @@ class Conformer:
             "out_range": "pc" if wanted.full_range else "tv",
         }
         encoded = {} if target.rgb else encoded
-        steps = [_crop(frame, size, box)] if target.fit is Fit.FILL else []
+        steps = [_crop(frame, shares)] if target.crops else []
         # The lookup table converts primaries and transfer. Reset those tags, or the scaler would refuse some
         # values and convert others itself.
         steps.append(_tags(SDR))
@@ -109,10 +118,16 @@ def _tags(colour: Colour) -> Step:
     return "setparams", {"color_primaries": f"{colour.primaries:d}", "color_trc": f"{colour.transfer:d}"}
 
 
-def _crop(frame: VideoFrame, size: tuple[int, int], box: tuple[int, int]) -> Step:
+def _kept_shares(target: Target, size: tuple[int, int]) -> tuple[float, float]:
+    """Of the upright picture's width and height."""
+    fills, box = target.fit is Fit.FILL, (target.width, target.height)
+    # On whole pixels, so that a picture of nearly the frame's shape loses no sliver.
+    width, height = fitted(box, size) if fills else box
+    return kept_shares(size[0] / size[1], width / height, fills=fills, zoom=target.zoom, trim=target.trim)
+
+
+def _crop(frame: VideoFrame, shares: tuple[float, float]) -> Step:
     """The crop comes before scaling, so that no time is spent scaling what is cut off."""
-    kept = fitted(box, size)
-    shares = [kept[0] / size[0], kept[1] / size[1]]
     across, down = shares[::-1] if _is_on_its_side(frame) else shares
     width, height = max(round(frame.width * across), 1), max(round(frame.height * down), 1)
     return "crop", {"w": str(width), "h": str(height), "exact": "1"}

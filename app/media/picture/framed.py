@@ -9,7 +9,7 @@ from typing import NamedTuple
 from app.base.time import ZERO
 from app.edit.decisions import NORMAL_SPEED, Shot
 from app.edit.output.captions import LINE_COLUMNS, Caption, captions
-from app.edit.output.framing import crop_centre, fitted, is_cropped, output_size
+from app.edit.output.framing import crop_at, fitted, is_cropped, output_size
 from app.edit.output.pieces import dissolves, heard_runs, in_take
 from app.edit.project import Project
 from app.edit.take import Camera, Clip
@@ -134,6 +134,5 @@ def _target(
     rgb: bool,
     colour: Colour,
 ) -> Target:
-    if not is_cropped(project):
-        return Target(*size, Fit.INSIDE, rgb, colour=colour)
-    return Target(*size, Fit.FILL, rgb, crop_centre(project, camera, take_time, shot), colour)
+    crop, fit = crop_at(project, camera, take_time, shot), Fit.FILL if is_cropped(project) else Fit.INSIDE
+    return Target(*size, fit, rgb, crop.centre, colour, crop.zoom, crop.trim)

@@ -1,23 +1,83 @@
-"""Looking for the subject wherever a crop has to follow it."""
+"""Looking for the subject wherever a crop has to follow it, and for each lens's border."""
 
-from app.base.progress import OnProgress, Progress
-from app.edit.finish import Subject
-from app.edit.output.framing import needs_analysis
+from collections.abc import Iterator, Sequence
+
+from pydantic import TypeAdapter
+
+from app.base.errors import ModelError
+from app.base.progress import Notice, OnProgress, Progress
+from app.base.threads import in_threads
+from app.edit.finish import Lens, Sighting, Subject
+from app.edit.output.framing import needs_analysis, with_subjects
+from app.edit.output.sightings import prominence
 from app.edit.project import Project
+from app.edit.take import Clip, MediaFile, Role
+from app.media.analysis.lens import find_lens
 from app.workflows.analysis.file_facts import shown_size
+from app.workflows.runtime import cache
 lazy from app.media.analysis.subject import sightings  # OpenCV takes a tenth of a second to load.
+lazy from app.workflows.analysis.people import PeopleFinder
+
+_VERSION = 1
+_LENS = TypeAdapter[Lens | None](Lens | None)
+_MOST_PEOPLE = 4  # In a sighting, so that a crowd does not swell the project's file.
 
 
 def find_subjects(project: Project, *, on_progress: OnProgress) -> tuple[Subject, ...]:
     """The sightings that the project lacks, for `framing.with_subjects`. Only seconds in the cut are read."""
-    wanted = needs_analysis(project)
-    total, done, found = sum(map(len, wanted.values())), 0, []
+    project = with_subjects(project, shapes := _shapes(project, list(needs_analysis(project))))
+    # Asked again, since a file's shape and border decide whether it has pixels to spare for a punch-in.
+    wanted = needs_analysis(project, try_again=True)
+    total, done, found = sum(map(len, wanted.values())), 0, list(shapes)
+    finder = PeopleFinder(on_progress) if wanted and project.finish.frames_people else None
+    close_ups = {clip for camera in project.cameras if camera.role is Role.EGO for clip in camera.clips}
+
+    def look(clip: Clip, seconds: Sequence[int]) -> Iterator[Sighting]:
+        nonlocal finder
+        try:
+            if finder:
+                for one in finder.sightings(clip.media, seconds):
+                    yield _with_main_people(one, is_close_up=clip in close_ups)
+                return
+        except ModelError as error:
+            on_progress(Notice(f"{error} Until then, crops follow movement, and nothing is punched in."))
+            finder = None
+        yield from sightings(clip.media, seconds)
+
     for clip, seconds in wanted.items():
-        seen = []
-        for sighting in sightings(clip.media, seconds):
-            seen.append(sighting)
+        seen: dict[int, Sighting] = {}
+        for sighting in look(clip, seconds):
+            seen.setdefault(sighting.second, sighting)
             on_progress(Progress("Finding the subject", (done + len(seen)) / total))
         done += len(seen)
-        width, height = shown_size(clip.media)
-        found.append(Subject(clip.media.identity, width / height, tuple(seen)))
+        found.append(_subject(project, clip.media, tuple(seen.values())))
     return tuple(found)
+
+
+def with_lenses(project: Project) -> Project:
+    """So that a new cut shows no border from the start."""
+    if not project.finish.frames_people:
+        return project
+    clips = [clip for camera in project.picture_cameras for clip in camera.clips]
+    return with_subjects(project, shapes) if (shapes := _shapes(project, clips)) else project
+
+
+def _shapes(project: Project, clips: Sequence[Clip]) -> tuple[Subject, ...]:
+    """A subject with no sightings, for each file that has none yet."""
+    known = {subject.identity for subject in project.finish.subjects}
+    files = [clip.media for clip in clips if clip.media.identity not in known]
+    return tuple(in_threads(lambda media: _subject(project, media, ()), files))
+
+
+def _subject(project: Project, media: MediaFile, seen: tuple[Sighting, ...]) -> Subject:
+    (width, height), lens = shown_size(media), None
+    if project.finish.frames_people:
+        lens = cache.cached_value(cache.entry("lenses", media, _VERSION), _LENS, lambda: find_lens(media))
+    return Subject(media.identity, width / height, seen, lens)
+
+
+def _with_main_people(sighting: Sighting, *, is_close_up: bool) -> Sighting:
+    people = sorted(
+        sighting.people or (), key=lambda one: -prominence(one, sighting, is_close_up=is_close_up)
+    )
+    return sighting._replace(people=tuple(people[:_MOST_PEOPLE]))

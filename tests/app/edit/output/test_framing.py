@@ -12,7 +12,7 @@ from app.base.progress import ignore_progress
 from app.base.time import Span
 from app.edit import project_file
 from app.edit.finish import Preset
-from app.edit.output import framing
+from app.edit.output import framing, reframing
 from app.media.picture.colour import SDR
 from app.media.picture.framed import export_target, monitor_target, shown_at
 from app.media.picture.frames import TakeReader
@@ -57,7 +57,9 @@ def subject_across(image):
 
 
 def centres(project, frames):
-    return np.array([framing.crop_centre(project, project.cameras[0], Fraction(n, RATE))[0] for n in frames])
+    return np.array(
+        [framing.crop_at(project, project.cameras[0], Fraction(n, RATE)).centre[0] for n in frames]
+    )
 
 
 @pytest.mark.parametrize("pan_pixels", [0, 3], ids=["tripod", "moving camera"])
@@ -96,15 +98,15 @@ def test_each_shot_has_its_own_steady_crop_which_can_be_moved_by_hand(tmp_path):
 
     times = [Fraction(1), Fraction(6)]
     before = [subject_across(image) for image in monitored(project, times)]
-    moved = framing.shift_crop(project, project.shots[1], across=0.2, down=0.5)
+    moved = reframing.shift_crop(project, project.shots[1], across=0.2, down=0.5)
     project_file.save(moved, tmp_path / "a.cutaway")
     moved = project_file.load(tmp_path / "a.cutaway")
     after = [subject_across(image) for image in monitored(moved, times)]
     assert after == pytest.approx([before[0], before[1] - 0.2], abs=0.03)
-    assert framing.reset_crop(moved, moved.shots[1]) == project
+    assert reframing.reset_crop(moved, moved.shots[1]) == project
 
-    far = framing.shift_crop(moved, moved.shots[1], across=50, down=0)
-    back = framing.shift_crop(far, far.shots[1], across=-0.1, down=0)
+    far = reframing.shift_crop(moved, moved.shots[1], across=50, down=0)
+    back = reframing.shift_crop(far, far.shots[1], across=-0.1, down=0)
     assert centres(far, [60]) - centres(back, [60]) == pytest.approx(0.1 * (9 / 16) ** 2, abs=1e-3)
 
 
@@ -116,7 +118,7 @@ def test_a_turned_camera_that_fills_the_frame_can_be_moved_by_hand(tmp_path):
     project = framing.with_subjects(project, find_subjects(project, on_progress=ignore_progress))
     assert not framing.needs_analysis(project)
 
-    moved = framing.shift_crop(project, project.shots[0], across=0.2, down=0.2)
+    moved = reframing.shift_crop(project, project.shots[0], across=0.2, down=0.2)
     before, after = (monitored(one, [Fraction(0)])[0][..., 0] > 220 for one in (project, moved))
     assert np.argwhere(before).mean(axis=0) - np.argwhere(after).mean(axis=0) == pytest.approx(
         [0.2 * len(before), 0], abs=1.5
