@@ -28,8 +28,8 @@ from tests.footage import data_folder, ffmpeg, make_project
 SECONDS, LABEL_WIDTH, LOOKS = 20, 300, 8
 _ = None
 
-# For each of eight evenly spaced frames: the middle of the head and half its width, in 300ths of the picture's
-# width. A frame that does not show the presenter's head has none.
+# For each of eight evenly spaced frames: the middle of the head and half its width, in 300ths of the
+# picture's width. A frame that does not show the presenter's head has none.
 HEADS = {
     "takes/basketball/exo_cam01.mp4": ([226, 110, 125, 122, 112, 131, 104, 154], [12, 6, 6, 6, 6, 8, 5, 11]),
     "takes/basketball/exo_cam02.mp4": ([58, 118, 105, 109, 116, 97, 126, 71], 4),

@@ -10,6 +10,7 @@ from ui.docks import Docks
 from ui.documents import Documents
 from ui.exports import Exports
 from ui.film_actions import film_menu
+from ui.framing_actions import framing_menu
 from ui.monitors.player import Player
 from ui.panels.cameras import Cameras
 from ui.panels.panel import Panel
@@ -110,19 +111,7 @@ def action_table(window: Editor) -> list[Action]:
                 )
                 for n in range(1, 10)
             ],
-            [
-                *(
-                    Action(
-                        f"crop_{way.lower()}",
-                        f"Move it {way.lower()}",
-                        f"Ctrl+Shift+{way}",
-                        partial(do.move_crop, *step),
-                        menu="&Edit/This shot's crop",
-                    )
-                    for way, step in {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}.items()
-                ),
-                Action("crop_reset", "Put it back", "Ctrl+0", do.reset_crop, menu="&Edit/This shot's crop"),
-            ],
+            framing_menu(session),
             [
                 Action(
                     "snap",

@@ -6,7 +6,6 @@ from app.base.time import Span
 from app.edit import film, locks, operations, review
 from app.edit.decisions import Shot
 from app.edit.flashes import FLASH_SECONDS
-from app.edit.output import framing
 from ui.monitors.player import Player
 from ui.navigation import Navigation
 from ui.session import Session
@@ -15,7 +14,6 @@ from ui.timeline.film_commands import NO_ROOM, FilmCommands, shot_or_say
 
 _KEEP_AROUND_SECONDS = 2
 _FREE = "The next proposal, as when a slider moves, may change it."
-_CROP_STEP = 0.05  # Of the export's frame.
 
 
 class Commands:
@@ -145,15 +143,6 @@ class Commands:
             is_moved = session.change(edge.name, lambda project: edge.moved(project, to), futile=NO_ROOM)
             if is_moved and not self._player.speed:
                 session.seek(review.nearest_edge(session.project, to) or to)
-
-    def move_crop(self, across: int, down: int) -> None:
-        if shot := shot_or_say(self._session):
-            move = partial(framing.shift_crop, shot=shot, across=across * _CROP_STEP, down=down * _CROP_STEP)
-            self._session.edit("Move the crop", move)
-
-    def reset_crop(self) -> None:
-        if shot := shot_or_say(self._session):
-            self._session.edit("Reset the crop", partial(framing.reset_crop, shot=shot))
 
     def toggle_marker(self, text: str = "") -> None:
         session, time = self._session, self._session.playhead

@@ -124,13 +124,15 @@ class Documents(QObject):
     def _follow_subjects(self) -> None:
         """A crop follows the subject, which is looked for only in what is kept."""
 
+        def added(subjects: tuple[Subject, ...], cut: Project) -> Project:
+            is_alike = cut.finish.frames_people == project.finish.frames_people
+            return framing.with_subjects(cut, subjects) if is_alike else cut
+
         def found(subjects: tuple[Subject, ...]) -> None:
             now = self._session.committed
             with suppress(EditError):  # The cut was renamed or deleted meanwhile.
                 if self._session.history is history:
-                    now = cuts.with_cut_changed(
-                        now, project.name, partial(framing.with_subjects, found=subjects)
-                    )
+                    now = cuts.with_cut_changed(now, project.name, partial(added, subjects))
             self.amend(now)  # Even if nothing was added, so that the open cut gets its turn.
 
         project, history = self._session.committed, self._session.history

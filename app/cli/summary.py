@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 
 from app.base.time import Span, clock_text
+from app.edit.output.framing import framing_reason
 from app.edit.project import Project
 from app.edit.take import Camera, Sync
 
@@ -49,7 +50,7 @@ def print_project(project: Project, *, as_json: bool) -> None:
         [
             f"{clock_text(shot.span.start)}-{clock_text(shot.span.end)}",
             shot.camera,
-            shot.reason
+            f"{shot.reason} {framing_reason(project, shot)}".strip()
             + (f" ({shot.status})" if shot.status.locked else "")
             + (f" (at {float(shot.keep.speed):g} times the speed)" if shot.keep.speed != 1 else ""),
         ]

@@ -13,14 +13,14 @@ from app.edit import project_file
 from app.edit.cuts import alone
 from app.edit.finish import Preset
 from app.edit.output.captions import spoken
-from app.edit.output.framing import with_subjects
+from app.edit.output.framing import any_zoomed, punched_in, with_subjects
 from app.edit.project import Project
 from app.interchange import otio_extra
 from app.media.export.plan import plan
 from app.media.export.render import CONTAINERS, estimated_bytes, render
 from app.media.export.sound_only import SOUND_KINDS, render_sound, sound_bytes
 from app.workflows.analysis.sources import check_sources, refuse_changed
-from app.workflows.analysis.subjects import find_subjects
+from app.workflows.analysis.subjects import find_subjects, with_lenses
 from app.workflows.overwriting.replaced_projects import save_over
 from app.workflows.overwriting.sidecars import is_sidecar
 lazy from app.interchange import edl, fcp7, fcpxml, otio, subtitles
@@ -126,6 +126,7 @@ def export(project: Project, path: Path, *, overwrite: bool, on_progress: OnProg
 
 def _write_video(project: Project, path: Path, partial: Path, on_progress: OnProgress) -> None:
     check_sources(project, on_progress)
+    project = with_lenses(project, shown_only=True)  # A shot that loses its border cannot be copied.
     planned = plan(project, on_progress)
     _require_space(path, estimated_bytes(project, planned))
     if project.finish.burn_captions:
@@ -133,6 +134,8 @@ def _write_video(project: Project, path: Path, partial: Path, on_progress: OnPro
     elif project.finish.music:
         project = _with_words(project, on_progress)
     project = with_subjects(project, find_subjects(project, on_progress=on_progress))
+    if count := punched_in(project):
+        on_progress(Notice(f"Punched in on {count} of {len(project.shots)} shots.", is_minor=True))
     followed = render(project, planned, partial, CONTAINERS[path.suffix.lower()], on_progress)
     if followed.copies:
         on_progress(
@@ -192,6 +195,7 @@ def _only_in_video(project: Project) -> list[str]:
     finish = project.finish
     used = {
         "crops": finish.preset.crops or finish.shifts,
+        "zooms": any_zoomed(project),
         "dissolves": finish.dissolve_seconds,
         "music": finish.music,
         "burned captions": finish.burn_captions,

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 from app.edit import project_file
 from app.edit.decisions import Status
 from app.edit.finish import Preset
-from app.edit.output.framing import crop_centre
+from app.edit.output.framing import crop_at
 from app.edit.project import Word
 from tests.ui.user import LEFT, stamp_of
 from ui.dialogs.shortcuts import ShortcutsDialog
@@ -254,7 +254,7 @@ def test_the_crop_moves_by_keys(user, numbered):
     user.open(replace(numbered, finish=replace(numbered.finish, preset=Preset.VERTICAL)))
 
     def across():
-        return crop_centre(user.session.project, numbered.cameras[0], Fraction(1))[0]
+        return crop_at(user.session.project, numbered.cameras[0], Fraction(1)).centre[0]
 
     user.wait_for_jobs()
     before = across()

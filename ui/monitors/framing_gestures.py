@@ -83,6 +83,7 @@ class FramingGestures:
         elif drag and not drag.draws_box:
             self._session.commit_preview(MOVE)
         self._screen.update()
+        self.offer()
 
     def reset(self) -> None:
         if shot := self._shot():

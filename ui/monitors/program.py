@@ -4,17 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QPointF, QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QColor, QEnterEvent, QImage, QMouseEvent, QPainter, QWheelEvent
 
 from app.base.errors import CutawayError
 from app.edit import places
-from app.edit.decisions import NORMAL_SPEED, Shot
-from app.edit.output import framing
+from app.edit.decisions import NORMAL_SPEED
 from app.edit.take import Camera
 from ui.decoding.pool import DecoderPool
 from ui.decoding.readers import Composition
 from ui.monitors.composing import Composer
+from ui.monitors.framing_gestures import FramingGestures
 from ui.monitors.player import Player
 from ui.monitors.proxies import Proxies
 from ui.monitors.screen import Screen
@@ -22,7 +22,6 @@ from ui.monitors.stills import Stills
 from ui.session import Session
 
 _SETTLE_MILLISECONDS = 120
-_CROP_TIP = "Drag to move this shot's crop (Ctrl+Shift+arrows). Double-click to put it back."
 
 
 class ProgramMonitor(Screen):
@@ -36,8 +35,8 @@ class ProgramMonitor(Screen):
         self._composer: Composer | None = None
         self._asked = self._shown = 0  # Requests are numbered, so that a late answer replaces no newer one.
         self.is_exact = False
-        self._held: tuple[QPointF, Shot] | None = None
-        session.changed.connect(self._offer_dragging)
+        self._gestures = FramingGestures(self, session, player)
+        self.setMouseTracking(True)  # What a drag does depends on the shot, so the cursor is set as it moves.
         self._settled = QTimer(self, singleShot=True, interval=_SETTLE_MILLISECONDS)
         self._settled.timeout.connect(partial(self._fetch, from_source=True))
         player.picture_due.connect(self.show_image)
@@ -56,37 +55,30 @@ class ProgramMonitor(Screen):
         self._quick.close()
         self._exact.close()
 
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._gestures.offer()
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._session.editable and self._session.shot and framing.is_cropped(self._session.project):
-            self._player.pause()
-            self._held = event.position(), self._session.shot
+        self._gestures.press(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._held:
-            project, (held_at, shot) = self._session.committed, self._held
-            moved, size = held_at - event.position(), self.picture_rect.size()
-            across, down = moved.x() / max(size.width(), 1), moved.y() / max(size.height(), 1)
-            self._session.preview(framing.shift_crop(project, shot, across=across, down=down))
+        self._gestures.move(event)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._held:
-            self._held = None
-            self._session.commit_preview("Move the crop")
+        self._gestures.release()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if (shot := self._session.shot) and framing.is_cropped(self._session.project):
-            self._session.edit("Reset the crop", lambda project: framing.reset_crop(project, shot))
+        self._gestures.reset()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._gestures.turn_wheel(event)
 
     def paint_over(self, painter: QPainter) -> None:
+        self._gestures.paint(painter)
         if self._session.is_open and not self.image.isNull() and not self._session.shot:
             self.paint_badge(
                 painter, "Not in the cut", Qt.Corner.TopLeftCorner, QColor(0, 0, 0, 190), QColor("white")
             )
-
-    def _offer_dragging(self) -> None:
-        cropped = self._session.is_open and framing.is_cropped(self._session.project)
-        self.setCursor(Qt.CursorShape.OpenHandCursor if cropped else Qt.CursorShape.ArrowCursor)
-        self.setToolTip(_CROP_TIP if cropped else "")
 
     def _refresh(self) -> None:
         self._player.box = self.box

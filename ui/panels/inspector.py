@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QProgressBar
 
 from app.base.time import clock_text
 from app.edit.decisions import Shot
+from app.edit.output.framing import framing_reason
 from app.edit.project import Project
 from app.edit.review import locked_edges, unreviewed
 from ui.panels.panel import Panel
@@ -127,7 +128,7 @@ class Inspector(Panel):
                         f"{float(shot.output_span.duration):.1f} s",
                     ]
                 ),
-                shot.reason,
+                f"{shot.reason} {framing_reason(project, shot)}".strip(),
             )
             self.speed.setCurrentIndex(self.speed.findText(speed_text(shot.speed)))
             self.speed.setEditText(speed_text(shot.speed))

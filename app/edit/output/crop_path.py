@@ -62,8 +62,10 @@ def path_after_people(
     held = []
     for axis, share in enumerate(shares):
         places, radii, best_centres = np.array([aim[axis] for aim in aims]).T
-        reach = _distances(places, share) + np.minimum(radii / share, _LARGEST_HEAD)[:, None]
-        lost = np.clip((reach + _HEAD_MARGIN - 0.5) / _LOST_WITHIN, 0, 1)
+        away = np.abs(places[:, None] - _centres(share)) / share
+        over = away + np.minimum(radii / share, _LARGEST_HEAD)[:, None] + _HEAD_MARGIN - 0.5
+        # A head at the picture's edge cannot have its margin, and is not lost for that.
+        lost = np.clip((over - over.min(axis=1, keepdims=True).clip(0)) / _LOST_WITHIN, 0, 1)
         off_centre = _OFF_CENTRE_COST * np.minimum(_distances(best_centres, share), 0.5) ** 2
         costs = np.zeros((len(seen), _CENTRE_CHOICES))
         np.add.at(costs, rows, (weights / haste)[:, None] * (lost + off_centre))

@@ -106,6 +106,14 @@ def any_zoomed(project: Project) -> bool:
     )
 
 
+def punched_in(project: Project) -> int:
+    """How many shots have a punch-in that Cutaway proposed."""
+    return sum(
+        any(one.reason for _, shift in _parts(project, shot) for one in _stretches(project, shot, shift))
+        for shot in project.shots
+    )
+
+
 def framing_reason(project: Project, shot: Shot) -> str:
     """Why the shot is framed as it is. Empty where there is nothing to explain."""
     geometry, reasons = geometry_at(project, shot, shot.span.start), []
@@ -154,6 +162,8 @@ def needs_analysis(project: Project, *, try_again: bool = False) -> dict[Clip, l
 
 
 def with_subjects(project: Project, found: tuple[Subject, ...]) -> Project:
+    if not found:
+        return project
     subjects = {subject.identity: subject for subject in project.finish.subjects}
     for subject in found:
         both = (*subjects.get(subject.identity, subject).sightings, *subject.sightings)

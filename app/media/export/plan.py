@@ -95,7 +95,7 @@ def _colour(project: Project, appearances: list[Appearance]) -> Colour:
 
 
 def _unblended_spans(project: Project) -> _Spans:
-    """For each file that is shown: take times at normal speed, unzoomed and in no dissolve, with output times."""
+    """For each file that is shown: take times with no retiming, zoom or dissolve, and their output times."""
     rate, spans = project.timeline.rate, _Spans()
     blended = [Span(one.frames.start / rate, one.frames.stop / rate) for one in dissolves(project)]
     for shot in project.shots:

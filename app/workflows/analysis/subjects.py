@@ -54,12 +54,10 @@ def find_subjects(project: Project, *, on_progress: OnProgress) -> tuple[Subject
     return tuple(found)
 
 
-def with_lenses(project: Project) -> Project:
-    """So that a new cut shows no border from the start."""
-    if not project.finish.frames_people:
-        return project
-    clips = [clip for camera in project.picture_cameras for clip in camera.clips]
-    return with_subjects(project, shapes) if (shapes := _shapes(project, clips)) else project
+def with_lenses(project: Project, *, shown_only: bool = False) -> Project:
+    """The quick part of `find_subjects`: each file's shape and border."""
+    every = [clip for camera in project.picture_cameras for clip in camera.clips]
+    return with_subjects(project, _shapes(project, list(needs_analysis(project)) if shown_only else every))
 
 
 def _shapes(project: Project, clips: Sequence[Clip]) -> tuple[Subject, ...]:
