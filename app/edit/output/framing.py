@@ -12,7 +12,7 @@ from app.edit.output.crop_geometry import MIDDLE, Geometry, Pair
 from app.edit.output.crop_path import CropPath, path_after_movement, path_after_people
 from app.edit.output.pieces import by_clip, shot_camera
 from app.edit.output.punch_ins import LEAST_ZOOM, Stretch, scenes, stretches
-from app.edit.output.sightings import Sightings, geometry_of, seconds_of
+from app.edit.output.sightings import Sightings, geometry_of
 from app.edit.project import Project
 from app.edit.take import Camera, Clip, Role
 
@@ -152,10 +152,8 @@ def needs_analysis(project: Project, *, try_again: bool = False) -> dict[Clip, l
     }
     wanted: dict[Clip, set[int]] = {}
     for shot in (shot for shot in project.shots if shot.camera in cameras):
-        for clip, span in by_clip(shot_camera(project, shot), shot.span, project.timeline.rate):
-            followed = seconds_of(clip, span) if is_followed(clip) else range(0)
-            seen = sightings.in_seconds(clip, followed)
-            seconds = set(followed) - {one.second for one in seen if not (try_again and one.people is None)}
+        for clip, unseen in _unseen(sightings, shot.camera, shot.span, try_again):
+            seconds = unseen if unseen and is_followed(clip) else set()
             if seconds or not sightings.subject(clip):
                 wanted.setdefault(clip, set()).update(seconds)
     return {clip: sorted(seconds) for clip, seconds in wanted.items()}
@@ -172,6 +170,14 @@ def with_subjects(project: Project, found: tuple[Subject, ...]) -> Project:
             subject, sightings=tuple(map(sightings.__getitem__, sorted(sightings)))
         )
     return replace(project, finish=replace(project.finish, subjects=tuple(subjects.values())))
+
+
+@lru_cache(maxsize=8192)
+def _unseen(sightings: Sightings, camera: str, span: Span, try_again: bool) -> list[tuple[Clip, set[int]]]:
+    return [
+        (clip, set(seconds) - {one.second for one in seen if not (try_again and one.people is None)})
+        for clip, seconds, seen in sightings.by_clip(camera, span)
+    ]
 
 
 def _parts(project: Project, shot: Shot) -> list[tuple[Fraction, CropShift | None]]:

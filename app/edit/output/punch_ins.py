@@ -1,9 +1,9 @@
 """Proposing where the film punches in. It never enlarges the picture, and it reads no file."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from app.base.time import Span, snap
 from app.edit.decisions import Shot
 from app.edit.finish import Person
 from app.edit.output.crop_geometry import Geometry, Pair
+from app.edit.output.pieces import by_clip
 from app.edit.output.sightings import Same, Sightings, geometry_of, is_hands, prominence
 from app.edit.project import Project
 from app.edit.take import Role
@@ -48,14 +49,12 @@ class _Company(NamedTuple):
     is_hands: bool
 
 
-class _Hold(NamedTuple):
-    """Shots of one camera that play on, at one speed, with no jump."""
+class _Ending(NamedTuple):
+    """How a hold ends."""
 
-    shots: list[Shot]
-
-    @property
-    def span(self) -> Span:
-        return Span(self.shots[0].span.start, self.shots[-1].span.end)
+    shot: Shot
+    stretch: Stretch
+    company: _Company | None
 
 
 def stretches(project: Project, shot: Shot, size: tuple[int, int]) -> list[Stretch]:
@@ -71,7 +70,7 @@ def stretches(project: Project, shot: Shot, size: tuple[int, int]) -> list[Stret
         finish.subjects,
     )
     settings = finish.preset, finish.punch_in, bool(finish.dissolve_seconds), project.timeline
-    found = _proposed(same, size, settings).get(shot.frames.start, [])
+    found = _proposal(same, size, settings).around(shot)
     return [one for one in found if one.span.overlap(shot.span)] or [Stretch(shot.span)]
 
 
@@ -83,45 +82,74 @@ def scenes(project: Project, span: Span) -> list[Span]:
     return [Span(start, end) for start, end in pairwise(sorted(edges))]
 
 
+class _Proposal:
+    """It is worked out only as far as it is asked for, since the window asks again after every edit."""
+
+    def __init__(self, project: Project, size: tuple[int, int]) -> None:
+        self._project, self._sightings = project, Sightings.of(project)
+        self._geometry = cache(partial(geometry_of, project, size=size))
+        self._may_zoom = cache(self._has_spare_pixels)
+        self._found: dict[int, list[Stretch]] = {}  # By each shot's first frame in the film.
+
+    def around(self, shot: Shot) -> list[Stretch]:
+        """The stretches of the shot's hold: those shots that play on, at one speed and with no jump."""
+        if shot.frames.start not in self._found:
+            self._propose(self._linked(shot))
+        return self._found.get(shot.frames.start, [])
+
+    def _has_spare_pixels(self, camera: str) -> bool:
+        clips = self._project.camera(camera).clips if self._project.finish.punch_in else ()
+        return any(self._geometry(clip).sharpest_zoom >= LEAST_ZOOM for clip in clips)
+
+    def _linked(self, shot: Shot) -> Sequence[Shot]:
+        """The run of shots whose framing may depend on each other's."""
+        shots = self._project.shots
+
+        def links(index: int) -> bool:
+            before, after = shots[index - 1], shots[index]
+            return before.camera == after.camera and (
+                self._may_zoom(after.camera) or _plays_on(self._project, before, after)
+            )
+
+        index = bisect_left(shots, shot.frames.start, key=lambda one: one.frames.start)
+        first = next((one for one in range(min(index, len(shots) - 1), 0, -1) if not links(one)), 0)
+        return shots[first : next((one for one in range(index + 1, len(shots)) if not links(one)), None)]
+
+    def _propose(self, shots: Sequence[Shot]) -> None:
+        project, last = self._project, None
+        for hold in _holds(project, shots):
+            shot, its = hold[0], list[Stretch]()
+            camera = self._sightings.camera(shot.camera, shot.span)
+            for scene in scenes(project, Span(shot.span.start, hold[-1].span.end)):
+                clips = camera.clips
+                if len(clips) > 1:
+                    clips = tuple(clip for clip, _ in by_clip(camera, scene, shot.rate))
+                geometry = min(map(self._geometry, clips), key=lambda one: one.sharpest_zoom)
+                may_zoom = project.finish.punch_in and geometry.sharpest_zoom >= LEAST_ZOOM
+                if company := _company(self._sightings, shot.camera, scene) if may_zoom else None:
+                    usual = _usual(scene, company, geometry)
+                    opening = (
+                        usual if its or not last else _after(project, last, shot, usual, company, geometry)
+                    )
+                    its += _varied(project, opening, usual, geometry, shot.speed)
+                else:
+                    its.append(Stretch(scene))
+            self._found |= {one.frames.start: its for one in hold}
+            last = _Ending(hold[-1], its[-1], company)
+
+
 @lru_cache(maxsize=4)
-def _proposed(same: Same, size: tuple[int, int], _settings: object) -> dict[int, list[Stretch]]:
-    """By each shot's first frame in the film."""
-    project, found = same.project, dict[int, list[Stretch]]()
-    sightings = Sightings.of(project)
-    last: tuple[Shot, Stretch, _Company | None] | None = None
-    for hold in _holds(project):
-        shot, its = hold.shots[0], list[Stretch]()
-        camera = sightings.camera(shot.camera, shot.span)
-        for scene in scenes(project, hold.span):
-            geometries = [
-                geometry_of(project, camera.clip_at(time), size)
-                for time in (scene.start, scene.end - 1 / shot.rate)
-            ]
-            geometry = min(geometries, key=lambda one: one.sharpest_zoom)
-            may_zoom = project.finish.punch_in and geometry.sharpest_zoom >= LEAST_ZOOM
-            company = _company(sightings, shot.camera, scene) if may_zoom else None
-            if not company:
-                its.append(Stretch(scene))
-            else:
-                usual = _usual(scene, company, geometry)
-                opening = usual if its or not last else _after(project, *last, shot, usual, company, geometry)
-                its += _varied(project, opening, usual, geometry, shot.speed)
-        found |= {one.frames.start: its for one in hold.shots}
-        last = hold.shots[-1], its[-1], company
-    return found
+def _proposal(same: Same, size: tuple[int, int], _settings: object) -> _Proposal:
+    return _Proposal(same.project, size)
 
 
-def _holds(project: Project) -> list[_Hold]:
-    holds: list[_Hold] = []
-    for shot in project.shots:
-        if (
-            holds
-            and shot.speed == holds[-1].shots[-1].speed
-            and _plays_on(project, holds[-1].shots[-1], shot)
-        ):
-            holds[-1].shots.append(shot)
+def _holds(project: Project, shots: Sequence[Shot]) -> list[list[Shot]]:
+    holds: list[list[Shot]] = []
+    for shot in shots:
+        if holds and shot.speed == holds[-1][-1].speed and _plays_on(project, holds[-1][-1], shot):
+            holds[-1].append(shot)
         else:
-            holds.append(_Hold([shot]))
+            holds.append([shot])
     return holds
 
 
@@ -171,25 +199,15 @@ def _usual(span: Span, company: _Company, geometry: Geometry) -> Stretch:
 
 
 def _after(
-    project: Project,
-    shot_before: Shot,
-    before: Stretch,
-    company_before: _Company | None,
-    shot: Shot,
-    usual: Stretch,
-    company: _Company,
-    geometry: Geometry,
+    project: Project, before: _Ending, shot: Shot, usual: Stretch, company: _Company, geometry: Geometry
 ) -> Stretch:
-    """How a hold opens, given the one that plays before it."""
-    if _plays_on(project, shot_before, shot):  # Only the speed changes.
-        return before._replace(span=usual.span) if before.zoom <= geometry.sharpest_zoom else usual
-    is_jump = (
-        shot_before.camera == shot.camera
-        and not project.finish.dissolve_seconds
-        and company_before is not None
-        and _overlap(company_before.last, company.first) >= _SAME_PLACE
-    )
-    return _unlike(before.zoom, usual, geometry, HIDES_A_JUMP) if is_jump else usual
+    """How a hold opens, after another of the same camera."""
+    zoom = before.stretch.zoom
+    if _plays_on(project, before.shot, shot):  # Only the speed changes.
+        return before.stretch._replace(span=usual.span) if zoom <= geometry.sharpest_zoom else usual
+    is_jump = before.company and _overlap(before.company.last, company.first) >= _SAME_PLACE
+    is_bare = is_jump and not project.finish.dissolve_seconds
+    return _unlike(zoom, usual, geometry, HIDES_A_JUMP) if is_bare else usual
 
 
 def _unlike(zoom: float, usual: Stretch, geometry: Geometry, reason: str) -> Stretch:

@@ -103,7 +103,7 @@ def framing_people(project: Project) -> Project:
     if project.finish.frames_people:
         return project
     framed = project
-    for shot in project.shots:
+    for shot in project.shots if project.finish.shifts else ():
         view = _view(project, shot, None)
         if view.shift and view.goes_on_following:
             across, down = (round(place - 0.5, 4) for place in view.centre)

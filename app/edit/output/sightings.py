@@ -2,6 +2,7 @@
 
 import math
 from bisect import bisect_left
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -58,22 +59,22 @@ class Sightings:
         return in_take(self._project.camera(name), self._project.take_at(span.start))
 
     def during(self, camera: str, span: Span) -> list[Seen]:
-        found = []
-        for clip, part in by_clip(self.camera(camera, span), span, self._project.timeline.rate):
-            offset, stretch = float(clip.offset), float(clip.stretch)
-            found += [
-                Seen(offset + (sighting.second + 0.5) * stretch, sighting)
-                for sighting in self.in_seconds(clip, seconds_of(clip, part))
-            ]
-        return found
+        return [
+            Seen(float(clip.offset) + (sighting.second + 0.5) * float(clip.stretch), sighting)
+            for clip, _, seen in self.by_clip(camera, span)
+            for sighting in seen
+        ]
 
-    def in_seconds(self, clip: Clip, seconds: range) -> tuple[Sighting, ...]:
-        sightings = subject.sightings if (subject := self.subject(clip)) else ()
-        first, last = (
-            bisect_left(sightings, second, key=lambda sighting: sighting.second)
-            for second in (seconds.start, seconds.stop)
-        )
-        return sightings[first:last]
+    def by_clip(self, camera: str, span: Span) -> Iterator[tuple[Clip, range, tuple[Sighting, ...]]]:
+        """Each clip in the span, with its source seconds there, and the sightings that they have."""
+        for clip, part in by_clip(self.camera(camera, span), span, self._project.timeline.rate):
+            seconds = _seconds(clip, part)
+            sightings = subject.sightings if (subject := self.subject(clip)) else ()
+            first, last = (
+                bisect_left(sightings, second, key=lambda sighting: sighting.second)
+                for second in (seconds.start, seconds.stop)
+            )
+            yield clip, seconds, sightings[first:last]
 
     @cached_property
     def _by_identity(self) -> dict[str, Subject]:
@@ -85,7 +86,7 @@ def _shared(same: Same, _rate: Fraction) -> Sightings:
     return Sightings(same.project)
 
 
-def seconds_of(clip: Clip, span: Span) -> range:
+def _seconds(clip: Clip, span: Span) -> range:
     """The source seconds whose middles are in the span, or else the nearest one.
 
     Going by middles keeps the neighbouring shots from affecting this one's crop.
