@@ -100,8 +100,11 @@ def geometry_of(project: Project, clip: Clip, size: tuple[int, int]) -> Geometry
     """For a film of this size."""
     picture, subject, finish = clip.media.picture, Sightings.of(project).subject(clip), project.finish
     assert picture is not None
+    stored, timeline = picture.width / picture.height, project.timeline
+    # Only a decoded frame says whether a file is turned. Until then, the timeline's shape is a hint.
+    is_turned = math.isclose(stored, timeline.height / timeline.width, rel_tol=0.01)
     return Geometry(
-        subject.aspect if subject else picture.width / picture.height,
+        subject.aspect if subject else 1 / stored if is_turned else stored,
         picture.width * picture.height,
         size,
         fills=finish.preset.crops or project.timeline.fill,

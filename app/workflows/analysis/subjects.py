@@ -1,14 +1,16 @@
 """Looking for the subject wherever a crop has to follow it, and for each lens's border."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from pydantic import TypeAdapter
 
-from app.base.errors import ModelError
+from app.base.errors import CutawayError, ModelError
 from app.base.progress import Notice, OnProgress, Progress
 from app.base.threads import in_threads
 from app.edit.finish import Lens, Sighting, Subject
 from app.edit.output.framing import needs_analysis, with_subjects
+from app.edit.output.reframing import framing_people
 from app.edit.output.sightings import prominence
 from app.edit.project import Project
 from app.edit.take import Clip, MediaFile, Role
@@ -54,6 +56,11 @@ def find_subjects(project: Project, *, on_progress: OnProgress) -> tuple[Subject
     return tuple(found)
 
 
+def with_new_framing(project: Project) -> Project:
+    """For a first cut, so that it shows no border from the start. Of a card of clips, a reel uses few."""
+    return with_lenses(framing_people(project), shown_only=len(project.picture_cameras) == 1)
+
+
 def with_lenses(project: Project, *, shown_only: bool = False) -> Project:
     """The quick part of `find_subjects`: each file's shape and border."""
     every = [clip for camera in project.picture_cameras for clip in camera.clips]
@@ -70,7 +77,9 @@ def _shapes(project: Project, clips: Sequence[Clip]) -> tuple[Subject, ...]:
 def _subject(project: Project, media: MediaFile, seen: tuple[Sighting, ...]) -> Subject:
     (width, height), lens = shown_size(media), None
     if project.finish.frames_people:
-        lens = cache.cached_value(cache.entry("lenses", media, _VERSION), _LENS, lambda: find_lens(media))
+        entry = cache.entry("lenses", media, _VERSION)
+        with suppress(CutawayError):  # The damage may be in a part that the cut does not use.
+            lens = cache.cached_value(entry, _LENS, lambda: find_lens(media))
     return Subject(media.identity, width / height, seen, lens)
 
 
