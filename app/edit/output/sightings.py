@@ -20,6 +20,8 @@ _MARGIN = 0.2  # A camera is aimed at its subject, so people this near to a side
 _MOVING_BONUS = 0.6
 _ARM_WIDTH, _ARM_TOP = 0.3, 0.25  # A box this wide, from a side, that starts this far down has no head.
 _OTHERS_IN_A_CLOSE_UP = 0.3
+_CORNER = 0.13
+_MOST_PEOPLE = 4  # In a sighting, so that a crowd does not swell the project's file.
 
 
 class Seen(NamedTuple):
@@ -111,6 +113,20 @@ def geometry_of(project: Project, clip: Clip, size: tuple[int, int]) -> Geometry
         follows=finish.preset.crops,
         lens=subject.lens if subject and finish.frames_people else None,
     )
+
+
+def main_people(sighting: Sighting, *, is_close_up: bool) -> tuple[Person, ...]:
+    """Those who may be the subject, the likeliest first."""
+    people = (one for one in sighting.people or () if not _is_in_a_corner(one))
+    ranked = sorted(people, key=lambda one: -prominence(one, sighting, is_close_up=is_close_up))
+    return tuple(ranked[:_MOST_PEOPLE])
+
+
+def _is_in_a_corner(person: Person) -> bool:
+    """Such as a thumb that holds a page, or an onlooker's shoulder."""
+    middle = (person.left + person.right) / 2
+    is_cut_off = reaches_from(person) != 0 or person.bottom > 1 - _AT_EDGE
+    return is_cut_off and person.top > _ARM_TOP and min(middle, 1 - middle) < _CORNER
 
 
 def prominence(person: Person, sighting: Sighting, *, is_close_up: bool = False) -> float:

@@ -11,7 +11,7 @@ from app.base.threads import in_threads
 from app.edit.finish import Lens, Sighting, Subject
 from app.edit.output.framing import needs_analysis, with_subjects
 from app.edit.output.reframing import framing_people
-from app.edit.output.sightings import prominence
+from app.edit.output.sightings import main_people
 from app.edit.project import Project
 from app.edit.take import Clip, MediaFile, Role
 from app.media.analysis.lens import find_lens
@@ -22,7 +22,6 @@ lazy from app.workflows.analysis.people import PeopleFinder
 
 _VERSION = 1
 _LENS = TypeAdapter[Lens | None](Lens | None)
-_MOST_PEOPLE = 4  # In a sighting, so that a crowd does not swell the project's file.
 
 
 def find_subjects(project: Project, *, on_progress: OnProgress) -> tuple[Subject, ...]:
@@ -39,7 +38,7 @@ def find_subjects(project: Project, *, on_progress: OnProgress) -> tuple[Subject
         try:
             if finder:
                 for one in finder.sightings(clip.media, seconds):
-                    yield _with_main_people(one, is_close_up=clip in close_ups)
+                    yield one._replace(people=main_people(one, is_close_up=clip in close_ups))
                 return
         except ModelError as error:
             on_progress(Notice(f"{error} Until then, crops follow movement, and nothing is punched in."))
@@ -81,10 +80,3 @@ def _subject(project: Project, media: MediaFile, seen: tuple[Sighting, ...]) -> 
         with suppress(CutawayError):  # The damage may be in a part that the cut does not use.
             lens = cache.cached_value(entry, _LENS, lambda: find_lens(media))
     return Subject(media.identity, width / height, seen, lens)
-
-
-def _with_main_people(sighting: Sighting, *, is_close_up: bool) -> Sighting:
-    people = sorted(
-        sighting.people or (), key=lambda one: -prominence(one, sighting, is_close_up=is_close_up)
-    )
-    return sighting._replace(people=tuple(people[:_MOST_PEOPLE]))

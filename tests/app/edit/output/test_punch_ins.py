@@ -10,6 +10,7 @@ from app.base.time import Span
 from app.edit.finish import Finish, Person, Preset, Sighting, Subject
 from app.edit.output import framing, reframing
 from app.edit.output.punch_ins import HIDES_A_JUMP, LONG_HOLD, SMALL_SUBJECT
+from app.edit.output.sightings import main_people
 from app.edit.project import Word
 from app.edit.take import Role
 from tests.footage import make_clip, make_project
@@ -142,6 +143,11 @@ def test_a_head_camera_follows_the_hands_and_not_an_onlooker(minute):
     project = seen(minute, lambda _: [hands, onlooker], preset=Preset.VERTICAL)
     project = replace(project, cameras=(replace(project.cameras[0], role=Role.EGO),))
     assert crop(project, 5).centre[0] == pytest.approx(0.725, abs=0.02)
+
+
+def test_a_thumb_in_a_corner_is_no_subject():
+    thumb, at_the_side = Person(0.04, 0.7, 0.15, 1, 0.1, 1), Person(0, 0.1, 0.2, 1, 0.1, 1)
+    assert main_people(Sighting(0, 0.5, 0.5, 0, (thumb, at_the_side)), is_close_up=False) == (at_the_side,)
 
 
 def test_the_crop_jumps_with_the_footages_own_cut(minute):
