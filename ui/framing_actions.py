@@ -5,13 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 from app.base.errors import EditError
-from app.edit.output import framing, reframing
+from app.edit.output import reframing
 from app.edit.project import Project
 from ui.actions import Action
+from ui.monitors.framing_gestures import MOVE, RESET, ZOOM, say_framing
 from ui.session import Session
 from ui.timeline.film_commands import shot_or_say
 
-MOVE, ZOOM, RESET = "Move the crop", "Zoom the shot", "Reset the crop"
 _MENU = "&Edit/Framing"
 _MOVE_STEP, _ZOOM_STEP = 0.05, 1.1  # Of the export's frame, and times the zoom.
 _WAYS = {"Left": (-1, 0), "Right": (1, 0), "Up": (0, -1), "Down": (0, 1)}
@@ -65,11 +65,6 @@ def framing_menu(session: Session) -> list[Action]:
         Action("new_framing", "Use the new framing in an older project", "", upgrade),
     ]
     return [replace(action, menu=_MENU) for action in actions]
-
-
-def say_framing(session: Session) -> None:
-    reason = framing.framing_reason(session.project, session.shot) if session.shot else ""
-    session.said.emit(reason or "This shot is framed as Cutaway proposes.")
 
 
 def _with_punch_ins_switched(project: Project) -> Project:

@@ -78,7 +78,7 @@ def _head_across(box: FloatArray, attention: FloatArray) -> float:
 
 def _read(folder: Path, _: Device) -> Any:
     config = DetrConfig.from_json_file(folder / "config.json")
-    config.backbone_config = ResNetConfig(out_features=["stage4"])
+    config.backbone_config = ResNetConfig.from_dict({"out_features": ["stage4"]})
     return pretrained(
         DetrForObjectDetection, folder, config=config, key_mapping=_RENAMED, attn_implementation="eager"
     )

@@ -10,20 +10,25 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPen, QWh
 
 from app.edit.decisions import Shot
 from app.edit.finish import ZOOM_RANGE
-from app.edit.output import reframing
+from app.edit.output import framing, reframing
 from app.edit.output.crop_geometry import Pair
 from app.edit.project import Project
-from ui.framing_actions import MOVE, RESET, ZOOM, say_framing
 from ui.monitors.player import Player
 from ui.monitors.screen import Screen
 from ui.session import Session
 
+MOVE, ZOOM, RESET = "Move the crop", "Zoom the shot", "Reset the crop"
 _MOVE_TIP = "Drag to move this shot's crop. Shift-drag a box, or turn the wheel, to zoom."
 _BOX_TIP = "Drag a box, or turn the wheel, to zoom this shot in."
 _RESET_TIP = " Double-click for the proposed framing."
 _LEAST_BOX_PIXELS = 24  # A shorter drag is a click that slipped.
 _ZOOM_A_NOTCH, _ANGLE_A_NOTCH = 1.05, 120
 _ONE_TURN_SECONDS = 1.0  # Notches this close together are one step of Undo.
+
+
+def say_framing(session: Session) -> None:
+    reason = framing.framing_reason(session.project, session.shot) if session.shot else ""
+    session.said.emit(reason or "This shot is framed as Cutaway proposes.")
 
 
 class _Drag(NamedTuple):

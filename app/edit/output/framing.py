@@ -201,7 +201,7 @@ def _parts(project: Project, shot: Shot) -> list[tuple[Fraction, CropShift | Non
 
 
 def _is_far(growth: Fraction, shot: Shot) -> bool:
-    return growth > max(_GROWTH_SECONDS, shot.span.duration / 3)
+    return growth > _GROWTH_SECONDS and 3 * growth > shot.span.duration
 
 
 def _stretches(project: Project, shot: Shot, shift: CropShift | None) -> list[Stretch]:

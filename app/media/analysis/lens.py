@@ -46,7 +46,7 @@ def lens_in(brightness: FloatArray) -> Lens | None:
     (height, width), side = brightness.shape, min(brightness.shape)
     corners = _corners(brightness)
     level = brightness - np.median(corners)
-    is_lit = level > max(_LIT, _GLARE * np.percentile(level, 75))
+    is_lit = level > max(_LIT, _GLARE * float(np.percentile(level, 75)))
     # Opening removes a clock or a logo that the camera wrote on the border.
     lit = cv2.morphologyEx(is_lit.astype(np.uint8), cv2.MORPH_OPEN, np.ones((7, 7), np.uint8))
     if max(corners) > _BLACKEST_CORNER or not (circle := _outline_circle(np.asarray(lit))):

@@ -35,7 +35,8 @@ def sightings(media: MediaFile, seconds: Sequence[int]) -> Iterator[Sighting]:
                 for time in (start, start + _APART_SECONDS)
             )
             found = locate(before, after) if before.shape == after.shape else (0.5, 0.5, 0.0)
-            yield Sighting(second, *(round(value, 3) for value in found))
+            across, down, certainty = (round(value, 3) for value in found)
+            yield Sighting(second, across, down, certainty)
 
 
 def locate(before: Image, after: Image) -> tuple[float, float, float]:
