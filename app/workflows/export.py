@@ -192,10 +192,10 @@ def _with_words(project: Project, on_progress: OnProgress) -> Project:
 
 
 def _only_in_video(project: Project) -> list[str]:
-    finish = project.finish
+    finish, is_zoomed = project.finish, any_zoomed(project)
     used = {
-        "crops": finish.preset.crops or finish.shifts,
-        "zooms": any_zoomed(project),
+        "crops": finish.preset.crops or finish.shifts or is_zoomed,
+        "zooms": is_zoomed,
         "dissolves": finish.dissolve_seconds,
         "music": finish.music,
         "burned captions": finish.burn_captions,
