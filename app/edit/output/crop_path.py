@@ -100,7 +100,7 @@ def _aims_at(person: Person, shares: Pair, aspect: float, is_close_up: bool) -> 
     width, height = person.right - person.left, person.bottom - person.top
     middle = (person.left + person.right) / 2
     if is_hands(person, is_close_up=is_close_up):  # They are at the far end of an arm that reaches in.
-        return _aims_at_point((middle - reaches_from(person) * width / 3, person.top + height / 3), shares)
+        return _aims_at_point((middle - reaches_from(person) * width / 4, person.top + height / 3), shares)
     head_width = min(0.45 * width, 0.5 * height / aspect)
     head_height = 1.3 * head_width * aspect
     # Someone who bends or lies may have their head at either end, so the whole body is kept in if it fits.
