@@ -16,7 +16,7 @@ from app.edit.refit import with_setup
 from app.edit.shoot import bring_back
 from app.edit.take import Camera, MediaFile
 from app.workflows.analysis.features import in_take_time, picture_features
-from app.workflows.analysis.narration import narration
+from app.workflows.analysis.narration import narration, with_words_if_possible
 from app.workflows.analysis.sound import choose_sound
 from app.workflows.analysis.sources import refuse_changed
 from app.workflows.first_cut import cut_all_again
@@ -155,7 +155,7 @@ def _analysed(project: Project, before: Project, on_progress: OnProgress) -> Pro
         project = replace(project, sound=_sound(project, before, on_progress))
     several_cameras = len(project.picture_cameras) > 1
     if several_cameras and len(before.picture_cameras) == 1 and not project.words:
-        project = replace(project, words=narration(project, None, on_progress=on_progress))
+        project = with_words_if_possible(project, on_progress)
     elif project.words or several_cameras or any(cut.reel_taste.tighten for cut in project.cuts):
         words = [*project.words, *_new_words(project, before, on_progress)]
         project = replace(project, words=tuple(sorted(words, key=lambda word: word.start)))
@@ -163,10 +163,16 @@ def _analysed(project: Project, before: Project, on_progress: OnProgress) -> Pro
 
 
 def _sound(project: Project, before: Project, on_progress: OnProgress) -> tuple[SoundSource, ...]:
-    """Without a mix, the old sources stay and the new ones fill in, unless a new recorder is the best."""
+    """Without a mix, the old sources stay and the new ones fill in.
+
+    A new recorder that is the best takes over, unless the user had overruled Cutaway's choice of source.
+    """
     best = choose_sound(project.cameras, on_progress)
     recorders = {camera.name for camera in project.cameras if not camera.picture}
-    if not project.sound or best[0].camera in recorders - {camera.name for camera in before.cameras}:
+    is_new_recorder = bool(best) and best[0].camera in recorders - {camera.name for camera in before.cameras}
+    if not project.sound or (
+        is_new_recorder and before.sound[:1] == choose_sound(before.cameras, on_progress)[:1]
+    ):
         return best
     heard = {source.camera for source in project.sound}
     matched = choose_sound(project.cameras, on_progress, project.sound[0])

@@ -13,6 +13,7 @@ from app.edit.take import Role
 from app.edit.weights import views as weights
 
 _NO_PICTURE = ("covered", "black")  # Only these faults justify a shot below the minimum length.
+_STYLE_CUES = ("style_close", "style_wide")
 _SHARE_REASON = "You asked for more of this camera than of the others."
 
 
@@ -21,7 +22,8 @@ class ViewTerms:
 
     def __init__(self, project: Project) -> None:
         self.rate = project.timeline.rate
-        cameras = project.picture_cameras
+        # A tie goes to the earlier camera, which must not depend on the order in which files were given.
+        cameras = sorted(project.picture_cameras, key=lambda camera: camera.name)
         views = [project.curves.views[camera.name] for camera in cameras]
         self.names = [camera.name for camera in cameras]
         self.is_wide = np.array([camera.role is not Role.EGO for camera in cameras])
@@ -29,6 +31,7 @@ class ViewTerms:
         reasons = {_cue_of(term): term.reason for view in views for term in view.cues}
         columns = {cue: column for column, cue in enumerate(reasons)}
         self.reasons = [*reasons.values(), _SHARE_REASON]
+        self.is_style = np.isin([*columns, ""], _STYLE_CUES)  # For each term.
         self.applies = np.zeros((len(cameras), len(self.reasons)), bool)  # Which terms each camera has.
         self._terms = np.zeros((self.steps + 1, *self.applies.shape))
         for camera, view in enumerate(views):
@@ -62,8 +65,8 @@ class ViewTerms:
         costs = []
         for spans, states in zip(self.faults, self.states, strict=True):
             has_picture = np.array([state not in _NO_PICTURE for state in states], bool)
-            faulty_seconds = _frames_within(frames, spans[has_picture]) / float(self.rate)
-            blank_frames = _frames_within(frames, spans[~has_picture])
+            faulty_seconds = frames_within(frames, spans[has_picture]) / float(self.rate)
+            blank_frames = frames_within(frames, spans[~has_picture])
             costs.append(
                 weights.FAULT_COST_PER_SECOND * faulty_seconds
                 + weights.NO_PICTURE_COST_PER_FRAME * blank_frames
@@ -72,7 +75,7 @@ class ViewTerms:
 
     def absent_until(self, frames: Frames) -> Frames:
         """(frames, cameras): for how many frames the camera has not been rolling."""
-        return np.stack([frames - _frames_within(frames, spans) for spans in self.rolling], axis=1)
+        return np.stack([frames - frames_within(frames, spans) for spans in self.rolling], axis=1)
 
 
 def _cue_of(term: Term) -> str:
@@ -80,7 +83,7 @@ def _cue_of(term: Term) -> str:
     return term.cue or term.reason
 
 
-def _frames_within(frames: Frames, spans: Frames) -> Frames:
+def frames_within(frames: Frames, spans: Frames) -> Frames:
     """How many frames of the spans lie before each of `frames`. Overlaps count twice."""
 
     def since(edges: Frames) -> Frames:

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from app.base.errors import MediaError
 from app.base.time import standard_rate
@@ -30,9 +31,11 @@ def new_project(cameras: Sequence[Camera], brief: Brief) -> Project:
     project = Project(
         timeline=_timeline(cameras, brief),
         cameras=tuple(cameras),
-        view_taste=brief.view_taste,
+        view_taste=replace(brief.view_taste, learns=True),
         reel_taste=brief.reel_taste,
         curves=curves,
+        language=brief.language,
+        speech_model=brief.speech_model,
     )
     if not project.footage:
         raise MediaError(
