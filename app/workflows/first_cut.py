@@ -28,6 +28,7 @@ from app.workflows.analysis.existing_cuts import cuts_and_keyframes
 from app.workflows.analysis.features import Features, in_take_time, picture_features
 from app.workflows.analysis.narration import narration, with_words_if_possible, with_words_of_new_mix
 from app.workflows.analysis.sources import refuse_changed, taking_digests
+from app.workflows.analysis.subjects import with_new_framing
 from app.workflows.cleaning.retiming import with_words_for_cleaning
 from app.workflows.importing.brief import Brief
 from app.workflows.importing.cards import first_video
@@ -60,7 +61,7 @@ def first_cut(
     _require_models(brief)
     project = new_project(cameras, brief)
     with taking_digests(project.recordings, on_progress) as with_digests:
-        project = with_digests(_first_cut(project, brief, on_progress, on_draft))
+        project = with_digests(with_new_framing(_first_cut(project, brief, on_progress, on_draft)))
     report_speakers(project, on_progress)
     return project
 

@@ -122,8 +122,8 @@ class Whisper:
         """Greedily."""
         settings, end = self._settings, self._settings.eos_token_id
         before = self._tokens(_VERBATIM.get(language, "") if is_verbatim else "")
-        opening = [
-            *([self._tokenizer.token_to_id("<|startofprev|>"), *before] if before else []),
+        opening: list[int] = [
+            *([*self._tokens("<|startofprev|>"), *before] if before else []),
             settings.decoder_start_token_id,
             self._language_tokens[language],
             settings.task_to_id["transcribe"],

@@ -150,7 +150,7 @@ class Recognition:
             self._take(window, transcript)
 
     def _ask_plainly(self, windows: Sequence[list[_Phrase]]) -> None:
-        """Asked for hesitations, Whisper can stammer in place of the speech. Those windows go without them."""
+        """Asked for hesitations, Whisper can stammer in place of the speech. It is then asked without."""
         failed = []
         for window in (window for window in windows if window[0].is_verbatim):
             seconds = sum(phrase.speech_seconds for phrase in window if phrase.is_clear)

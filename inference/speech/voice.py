@@ -95,7 +95,8 @@ class _Silero:
         for name, values in zip(("input", "h", "c"), (frames, *self._state), strict=True):
             self._network.setInput(np.ascontiguousarray(values, np.float32), name)
         outputs = self._network.forward(["speech_probs", "hn", "cn"])
-        speech, *self._state = (np.array(output, np.float32) for output in outputs)
+        speech, hidden, cell = (np.array(output, np.float32) for output in outputs)
+        self._state = [hidden, cell]
         return speech.ravel()
 
 

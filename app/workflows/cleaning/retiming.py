@@ -40,9 +40,9 @@ def with_words_for_cleaning(project: Project, on_progress: OnProgress) -> Projec
 
 
 def retimed(written: Sequence[Word], heard: Sequence[Word]) -> tuple[Word, ...]:
-    texts = ([vocabulary.plain(word.text) for word in words] for words in (written, heard))
+    typed, said = ([vocabulary.plain(word.text) for word in words] for words in (written, heard))
     found: list[Word] = []
-    for _, first, end, low, high in SequenceMatcher(None, *texts, autojunk=False).get_opcodes():
+    for _, first, end, low, high in SequenceMatcher(None, typed, said, autojunk=False).get_opcodes():
         # Where more was heard than is written, the last attempt is the one that was written down.
         low = max(low, high - (end - first))
         for number, word in enumerate(written[first:end]):
