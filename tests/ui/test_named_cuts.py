@@ -104,6 +104,17 @@ def test_the_length_is_typed(user, numbered):
     assert user.session.project.output_duration == 12 and not box.note.isVisible()
 
 
+def test_a_film_that_outgrew_its_length_says_so_and_enter_fits_it_again(user, numbered):
+    user.open(numbered)
+    box = user.window.controls.length_box
+    type_length(user, "6")
+    user.session.edit("Lengthen", lambda project: replace(project, keeps=numbered.keeps))
+    user.wait(lambda: "Longer than asked" in box.note.text())
+    type_length(user, "")
+    assert abs(user.session.project.output_duration - 6) <= 1
+    user.wait(lambda: not box.note.isVisible())
+
+
 @pytest.mark.parametrize("is_dragged", [False, True])
 def test_a_length_under_the_locks_offers_a_new_cut_and_leaves_the_long_one(user, numbered, is_dragged):
     user.open(long := locks.accept(numbered, numbered.shots))

@@ -20,6 +20,7 @@ from ui.widgets import button, column, configured, label, row, tooltip
 _STEPS = 100
 _SHORTEST_REEL_SECONDS = 3
 _ALL = "All"
+_NOTICEABLY_LONGER = Fraction(11, 10)  # A proposal may run a little over, to finish a sentence.
 
 
 class LengthBox(QWidget):
@@ -73,6 +74,8 @@ class LengthBox(QWidget):
             self._shorten.setVisible(can_shorten)
         elif wanted and project.output_duration < wanted - 1:
             note = "Shorter than asked: the rest was dropped or left out."
+        elif wanted and project.output_duration > max(wanted + 1, wanted * _NOTICEABLY_LONGER):
+            note = "Longer than asked. To fit it again, press Enter in the box. Locked shots stay."
         self._say(note, with_offer=is_outlasted)
 
     def _say(self, note: str, *, with_offer: bool = False) -> None:
@@ -96,7 +99,10 @@ class LengthBox(QWidget):
 
     def _leave_field(self) -> None:
         """So that Space plays the result. A mistake stays in the field, to be put right."""
-        self._typed()
+        if self.field.isModified():
+            self._typed()
+        elif not self._refused and (length := self._session.committed.length):
+            self._ask_for(length)  # Edits may have made the film longer or shorter since.
         if not self.field.isModified():
             self.field.clearFocus()
 
