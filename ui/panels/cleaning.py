@@ -26,7 +26,8 @@ class CleaningBox(QWidget):
     def show_project(self, project: Project, cleaned: Sequence[Cleanup]) -> None:
         taste, counts = project.reel_taste, Counter(cleanup.kind for cleanup in cleaned)
         self.switch.setChecked(taste.clean)
-        self._kinds_row.setVisible(taste.clean)
+        # Never hidden: appearing would push the switch up, and put another box under the mouse.
+        self._kinds_row.setEnabled(taste.clean)
         for kind, box in self.kinds.items():
             box.setChecked(kind not in taste.left_in)
             box.setText(kind.title() + f" ({counts[kind]})" * bool(counts[kind]))
