@@ -24,3 +24,4 @@ def recent_projects() -> list[Path]:
 def remember_project(path: Path) -> None:
     others = [other for other in recent_projects() if other != path]
     settings().setValue("recent", [str(one) for one in [path, *others][:_MOST_RECENT]])
+    settings().setValue("folder", str(path.parent))  # Where the next file dialog starts.
