@@ -104,7 +104,13 @@ class FootagePainting(Painting[FootageModel]):
     def _filmstrip(self, name: str) -> None:
         lane, view, camera = self._lanes.cameras[name], self._view, self._model.project.camera(name)
         tile = self._tile_seconds(lane, view.seconds_a_pixel)
+        width, takes = float(tile) / view.seconds_a_pixel, self._model.takes
         for index in reversed(range(math.floor(view.start / tile), math.ceil(view.end / tile))):
-            left = view.x_of(float(index * tile))
-            place = QRectF(left, lane.top(), float(tile) / view.seconds_a_pixel, lane.height())
-            self._picture(place, camera, index * tile, tile / 2)
+            start, end = index * tile, (index + 1) * tile
+            place = QRectF(view.x_of(float(start)), lane.top(), width, lane.height())
+            self._picture(place, camera, start, tile / 2)
+            # Else the last picture of one take would stand for the first seconds of the next.
+            if (under := takes.within(float(start), float(end))) and takes.starts[under[-1]] > start:
+                take_start = list(self._model.project.takes.values())[under[-1]].start
+                place.setLeft(view.x_of(float(take_start)))
+                self._picture(place, camera, take_start, tile / 2)
