@@ -26,6 +26,8 @@ class Sound(Mixer):
         self._window, self._documents, self._banners = window, documents, banners
         self.naming_asked.connect(self.name_speaker)
         documents.project_opened.connect(self._offer_mix)
+        self._last_edited: Project | None = None
+        session.edited.connect(self._withdraw_old_notices)
 
     def on_selected(self, command: Callable[[Source], object]) -> None:
         if source := self.selected:
@@ -99,6 +101,14 @@ class Sound(Mixer):
     def mix_all(self) -> None:
         self._banners.withdraw(_OFFER)
         self._documents.rework(MIX_ALL, tasks.MixAgain(self._session.committed))
+
+    def _withdraw_old_notices(self) -> None:
+        """Such as that a camera fills in, once Undo has taken that camera away."""
+        old, new = self._last_edited, self._session.committed
+        self._last_edited = new
+        if old and old.mix is not new.mix and self._banners.messages:
+            for notice in set(mixing.notices(old)) - set(mixing.notices(new)):
+                self._banners.withdraw(notice)
 
     def _marked(self) -> list[Span]:
         """In take time. A range of the film may hold several spans of the footage."""
