@@ -64,6 +64,7 @@ class SourceHeader(QWidget):
             (self.solo, source.solo, theme().highlight),
         ):
             fill, ink = (colour, theme().on_accent) if is_on else (theme().raised, theme().dim)
+            fill = fill if is_on or editable else "transparent"  # Like any other button that is disabled.
             style = f"QToolButton {{ padding: 0; border-radius: 3px; background: {fill}; color: {ink} }}"
             switch.setChecked(is_on)
             if style != switch.styleSheet():
