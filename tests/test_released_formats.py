@@ -19,7 +19,7 @@ from app.workflows.scoring.highlight_model import HighlightModel
 from app.workflows.scoring.styles import load_style
 from inference.highlight.ranker import rank
 from inference.view_switch.windows import Narration, Track, Views, windows
-from tests.fixtures import RELEASED
+from tests.fixtures import FORMAT_2, RELEASED
 from tests.footage import stamps
 
 
@@ -64,6 +64,32 @@ def test_saving_over_a_project_of_format_1_keeps_the_old_file_once(tmp_path):
 def test_the_order_of_a_format_1_project_survives_a_longer_film():
     project = project_file.load(RELEASED / "take.cutaway")
     assert propose(replace(project, length=None)).keeps[0] == project.keeps[0]
+
+
+def test_a_project_of_format_2_keeps_every_value_and_gives_the_same_frames(tmp_path):
+    project = project_file.load(FORMAT_2 / "shoot.cutaway")
+    project_file.save(project, tmp_path / "shoot.cutaway")
+    then, now = (
+        leaves(json.loads((folder / "shoot.cutaway").read_bytes())) for folder in (FORMAT_2, tmp_path)
+    )
+    assert {at[-1] for at, value in then.items() if now[at] != value} <= {"version", "saved_in", "path"}
+
+    export(project, tmp_path / "cut.mp4", overwrite=False, on_progress=ignore_progress)
+    slow = [frame for frame in range(290, 320) for _ in range(2)]
+    shots = [(1, range(200, 230)), (0, range(230, 260)), (0, slow), (0, range(30, 60))]
+    shots += [(1, range(60, 120, 2)), (1, range(30, 60))]
+    assert stamps(tmp_path / "cut.mp4") == [(camera, n) for camera, frames in shots for n in frames]
+
+
+def test_a_style_of_format_2_gives_the_same_scores(monkeypatch):
+    monkeypatch.setattr("app.workflows.scoring.taught_models.data_folder", lambda: FORMAT_2)
+    narration = Narration(np.array([[0, 3.0], [4, 9]]), numbers(2, 384), np.array([-2.0, 1.0]))
+    times, views = np.array([3.0, 6.0]), Views(np.array([0, 5.0]), np.array([False, True]))
+    for kinds, expected in ((1, [0.4458, 0.3634]), (2, [0.5808, 0.5147])):
+        track = Track(np.arange(12) + 0.5, numbers(kinds, 12, 768), narration)
+        assert load_style("style").log_odds(windows(track, views, times, times * 0)) == pytest.approx(
+            expected, abs=1e-3
+        )
 
 
 def test_the_models_give_the_same_scores(monkeypatch):
