@@ -71,6 +71,7 @@ class Keep:
     follows: Fraction | FilmEdge | None = None
     repeat: bool = False  # A second use of the footage, which alone may overlap other keeps and drops.
     camera: str | None = None  # For a repeat: shown throughout, in place of the angles.
+    turn: int = 0  # While it is set aside: how many keeps that were moved to the same place played before it.
 
     @property
     def is_arranged(self) -> bool:

@@ -11,6 +11,7 @@ from app.base.errors import EditError
 from app.base.time import Span, merged, snap
 from app.edit import operations
 from app.edit.decisions import FASTEST, SLOWEST, Keep, Shot, Status, laid_over
+from app.edit.locks import with_cameras_accepted
 from app.edit.operations import finished, room_for, with_keep_moved, with_trim
 from app.edit.order import RunningOrder
 from app.edit.places import shots_within
@@ -18,14 +19,13 @@ from app.edit.project import Project
 
 
 def move(project: Project, shots: Sequence[Shot], *, to: Fraction) -> Project:
-    """Play the shots at the cut nearest to this output time."""
+    """Play the shots at the cut nearest to this output time. They keep their cameras from then on."""
     cut = nearest_cut(project, to)
     if shots[0].output_start <= cut <= shots[-1].output_span.end:
         return project
     keeps, (first, end, at) = _split(project, [_start(shots[0]), _end(shots[-1]), _point(project, cut)])
-    return finished(
-        _moved(project, keeps, slice(first, end), at if at <= first else at - (end - first)), project
-    )
+    moved = _moved(project, keeps, slice(first, end), at if at <= first else at - (end - first))
+    return finished(with_cameras_accepted(moved, shots), project)
 
 
 def move_keep(project: Project, moved: Keep, *, by: int) -> Project:
@@ -53,7 +53,8 @@ def set_speed(
         replace(keep, speed=speed, status=Status.OVERRIDDEN, start_locked=True, end_locked=True)
         for keep in keeps[first:end]
     ]
-    return finished(replace(project, keeps=tuple(keeps)), project)
+    changed = replace(project, keeps=tuple(keeps))
+    return finished(changed if within else with_cameras_accepted(changed, shots), project)
 
 
 def trim(project: Project, shot: Shot, *, to: Span) -> Project:

@@ -14,15 +14,20 @@ from app.edit.weights import highlights as weights
 def accept(project: Project, shots: Iterable[Shot]) -> Project:
     """Lock the shots as they are: their cameras, and their place in the film."""
     shots = list(shots)
-    if len(project.picture_cameras) > 1:
-        free = [shot for shot in shots if not shot.angle.status.locked]
-        whole = {id(shot.angle) for shot in free if shot.span is shot.angle.span}
-        angles = [_accepted(angle, angle.span) if id(angle) in whole else angle for angle in project.angles]
-        parts = [_accepted(shot.angle, shot.span) for shot in free if id(shot.angle) not in whole]
-        project = replace(project, angles=laid_over(angles, parts))
+    project = with_cameras_accepted(project, shots)
     repeats = {shot.keep_index for shot in shots if shot.keep.repeat}
     keeps = [_accepted_keep(keep) if index in repeats else keep for index, keep in enumerate(project.keeps)]
     return held(replace(project, keeps=tuple(keeps)), [shot.span for shot in shots if not shot.keep.repeat])
+
+
+def with_cameras_accepted(project: Project, shots: Iterable[Shot]) -> Project:
+    free = [shot for shot in shots if not shot.angle.status.locked]
+    if not free or len(project.picture_cameras) == 1:
+        return project
+    whole = {id(shot.angle) for shot in free if shot.span is shot.angle.span}
+    angles = [_accepted(angle, angle.span) if id(angle) in whole else angle for angle in project.angles]
+    parts = [_accepted(shot.angle, shot.span) for shot in free if id(shot.angle) not in whole]
+    return replace(project, angles=laid_over(angles, parts))
 
 
 def held(project: Project, spans: Iterable[Span]) -> Project:

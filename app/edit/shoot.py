@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain, compress, count
+from itertools import chain, compress, count, groupby
 from operator import not_
 
 from app.base.errors import EditError
@@ -23,7 +23,14 @@ def leave_out(project: Project, *takes: int) -> Project:
         return project
     if len(project.left_out) + len(leaving) == len(project.takes):
         raise EditError("That would leave no take in the cut.")
-    inside, outside = _split_by_take(project, project.keeps, leaving)
+    numbered = [
+        replace(keep, turn=turn)
+        if follows is not None and project.take_at(keep.span.start) in leaving
+        else keep
+        for follows, together in groupby(project.keeps, lambda keep: keep.follows)
+        for turn, keep in enumerate(together)
+    ]
+    inside, outside = _split_by_take(project, numbered, leaving)
     changed = replace(
         project,
         keeps=outside,
@@ -35,9 +42,21 @@ def leave_out(project: Project, *takes: int) -> Project:
 
 def bring_back(project: Project, *takes: int) -> Project:
     returning, staying = _split_by_take(project, project.set_aside, takes)
+    keeps: list[Keep] = []
+    returned = set(map(id, returning))
+    for follows, group in groupby(
+        RunningOrder(project).inserted(returning, into=project.keeps), lambda keep: keep.follows
+    ):
+        together = list(group)
+        if follows is not None:  # Keeps that were moved to one place go back to their turns there.
+            back = sorted((keep for keep in together if id(keep) in returned), key=lambda keep: keep.turn)
+            together = [keep for keep in together if id(keep) not in returned]
+            for keep in back:
+                together.insert(keep.turn, replace(keep, turn=0))
+        keeps += together
     changed = replace(
         project,
-        keeps=RunningOrder(project).inserted(returning, into=project.keeps),
+        keeps=tuple(keeps),
         left_out=tuple(number for number in project.left_out if number not in takes),
         set_aside=staying,
     )

@@ -37,7 +37,8 @@ def notes_on(new: Sequence[Recording], plan: Plan, before: Project, after: Proje
         elif clip.sync is Sync.UNSURE:
             yield f"{path.name} is in {where}, unsure where it starts: it {doubt}. Line it up by hand."
         elif clip.takes[0] in before.takes or len(takes) > 1:
-            yield f"{path.name} is in {where} as {camera.name}, and {Camera('', (clip,)).placement}."
+            in_take = Camera("", (clip,)).moved(-after.takes[clip.takes[0]].start)
+            yield f"{path.name} is in {where} as {camera.name}, and {in_take.placement}."
         else:
             start = clock_text(max(clip.offset, ZERO))
             yield f"{path.name} is in the new {where} as {camera.name}, at {start}."

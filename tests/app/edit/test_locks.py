@@ -63,6 +63,15 @@ def test_a_take_that_was_left_out_comes_back_with_its_trims_and_in_its_new_place
         shoot.leave_out(shoot.leave_out(without, 0), 2)
 
 
+def test_shots_that_were_moved_to_one_place_keep_their_order_and_cameras_when_a_take_returns():
+    project = plain_shoot("a", "b", takes=2)
+    for start, to in ((110, 10), (20, 20)):
+        project = film.move(project, [project.shot_at(Fraction(start))], to=Fraction(to))
+    back = shoot.bring_back(shoot.leave_out(project, 1), 1)
+    assert played(back) == played(project) == [(0, 10), (110, 120), (20, 30), (10, 20), (30, 110)]
+    assert all(shot.angle.status.locked for shot in back.shots[1:3])
+
+
 def test_a_camera_that_started_earlier_moves_no_decision_off_its_picture_in_any_cut():
     project = operations.drop(operations.drop(plain_shoot("a", takes=2), span(60, 65)), span(100, 110))
     project = cuts.duplicate_cut(locks.accept(project, project.shots), "Copy")
