@@ -23,7 +23,7 @@ from benchmarks.views import narration_trials
 from benchmarks.views_wording import NEW_WORDING
 from inference.view_switch.network import ego_log_odds, train_network
 from inference.view_switch.scoring import Figures, figures
-from inference.view_switch.simple_model import simple_log_odds
+from inference.view_switch.simple_model import has_wording, simple_log_odds
 from inference.view_switch.windows import Windows, joined
 from tests.footage import data_folder
 
@@ -159,6 +159,7 @@ def left_out_in_turn(videos: Sequence[Windows]) -> Report:
     each = [figures(*pair).auc for pair in zip(log_odds, videos, strict=True)]
     print(f"AUC within each video, {np.mean(each):.2f} on average:", *(f"{auc:.2f}" for auc in each))
     print("Trust in the transformer:", *(model["trust"][0] for model in trained))
+    print(f"Trainings that took up the wording: {sum(has_wording(model['simple']) for model in trained)}")
     return report
 
 

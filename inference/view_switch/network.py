@@ -13,6 +13,7 @@ from torch import nn
 
 from inference.arrays import FloatArray
 from inference.learning.loop import one_thread, train, weights
+from inference.view_switch.scoring import log_losses, sure_gain
 from inference.view_switch.simple_model import SIMPLE_INPUTS, fit_simple, simple_log_odds
 from inference.view_switch.windows import INPUT_OF_TOKEN, INPUTS, PICTURE_TOKENS, TIME_BINS, Windows
 
@@ -90,19 +91,12 @@ def train_network(
     trained = _train_transformer(training, simple, start or {}, seed, checkpoint, on_fraction)
     unchanged = dict(start or trained | {"trust": np.zeros(1, np.float32)}) | {"simple": simple}
     candidates = (trained | {"trust": np.array([trust], np.float32), "simple": simple} for trust in _TRUSTS)
-    before = _losses(unchanged, held_back)
 
-    def gain(candidate: Tensors) -> float:
-        """Less a standard error, so that luck on a few examples earns no trust."""
-        gains = before - _losses(candidate, held_back)
-        return float(gains.mean() - gains.std() / np.sqrt(len(gains)))
+    def losses(candidate: Tensors) -> FloatArray:
+        return log_losses(ego_log_odds(candidate, held_back), held_back)
 
-    return max([unchanged, *candidates], key=gain)
-
-
-def _losses(trained: Tensors, examples: Windows) -> FloatArray:
-    wrong_way = ego_log_odds(trained, examples) * np.where(examples.is_ego, -1, 1)
-    return np.asarray(examples.importance * np.logaddexp(0, wrong_way))
+    before = losses(unchanged)
+    return max([unchanged, *candidates], key=lambda candidate: sure_gain(before - losses(candidate)))
 
 
 def _train_transformer(
@@ -137,8 +131,12 @@ def _train_transformer(
 
 
 def without_sentence_layer(trained: Tensors) -> dict[str, FloatArray]:
-    """Without the layer that reads sentences, which fits only the encoder that it was trained on."""
-    return {name: values for name, values in trained.items() if not name.startswith("sentence.")}
+    """Without the weights that read sentences, which fit only the encoder that they were trained on."""
+    return {
+        name: values[: len(SIMPLE_INPUTS)] if name == "simple" else values
+        for name, values in trained.items()
+        if not name.startswith("sentence.")
+    }
 
 
 def ego_log_odds(trained: Tensors, moments: Windows) -> FloatArray:

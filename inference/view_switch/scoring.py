@@ -40,6 +40,16 @@ def baselines(examples: Windows) -> dict[str, Figures]:
     }
 
 
+def log_losses(log_odds: FloatArray, examples: Windows) -> FloatArray:
+    """For each row, times its importance."""
+    return np.asarray(examples.importance * np.logaddexp(0, np.where(examples.is_ego, -log_odds, log_odds)))
+
+
+def sure_gain(gains: FloatArray) -> float:
+    """The mean less a standard error, so that luck on a few examples counts for nothing."""
+    return float(gains.mean() - gains.std() / np.sqrt(len(gains)))
+
+
 def _figures_of_group(log_odds: FloatArray, is_ego: Mask) -> tuple[float, float, float]:
     accuracy = float(np.mean(np.where(log_odds == 0, 0.5, (log_odds > 0) == is_ego)))
     if is_ego.all() or not is_ego.any():

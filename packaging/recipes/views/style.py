@@ -16,7 +16,7 @@ from app.workflows.learning.view_examples import FinishedVideo, finished_videos
 from app.workflows.scoring.styles import SHIPPED_STYLE, Style, save_style
 from benchmarks.views_learning import left_out_in_turn, narrated_edits
 from inference.view_switch.network import train_network
-from inference.view_switch.simple_model import SIMPLE_INPUTS
+from inference.view_switch.simple_model import SIMPLE_INPUTS, has_wording
 from inference.view_switch.windows import Windows, joined
 
 NAME = "shipped-rebuild"
@@ -50,8 +50,9 @@ def main(tvsum: Path) -> None:
     detector = train_network(joined(examples), None)
     selector = train_network(joined([as_two_cameras(video, random) for video in videos]), detector)
     print(f"Weight: {weight}. Trust in the transformers:", *detector["trust"], *selector["trust"])
+    print("Weights for the wording:", has_wording(detector["simple"]), has_wording(selector["simple"]))
     print(
-        *(f"{name}: {value:.2f}" for name, value in zip(SIMPLE_INPUTS, selector["simple"], strict=True)),
+        *(f"{name}: {value:.2f}" for name, value in zip(SIMPLE_INPUTS, selector["simple"], strict=False)),
         sep="\n",
     )
     save_style(NAME, Style(detector, selector, weight, seen=frozenset(v.media.identity for v in videos)))
