@@ -73,9 +73,10 @@ def _fit(examples: Windows, start: FloatArray, freedom: float = 1) -> FloatArray
     # Scaling an input up loosens the ridge's hold on its weight.
     scales = np.where(np.arange(len(start)) < len(SIMPLE_INPUTS), 1, freedom).astype(np.float32)
     inputs = _inputs(examples, len(start)) * scales
-    return scales * fit_logistic(
+    scaled = fit_logistic(
         inputs, examples.is_ego, ridge=_RIDGE, importance=examples.importance, prior=start / scales
     )
+    return np.asarray(scales * scaled)
 
 
 def _cross_validated(examples: Windows, start: FloatArray, freedom: float = 1) -> FloatArray:
@@ -93,7 +94,7 @@ def _inputs(moments: Windows, count: int) -> FloatArray:
     time_in_view, switch_rate = moments.rhythm.T
     for_ego = [ones, moments.topic, moments.hands_if_topic_unclear, time_in_view]
     for_holding = [ones, time_in_view, switch_rate, moments.sentence_start]
-    wording = np.zeros((len(moments), count - len(SIMPLE_INPUTS)))
+    wording: FloatArray = np.zeros((len(moments), count - len(SIMPLE_INPUTS)))
     if wording.size and len(moments.sentences):
         wording = moments.sentences[moments.sources[:, -1]] * moments.present[:, -1:]
     return np.column_stack([*for_ego, *(on_screen * column for column in for_holding), wording])
