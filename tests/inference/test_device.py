@@ -44,7 +44,7 @@ def test_a_device_that_fails_hands_over_to_the_cpu_and_says_so_once(expected, mo
     [
         (SIGLIP2, siglip.SiglipPictures, "embed", IMAGES[:1]),
         (SIGLIP2, siglip.SiglipText, "embed", ["a dog"]),
-        (WHISPER, Whisper, "transcribe", [Window([np.zeros(16000, np.float32)])]),
+        (WHISPER, Whisper, "transcribe", [Window([np.zeros(16000, np.float32)], "en")]),
     ],
     ids=["pictures", "text", "speech"],
 )

@@ -96,7 +96,7 @@ def test_every_command_keeps_a_reviewed_project_and_refuses_a_newer_one(
     assert "mine backup.cutaway" in " ".join(done.stderr.split())
     assert (tmp_path / "mine backup.cutaway").read_bytes() == before and not project_file.load(mine).markers
 
-    mine.write_text(newer := json.dumps({"cameras": {}, "version": 2, "format": "cutaway"}))
+    mine.write_text(newer := json.dumps({"cameras": {}, "version": 99, "format": "cutaway"}))
     done = CliRunner().invoke(cli, f"{command} -o mine.cutaway --overwrite")
     assert "mine.cutaway is a project of a newer format" in str(done.exception) and mine.read_text() == newer
 
