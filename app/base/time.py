@@ -60,10 +60,11 @@ class Span:
 def merged(spans: Iterable[Span], *, bridging: Fraction = ZERO) -> list[Span]:
     """The union of the spans, in order. Gaps no longer than `bridging` are closed."""
     union: list[Span] = []
-    for span in sorted(spans):
-        if union and span.start <= union[-1].end + bridging:
+    # Floats compare many times as fast as fractions, which then only break ties.
+    for span in sorted(spans, key=lambda span: (float(span.start), span.start)):
+        if union and span.start <= (union[-1].end + bridging if bridging else union[-1].end):
             union[-1] = Span(union[-1].start, max(union[-1].end, span.end))
-        elif span.duration > 0:
+        elif span.start < span.end:
             union.append(span)
     return union
 

@@ -31,9 +31,11 @@ def set_kind(project: Project, kind: Blemish, on: bool) -> Project:
 
 def cleaned_out(project: Project) -> list[Cleanup]:
     """The cleanups that are out of the film, in take order. One within another is not listed."""
+    if not (wanted := list(wanted_cleanups(project))):
+        return []
     kept = merged(keep.span for keep in project.keeps if not keep.repeat)
     found: list[Cleanup] = []
-    for cleanup in sorted(wanted_cleanups(project), key=lambda one: (one.core[0], -one.core[1])):
+    for cleanup in sorted(wanted, key=lambda one: (one.core[0], -one.core[1])):
         middle = Fraction(sum(cleanup.core) / 2)
         if not kept[touching(kept, Span(middle, middle))] and not (found and middle < found[-1].core[1]):
             found.append(cleanup)

@@ -19,19 +19,22 @@ def takes_as_played(project: Project) -> list[int]:
 class RunningOrder:
     def __init__(self, project: Project) -> None:
         self._project, self._frame = project, 1 / project.timeline.rate
+        self._half_frame = float(self._frame) / 2
         self._ranks = {number: rank for rank, number in enumerate(takes_as_played(project))}
 
     def place(self, keep: Keep) -> Place:
         """The key by which a film's keeps are in rising order."""
-        match keep.follows:
-            case FilmEdge.START:
-                return -math.inf, 0
-            case FilmEdge.END:
-                return math.inf, 0
-            case None:
-                return self._ranks[self._project.take_at(keep.span.start)], float(keep.span.start)
-            case time:
-                return self._ranks[self._project.take_at(time)], float(time + self._frame / 2)
+        return self._place_of(keep.span.start) if keep.follows is None else self._place_after(keep.follows)
+
+    def _place_after(self, follows: Fraction | FilmEdge) -> Place:
+        if isinstance(follows, FilmEdge):
+            return (-math.inf if follows is FilmEdge.START else math.inf), 0
+        rank, time = self._place_of(follows)
+        return rank, time + self._half_frame
+
+    def _place_of(self, take_time: Fraction) -> Place:
+        take = self._project.take_at(take_time) if len(self._ranks) > 1 else next(iter(self._ranks))
+        return self._ranks[take], float(take_time)
 
     def inserted(self, new: Iterable[Keep], *, into: Sequence[Keep]) -> tuple[Keep, ...]:
         """The old keeps keep their order."""
@@ -69,8 +72,9 @@ class RunningOrder:
                 continue
             after = self._after(order[index - 1]) if index else FilmEdge.START
             following = next((keeps[i] for i in range(index, len(keeps)) if keeps[i].follows is None), None)
-            is_early = self.place(keep) < self.place(replace(keep, follows=after))
-            if is_early or (following and self.place(keep) > self.place(following)):
+            place = self.place(keep)
+            is_early = place < self._place_after(after)
+            if is_early or (following and place > self.place(following)):
                 order[index] = replace(keep, follows=after)
         return tuple(order)
 

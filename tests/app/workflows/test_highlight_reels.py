@@ -76,7 +76,7 @@ def test_a_shout_is_a_burst_and_a_gust_is_not(tmp_path):
     sound[10 * second : 13 * second] += 0.25 * wind / wind.std() * np.hanning(3 * second)
     sound[25 * second : 26 * second] += noise(1, seed=1)
     found = levels(probe(make_sound(tmp_path / "a.wav", sound)), 0)
-    heard = bursts(*found[:, :2].T.reshape(2, -1, LEVELS_A_SECOND))
+    heard = bursts(*found[0, :, :2].T.reshape(2, -1, LEVELS_A_SECOND))
     assert heard[25] > 0.8
     assert np.delete(heard, [25, 26]).max() < 0.3
 
