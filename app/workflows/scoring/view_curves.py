@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from app.base.arrays import FloatArray, runs
 from app.base.progress import OnProgress
 from app.base.time import Span
-from app.edit.curves import STEP_SECONDS, Fault, Score
+from app.edit.curves import STEP_SECONDS, Score
 from app.edit.project import Project, Word
 from app.edit.switching import Likeness, Switching
 from app.edit.take import Role
@@ -24,6 +24,7 @@ from app.workflows.scoring.faults import Mask
 from app.workflows.scoring.steps import Steps
 from app.workflows.scoring.styles import Style, load_style, log_odds_after_each_kind, take_track
 from app.workflows.scoring.tripods import find_subjects
+from app.workflows.scoring.unsynced import unsynced
 from app.workflows.scoring.view_evidence import CameraEvidence, TakeEvidence
 from app.workflows.scoring.view_measures import picture_similarity
 from inference.view_switch.windows import Narration
@@ -40,7 +41,7 @@ def view_curves(
     """
     count = len(cameras[0].middles) if cameras else 0
     terms: dict[str, Terms] = {steps.camera.name: {} for steps in cameras}
-    faults: dict[str, list[Fault]] = {name: [] for name in terms}
+    faults = {name: unsynced(project, name) for name in terms}
     reluctance, is_deserted = np.zeros(count), np.zeros(count, bool)
     has_both_kinds = len({steps.camera.role is Role.EGO for steps in cameras}) == 2
     style = _style(project) if has_both_kinds and not draft else Style({}, {}, 0)
