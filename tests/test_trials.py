@@ -21,7 +21,8 @@ def run(*arguments):
 
 
 @pytest.mark.parametrize(
-    ("trial", "cases"), [("kills", 5), ("media", 10), ("readers", 480), ("transcripts", 300)]
+    ("trial", "cases"),
+    [pytest.param("kills", 5, marks=pytest.mark.slow), ("media", 10), ("readers", 480), ("transcripts", 300)],
 )
 def test_a_sample_of_the_trial_finds_no_fault(trial, cases):
     assert f"{cases} cases, 0 faults" in run("benchmarks.trials", trial, "--cases", cases)

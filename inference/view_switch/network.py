@@ -89,6 +89,10 @@ def train_network(
     count = len(examples) - max(len(examples) // _HELD_BACK_ONE_IN, 1)
     training, held_back = examples.rows(slice(count)), examples.rows(slice(count, None))
     trained = _train_transformer(training, simple, start or {}, seed, checkpoint, on_fraction)
+    if start and _SENTENCE_LAYER not in start and not start["trust"].any():
+        start = (
+            None  # Its transformer has no say, and only the trained one can read this encoder's sentences.
+        )
     unchanged = dict(start or trained | {"trust": np.zeros(1, np.float32)}) | {"simple": simple}
     candidates = (trained | {"trust": np.array([trust], np.float32), "simple": simple} for trust in _TRUSTS)
 

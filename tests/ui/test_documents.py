@@ -132,6 +132,7 @@ def test_missing_footage_is_found_again_by_its_content(user, numbered, tmp_path)
     assert user.paused_picture() == (0, 0)
 
 
+@pytest.mark.slow
 def test_silent_cameras_are_lined_up_by_a_moment_marked_in_each(user, tmp_path):
     user.drop(make_clip(tmp_path / "wide.mp4", 6), make_clip(tmp_path / "late.mp4", 4, camera=1, first=45))
     assert user.dialog(TakesDialog).list.count() == 2

@@ -110,6 +110,7 @@ def test_a_hidden_panel_does_no_work(user, three_takes):
     assert user.session.project.left_out == (2,), "without a selection, it is the take under the playhead"
 
 
+@pytest.mark.slow
 def test_lining_up_moves_a_camera_in_one_take_only(user, three_takes):
     user.open(three_takes)
     user.press("Ctrl+6")

@@ -66,6 +66,7 @@ def test_one_clip_becomes_a_reel_that_the_user_changes_and_vlc_plays(user, tmp_p
     assert user.window.timeline.isVisible()
 
 
+@pytest.mark.slow
 def test_the_first_camera_is_shown_and_scored_while_the_sync_takes_its_time(user, tmp_path, monkeypatch):
     monkeypatch.setattr(tasks, "FindTakes", FindTakesWhenTold)
     sound, session = noise(12), user.session

@@ -42,7 +42,9 @@ def test_the_demo_cuts_the_sample_and_a_second_cut_needs_no_torch(cutaway, tmp_p
     assert "numpy" in imported and "torch" not in imported
 
 
-@pytest.mark.parametrize(("take", "has_close_work"), [("cooking", True), ("basketball", False)])
+@pytest.mark.parametrize(
+    ("take", "has_close_work"), [("cooking", True), pytest.param("basketball", False, marks=pytest.mark.slow)]
+)
 def test_a_real_take_uses_its_head_camera_only_for_close_work(cutaway, tmp_path, take, has_close_work):
     sources = sorted((data_folder() / "takes" / take).glob("*.mp4"), reverse=True)
     files = [

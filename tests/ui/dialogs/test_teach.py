@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox
 
@@ -6,6 +7,7 @@ from tests.footage import make_clip
 from ui.dialogs.teach import TeachDialog
 
 
+@pytest.mark.slow
 def test_a_taste_is_taught_from_a_folder_and_chosen_for_a_project(user, numbered, tmp_path):
     (library := tmp_path / "library").mkdir()
     user.open(numbered)

@@ -94,6 +94,7 @@ def test_lengths_can_follow_a_library_whose_long_clips_run_for_minutes():
     assert lengths.long[1] >= 900
 
 
+@pytest.mark.slow
 def test_a_stopped_training_leaves_the_old_model_and_goes_on(library, tmp_path):
     learn_highlights([library / "blocks"], "blocks", LENGTHS, on_progress=ignore_progress)
     before = (path := tmp_path / "models/highlights/blocks.safetensors").read_bytes()
@@ -126,6 +127,7 @@ def test_what_was_kept_outranks_what_was_dropped(library, unseen, tmp_path):
     assert presenters_lead(unseen, "mine") > presenters_lead(unseen) + 1
 
 
+@pytest.mark.slow
 def test_a_model_can_be_taught_on_xclip(library, unseen):
     try:
         SegmentVectors(ignore_progress).of(unseen[0])

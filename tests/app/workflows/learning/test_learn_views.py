@@ -115,6 +115,7 @@ def test_a_style_counts_in_the_cut_by_its_weight(lesson, project):
     assert any("The style goes close" in angle.reason for angle in cut("proven").angles)
 
 
+@pytest.mark.slow
 def test_cancelled_teaching_keeps_the_old_style_and_goes_on_from_its_detector(lesson, project):
     save_style("mine", before := load_style(lesson["name"]))
     fractions = []
